@@ -1,0 +1,17 @@
+assay_library(base
+  digest.cc
+  error.cc
+  field.cc
+  files.cc
+  json.cc
+  log.cc
+  text.cc
+  thread_pool.cc
+  value.cc
+  yaml.cc)
+target_link_libraries(assay_base
+  PUBLIC fmt::fmt Threads::Threads
+  PRIVATE ICU::uc nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog yaml-cpp::yaml-cpp)
+
+add_subdirectory(jinja)
+add_subdirectory(net)

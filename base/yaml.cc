@@ -1,0 +1,95 @@
+#include "base/yaml.h"
+
+#include <yaml-cpp/yaml.h>
+
+#include <map>
+
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+using Path = std::vector<std::string>;
+
+// Aliases can make a short file expand without end. Real files have a few hundred nodes.
+constexpr size_t kMaxNodes = 200'000;
+constexpr size_t kMaxDepth = 64;
+
+Value typed_scalar(const std::string& text) {
+  if (text == "true" || text == "True" || text == "TRUE") return true;
+  if (text == "false" || text == "False" || text == "FALSE") return false;
+  // Only a number that prints back as written: an id or a revision such as 007 must stay as it is.
+  if (const auto whole = parse_integer(text)) return std::to_string(*whole) == text ? Value(*whole) : text;
+  if (const auto real = parse_real(text)) return *real;
+  return text;
+}
+
+class Converter {
+ public:
+  explicit Converter(const std::string& file) : file_(file) {}
+
+  Value convert(const YAML::Node& node, const YAML::Mark& mark) {
+    lines_[path_] = mark.line + 1;
+    if (lines_.size() > kMaxNodes || path_.size() > kMaxDepth) {
+      throw bad_input({file_, mark.line + 1}, "the YAML expands too far", "Use fewer or shallower aliases.");
+    }
+    if (node.IsSequence()) return convert_list(node);
+    if (node.IsMap()) return convert_map(node);
+    if (!node.IsScalar()) return {};
+    return node.Tag() == "?" ? typed_scalar(node.Scalar()) : node.Scalar();
+  }
+
+  std::map<Path, int> take_lines() { return std::move(lines_); }
+
+ private:
+  Value convert_list(const YAML::Node& node) {
+    Value::List list;
+    for (const YAML::Node& item : node) {
+      path_.push_back(std::to_string(list.size()));
+      list.push_back(convert(item, item.Mark()));
+      path_.pop_back();
+    }
+    return list;
+  }
+
+  Value convert_map(const YAML::Node& node) {
+    Value::Map map;
+    for (const auto& member : node) {
+      const YAML::Mark mark = member.first.Mark();
+      if (!member.first.IsScalar()) {
+        throw bad_input({file_, mark.line + 1}, "a key is not text",
+                        "Put quotes around a value that starts with '{{'.");
+      }
+      const std::string& key = member.first.Scalar();
+      path_.push_back(key);
+      if (lines_.contains(path_)) {
+        throw bad_input({file_, mark.line + 1}, "the key '" + key + "' is given twice", "Keep one of them.");
+      }
+      map.emplace_back(key, convert(member.second, mark));
+      path_.pop_back();
+    }
+    return map;
+  }
+
+  const std::string& file_;
+  Path path_;
+  std::map<Path, int> lines_;
+};
+
+}  // namespace
+
+Field yaml_document(const std::string& text, const std::string& file) {
+  YAML::Node root;
+  try {
+    root = YAML::Load(text);
+  } catch (const YAML::Exception& error) {
+    throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg,
+                    "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.");
+  }
+  Converter converter(file);
+  Value value = converter.convert(root, root.Mark());
+  return {std::move(value), file,
+          [lines = converter.take_lines()](const Path& path) { return lines.at(path); }};
+}
+
+}  // namespace assay

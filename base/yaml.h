@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "base/field.h"
+
+namespace assay {
+
+// Unquoted scalars are typed by YAML 1.2's core schema, so `no` and `1.10.0` stay text. A repeated key is an
+// error, since one of its two values would be lost.
+Field yaml_document(const std::string& text, const std::string& file);
+
+}  // namespace assay

@@ -42,7 +42,7 @@ std::shared_ptr<const void> unowned(const void* address) { return {std::shared_p
 
 }  // namespace
 
-// Out of line, because inlining these at every use doubles the time to compile.
+// Out of line, since inlining these at every use makes the code large and slow to compile.
 Object::Object() = default;
 Object::Object(const Object& other) = default;
 Object::Object(Object&& other) noexcept = default;

@@ -1,0 +1,138 @@
+#include "tests/base/net/file_server.h"
+
+#include <fmt/core.h>
+#include <httplib.h>
+
+#include <atomic>
+#include <deque>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "tests/support/fixtures.h"
+
+namespace assay::testing {
+
+std::string Request::header(const std::string& name) const {
+  return headers.contains(name) ? headers.at(name) : "";
+}
+
+Reply file_reply(const Request& request, const std::string& content) {
+  Reply reply{.headers = {{"etag", '"' + sha256(content) + '"'}}, .body = content};
+  const std::string range = request.header("range");
+  if (range.empty()) return reply;
+  const size_t start = std::stoul(range.substr(range.find('=') + 1));
+  if (start >= content.size()) return {.status = 416};
+  reply.status = 206;
+  reply.headers["content-range"] = fmt::format("bytes {}-{}/{}", start, content.size() - 1, content.size());
+  reply.body.erase(0, start);
+  return reply;
+}
+
+struct FileServer::State {
+  Reply choose_reply(const Request& request) {
+    const std::scoped_lock lock(mutex);
+    log.push_back(request);
+    if (next.empty()) return (handlers.contains(request.path) ? handlers[request.path] : others)(request);
+    const Handler handler = next.front();
+    next.pop_front();
+    return handler(request);
+  }
+
+  void answer(const httplib::Request& in, httplib::Response& out) {
+    // Or httplib would cut the range out of the reply a second time.
+    const_cast<httplib::Request&>(in).ranges.clear();
+    Request request{in.method, in.path, {}, in.body};
+    for (const auto& [name, value] : in.headers) request.headers[to_lower(name)] = value;
+
+    const Reply reply = choose_reply(request);
+    out.status = reply.status;
+    for (const auto& [name, value] : reply.headers) out.set_header(name, value);
+    if (!reply.cut_after) {
+      if (reply.stall) stopping.wait(false);
+      out.body = reply.body;
+      return;
+    }
+    out.set_content_provider(reply.body.size(), "application/octet-stream",
+                             [this, reply, cut = *reply.cut_after](size_t, size_t, httplib::DataSink& sink) {
+                               sink.write(reply.body.data(), cut);
+                               if (reply.stall) stopping.wait(false);
+                               return false;
+                             });
+  }
+
+  std::list<ScopedVariable> variables;
+  httplib::Server server;
+  int port = 0;
+  std::thread listener;
+  std::atomic<bool> stopping = false;
+
+  std::mutex mutex;
+  std::map<std::string, Handler> handlers;
+  Handler others = [](const Request&) { return Reply{.status = 404}; };
+  std::deque<Handler> next;
+  std::vector<Request> log;
+};
+
+FileServer::FileServer() : state_(std::make_unique<State>()) {
+  for (const char* name : {"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY",
+                           "no_proxy", "NO_PROXY", "HF_HUB_OFFLINE"}) {
+    state_->variables.emplace_back(name, std::nullopt);
+  }
+  httplib::Server& server = state_->server;
+  const auto answer = std::bind_front(&State::answer, state_.get());
+  server.Get(".*", answer).Post(".*", httplib::Server::Handler(answer));
+  server.set_keep_alive_max_count(1);  // stopping would wait for an idle connection
+  state_->port = server.bind_to_any_port("127.0.0.1");
+  if (state_->port < 0) throw std::runtime_error("cannot listen on the loopback address");
+  state_->listener = std::thread([&server] { server.listen_after_bind(); });
+  while (!server.is_running()) std::this_thread::yield();  // or an early stop would be lost
+}
+
+FileServer::~FileServer() {
+  state_->stopping = true;
+  state_->stopping.notify_all();
+  state_->server.stop();
+  state_->listener.join();
+}
+
+std::string FileServer::url(std::string_view path) const {
+  return fmt::format("http://127.0.0.1:{}{}", state_->port, path);
+}
+
+void FileServer::serve(const std::string& path, std::string content) {
+  handle(path, [file = std::move(content)](const Request& request) { return file_reply(request, file); });
+}
+
+void FileServer::handle(const std::string& path, Handler handler) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->handlers[path] = std::move(handler);
+}
+
+void FileServer::handle_others(Handler handler) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->others = std::move(handler);
+}
+
+void FileServer::handle_next(Handler handler) {
+  const std::scoped_lock lock(state_->mutex);
+  state_->next.push_back(std::move(handler));
+}
+
+void FileServer::reply_next(Reply reply) {
+  handle_next([canned = std::move(reply)](const Request&) { return canned; });
+}
+
+std::vector<Request> FileServer::requests() const {
+  const std::scoped_lock lock(state_->mutex);
+  return state_->log;
+}
+
+void FileServer::forget_requests() {
+  const std::scoped_lock lock(state_->mutex);
+  state_->log.clear();
+}
+
+}  // namespace assay::testing

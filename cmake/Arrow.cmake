@@ -1,0 +1,18 @@
+# Defines assay::parquet, Apache Arrow's Parquet library, if it can be had: from the system, else from Apache's
+# pyarrow wheel, whose headers and libraries need no Python to run.
+find_package(Parquet QUIET CONFIG)
+
+set(wheel ${PROJECT_SOURCE_DIR}/build/deps/pyarrow)
+file(GLOB wheel_libraries CONFIGURE_DEPENDS ${wheel}/libarrow.so.* ${wheel}/libparquet.so.*)
+
+# Older releases lack the reader's functions that return a Result.
+if(TARGET Parquet::parquet_shared AND Parquet_VERSION VERSION_GREATER_EQUAL 21)
+  add_library(assay::parquet INTERFACE IMPORTED)
+  target_link_libraries(assay::parquet INTERFACE Parquet::parquet_shared)
+elseif(wheel_libraries)
+  add_library(assay::parquet INTERFACE IMPORTED)
+  target_include_directories(assay::parquet INTERFACE ${wheel}/include)
+  target_link_libraries(assay::parquet INTERFACE ${wheel_libraries})
+else()
+  message(STATUS "Apache Arrow was not found: this build will not read Parquet files")
+endif()

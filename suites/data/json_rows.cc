@@ -1,0 +1,155 @@
+#include "suites/data/json_rows.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+// A value's source. This file only finds where values begin and end; `parse_json` judges what is in them.
+struct Span {
+  std::string_view text;
+  int line;
+};
+
+bool is_one_of(char byte, std::string_view set) { return set.find(byte) != std::string_view::npos; }
+
+// Just past the string that opens at `quote`. One that is left open ends with its line.
+size_t string_end(std::string_view text, size_t quote) {
+  for (size_t at = quote + 1; at < text.size(); ++at) {
+    if (text[at] == '"') return at + 1;
+    if (text[at] == '\n') return at;
+    if (text[at] == '\\') ++at;
+  }
+  return text.size();
+}
+
+// Of the value with which the text begins; never 0.
+size_t value_length(std::string_view text) {
+  if (text[0] == '"') return string_end(text, 0);
+  if (!is_one_of(text[0], "{[")) return std::min(text.find_first_of(", \t\n", 1), text.size());
+
+  size_t end = 1;
+  for (size_t at = 1, depth = 1; at < text.size() && depth > 0; ++at) {
+    switch (text[at]) {
+      case ' ':
+      case '\t':
+      case '\n': continue;
+      case '"': at = string_end(text, at) - 1; break;
+      case '{':
+        // No object can start here, so it is the next row: blame the one that was left open.
+        if (!is_one_of(text[end - 1], "[,:")) return end;
+        [[fallthrough]];
+      case '[': ++depth; break;
+      case '}':
+      case ']': --depth; break;
+      default: break;
+    }
+    end = at + 1;
+  }
+  return end;
+}
+
+std::vector<Span> values_in(Span rest) {
+  // Files that were joined end to end keep their byte-order marks.
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::vector<Span> values;
+  while (!rest.text.empty()) {
+    size_t length = 1;
+    if (rest.text.starts_with(kByteOrderMark)) {
+      length = kByteOrderMark.size();
+    } else if (!is_one_of(rest.text[0], ",: \t\n")) {
+      length = value_length(rest.text);
+      values.push_back({rest.text.substr(0, length), rest.line});
+    }
+    rest.line += static_cast<int>(std::ranges::count(rest.text.substr(0, length), '\n'));
+    rest.text.remove_prefix(length);
+  }
+  return values;
+}
+
+// A valid list's items, or a valid object's keys and values by turns.
+std::vector<Span> children(const Span& container) {
+  return values_in({container.text.substr(1, container.text.size() - 2), container.line});
+}
+
+// The last of that name, which is the one that `parse_json` keeps.
+Span member(const Span& object, const std::string& key) {
+  const std::vector<Span> parts = children(object);
+  size_t index = parts.size() - 2;
+  while (parse_json(parts[index].text, {}).text() != key) index -= 2;
+  return parts[index + 1];
+}
+
+Row make_row(Value fields, const Place& place) {
+  if (fields.is_map()) return {std::move(fields), place.line};
+  throw bad_input(place, "this row is " + std::string(describe(fields.kind())) + ", not an object",
+                  R"(Write each row as an object, such as {"text": "..."}.)");
+}
+
+void append_rows(const Value& list, const Span& source, const std::string& file, std::vector<Row>& rows) {
+  const std::vector<Span> items = children(source);
+  for (size_t i = 0; i < items.size(); ++i) rows.push_back(make_row(list.list()[i], {file, items[i].line}));
+}
+
+// Of the lists that could be rows. An empty one counts only if it is the object's one list.
+std::vector<std::string> keys_of_row_lists(const Value& object) {
+  const auto lists = std::ranges::count_if(object.map(), [](auto& entry) { return entry.second.is_list(); });
+  std::vector<std::string> keys;
+  for (const auto& [key, value] : object.map()) {
+    if (!value.is_list()) continue;
+    if (value.list().empty() ? lists == 1 : std::ranges::any_of(value.list(), &Value::is_map)) {
+      keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+// The key under which a file's one object holds the rows; empty if it is itself a row.
+std::string find_rows_key(const Value& object, const std::string& given, const Place& place) {
+  const std::vector<std::string> keys = keys_of_row_lists(object);
+  if (!given.empty()) {
+    throw bad_input(place, "there is no list of rows under " + excerpt(given),
+                    keys.empty() ? "Put the rows in a list under that key." : suggest(given, keys));
+  }
+  if (keys.size() > 1) {
+    throw bad_input(place, "several lists could be the rows: " + join(keys, ", "),
+                    "Name the key of the right one in the suite's file, or save that list by itself.");
+  }
+  return keys.empty() ? "" : keys.front();
+}
+
+bool has_list(const Value& object, const std::string& key) {
+  const Value* value = key.empty() ? nullptr : object.find(key);
+  return value != nullptr && value->is_list();
+}
+
+}  // namespace
+
+std::vector<Row> read_json_rows(std::string_view text, const std::string& file, const std::string& rows_key,
+                                LoneObject lone) {
+  const std::vector<Span> spans = values_in({text, 1});
+  const bool may_hold_rows = spans.size() == 1 && lone == LoneObject::holds_rows;
+  std::vector<Row> rows;
+  for (const Span& span : spans) {
+    const Place place{file, span.line};
+    Value value = parse_json(span.text, place);
+    std::string key = rows_key;
+    if (may_hold_rows && value.is_map() && !has_list(value, key)) key = find_rows_key(value, key, place);
+
+    if (has_list(value, key)) {
+      append_rows(*value.find(key), member(span, key), file, rows);
+    } else if (value.is_list() && spans.size() == 1) {
+      append_rows(value, span, file, rows);
+    } else {
+      rows.push_back(make_row(std::move(value), place));
+    }
+  }
+  return rows;
+}
+
+}  // namespace assay

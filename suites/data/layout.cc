@@ -1,0 +1,123 @@
+#include "suites/data/layout.h"
+
+#include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+using Sample = std::span<const Record>;
+
+// Enough for the rows to outnumber any title above them.
+constexpr size_t kSampleSize = 100;
+constexpr size_t kLongestName = 64;
+
+bool is_filled(const std::string& cell) { return !strip(cell).empty(); }
+
+// Prose puts a space after its commas and semicolons, and programs that write tables do not.
+bool reads_as_prose(const Record& record, char delimiter) {
+  const auto later_cells = std::span(record.cells).first(width(record)).subspan(1);
+  return delimiter != '\t' && !later_cells.empty() &&
+         std::ranges::all_of(later_cells, [](const std::string& cell) { return cell.starts_with(' '); });
+}
+
+bool could_be_name(const std::string& cell) {
+  const std::string_view name = strip(cell);
+  if (name.empty()) return true;
+  const bool is_sentence =
+      name.find(' ') != std::string_view::npos && name.find_last_of(".?!") == name.size() - 1;
+  const bool is_number = name.front() >= '0' && name.front() <= '9';
+  return !is_sentence && !is_number && name.find('"') == std::string_view::npos &&
+         count_code_points(name) <= kLongestName;
+}
+
+bool could_be_header(const Record& record, char delimiter) {
+  return std::ranges::count_if(record.cells, is_filled) > 1 && !reads_as_prose(record, delimiter) &&
+         std::ranges::all_of(record.cells, could_be_name);
+}
+
+size_t median_width(Sample records) {
+  std::vector<size_t> widths(records.size());
+  std::ranges::transform(records, widths.begin(), width);
+  std::ranges::sort(widths);
+  return widths[widths.size() / 2];
+}
+
+// Whether the records above `header` are set off from it by an empty row, or are each a single phrase.
+bool is_title(Sample records, size_t header, char delimiter) {
+  for (size_t below = header; below > 0 && !records[below].follows_gap; --below) {
+    const Record& record = records[below - 1];
+    if (std::ranges::count_if(record.cells, is_filled) > 1 && !reads_as_prose(record, delimiter))
+      return false;
+  }
+  return true;
+}
+
+// The header is the first record that is as wide as the rows below it. In any doubt it is the very first,
+// so that a header with too few names is refused rather than skipped.
+size_t count_title_rows(Sample records, char delimiter) {
+  for (size_t header = 0; header + 1 < records.size(); ++header) {
+    if (width(records[header]) < median_width(records.subspan(header + 1))) continue;
+    return could_be_header(records[header], delimiter) && is_title(records, header, delimiter) ? header : 0;
+  }
+  return 0;
+}
+
+// How many cells this reading puts under a name, in rows that it really divides.
+size_t count_placed_cells(Sample records, size_t columns) {
+  size_t placed = 0;
+  for (const Record& record : records) {
+    if (const size_t cells = width(record); cells > 1 && cells <= columns) placed += cells;
+  }
+  return placed;
+}
+
+// A header, and at least half of the rows to match. Tabs are rare enough in prose for short rows to count.
+bool is_evident_table(Sample records, char delimiter) {
+  if (records.size() < 2 || !could_be_header(records.front(), delimiter)) return false;
+  const size_t least = delimiter == '\t' ? 2 : width(records.front());
+  const Sample rows = records.subspan(1);
+  const auto matching = std::ranges::count_if(rows, [&](auto& row) { return row.cells.size() >= least; });
+  return 2 * matching >= std::ssize(rows);
+}
+
+// Many programs write tab-separated files with no quoting, and there a cell may well begin with a quote.
+Dialect find_dialect(std::string_view text, char delimiter) {
+  const Dialect quoted{delimiter};
+  if (delimiter != '\t' || text.find('\t') == std::string_view::npos) return quoted;
+  if (split_records(text, quoted).flaw != QuoteFlaw::text_after) return quoted;
+  const Dialect literal{delimiter, false};
+  const std::vector<Record> records = split_records(text, literal).list;
+  const auto is_like_first = [&](const Record& row) { return row.cells.size() == records[0].cells.size(); };
+  return std::ranges::all_of(records, is_like_first) ? literal : quoted;
+}
+
+}  // namespace
+
+Layout find_layout(std::string_view text, char usual, size_t columns) {
+  const char declared = declared_delimiter(text);
+  const std::string candidates = declared != '\0' ? std::string{declared} : usual + std::string("\t,;|");
+
+  Layout best{.dialect = {candidates.front()}};
+  size_t most_placed = 0;
+  for (const char delimiter : candidates) {
+    const Dialect dialect = find_dialect(text, delimiter);
+    const std::vector<Record> sample = split_records(text, dialect, kSampleSize).list;
+    if (sample.empty()) continue;
+    const size_t title_rows = columns > 0 ? 0 : count_title_rows(sample, delimiter);
+    const Sample table = Sample(sample).subspan(title_rows);
+    const size_t placed = count_placed_cells(table, columns > 0 ? columns : width(table.front()));
+    if (placed > most_placed) {
+      best = {dialect, title_rows, is_evident_table(table, delimiter)};
+      most_placed = placed;
+    }
+  }
+  best.is_evident |= declared != '\0' || columns > 0;
+  return best;
+}
+
+}  // namespace assay

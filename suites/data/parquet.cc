@@ -1,0 +1,94 @@
+#include "suites/data/parquet.h"
+
+#include <dlfcn.h>
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "suites/data/parquet_module.h"
+
+namespace assay {
+namespace {
+
+class RowBuilder final : public ParquetSink {
+ public:
+  std::vector<Row> take(const std::string& file) {
+    if (!failure_) return std::move(rows_);
+    throw bad_input({file}, "cannot read this Parquet file: " + *failure_,
+                    "Copy or download it again, or write it anew.");
+  }
+
+  void null() override { add({}); }
+  void boolean(bool value) override { add(value); }
+  void integer(int64_t value) override { add(value); }
+  void real(double value) override { add(value); }
+  void text(std::string_view value) override { add(value); }
+  void open_list() override { open_.push_back({.is_map = false}); }
+  void open_map() override { open_.push_back({.is_map = true}); }
+  void key(std::string_view name) override { open_.back().key = name; }
+  void fail(std::string_view reason) override { failure_ = strip(reason); }
+
+  void close() override {
+    Container closed = std::move(open_.back());
+    open_.pop_back();
+    add(closed.is_map ? Value(std::move(closed.members)) : Value(std::move(closed.items)));
+  }
+
+ private:
+  struct Container {
+    bool is_map;
+    Value::List items;
+    Value::Map members;
+    std::string key;
+  };
+
+  void add(Value value) {
+    if (open_.empty()) {
+      rows_.push_back({std::move(value), static_cast<int>(rows_.size()) + 1});
+    } else if (open_.back().is_map) {
+      set_member(open_.back().members, open_.back().key, std::move(value));
+    } else {
+      open_.back().items.push_back(std::move(value));
+    }
+  }
+
+  std::vector<Container> open_;
+  std::vector<Row> rows_;
+  std::optional<std::string> failure_;
+};
+
+using Reader = decltype(&assay_read_parquet);
+
+Reader load_reader(const std::string& file) {
+  const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("libassay_parquet.so");
+  // It stays mapped after the handle is closed, since Arrow's threads may outlive a read.
+  const std::unique_ptr<void, int (*)(void*)> handle(dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE), dlclose);
+  void* const reader = handle ? dlsym(handle.get(), "assay_read_parquet") : nullptr;
+  if (reader != nullptr) return reinterpret_cast<Reader>(reader);
+  throw run_failure({file}, std::string("this build cannot read Parquet: ") + dlerror(),
+                    "Run it through scripts/assay, which installs Apache Arrow and builds the module, or "
+                    "convert the file to JSON Lines.");
+}
+
+}  // namespace
+
+std::vector<Row> read_parquet(std::string_view bytes, const std::string& file) {
+  constexpr std::string_view kMagic = "PAR1";
+  if (!bytes.starts_with(kMagic)) {
+    throw bad_input({file}, "this is not a Parquet file",
+                    "Download it again, or give it the ending of its real format.");
+  }
+  if (!bytes.ends_with(kMagic)) {
+    throw bad_input({file}, "the Parquet file is cut off", "Copy or download it again.");
+  }
+  static const Reader read = load_reader(file);
+  RowBuilder builder;
+  read(bytes.data(), std::ssize(bytes), &builder);
+  return builder.take(file);
+}
+
+}  // namespace assay

@@ -18,11 +18,12 @@ constexpr size_t kLongestName = 64;
 
 bool is_filled(const std::string& cell) { return !strip(cell).empty(); }
 
+bool starts_with_space(const std::string& cell) { return strip_left(cell).size() < cell.size(); }
+
 // Prose puts a space after its commas and semicolons, and programs that write tables do not.
 bool reads_as_prose(const Record& record, char delimiter) {
   const auto later_cells = std::span(record.cells).first(width(record)).subspan(1);
-  return delimiter != '\t' && !later_cells.empty() &&
-         std::ranges::all_of(later_cells, [](const std::string& cell) { return cell.starts_with(' '); });
+  return delimiter != '\t' && !later_cells.empty() && std::ranges::all_of(later_cells, starts_with_space);
 }
 
 bool could_be_name(const std::string& cell) {
@@ -85,6 +86,12 @@ bool is_evident_table(Sample records, char delimiter) {
   return 2 * matching >= std::ssize(rows);
 }
 
+// Typed by hand as "a, b, c", from the header down.
+bool is_spaced(Sample records, char delimiter) {
+  const auto has_space = [](const Record& row) { return width(row) < 2 || starts_with_space(row.cells[1]); };
+  return reads_as_prose(records.front(), delimiter) && std::ranges::all_of(records, has_space);
+}
+
 // Many programs write tab-separated files with no quoting, and there a cell may well begin with a quote.
 Dialect find_dialect(std::string_view text, char delimiter) {
   const Dialect quoted{delimiter};
@@ -113,6 +120,7 @@ Layout find_layout(std::string_view text, char usual, size_t columns) {
     const size_t placed = count_placed_cells(table, columns > 0 ? columns : width(table.front()));
     if (placed > most_placed) {
       best = {dialect, title_rows, is_evident_table(table, delimiter)};
+      best.dialect.is_spaced = columns == 0 && is_spaced(table, delimiter);
       most_placed = placed;
     }
   }

@@ -34,6 +34,7 @@ class Splitter {
   Record read_record() {
     Record record{.line = line_};
     do {
+      if (dialect_.is_spaced && !record.cells.empty()) take(' ');
       record.cells.push_back(dialect_.has_quoting && take('"') ? read_quoted() : std::string(read_plain()));
     } while (records_.flaw == QuoteFlaw::none && take(dialect_.delimiter));
     some_row_ends_in_cr_ |= take('\r');

@@ -12,6 +12,7 @@ namespace assay {
 struct Dialect {
   char delimiter = ',';
   bool has_quoting = true;  // if not, a quote is a character like any other
+  bool is_spaced = false;   // a space after the delimiter is part of it
 };
 
 struct Record {

@@ -62,6 +62,16 @@ void refuse_lookalikes(std::string_view bytes, const std::string& file) {
   }
 }
 
+// Data pasted from a chat often comes inside a Markdown fence. Its lines keep their numbers.
+std::string_view without_fence(std::string_view text) {
+  constexpr std::string_view kFence = "```";
+  const std::string_view fenced = strip_right(text);
+  const size_t start = fenced.find_first_of("\r\n");
+  if (!fenced.starts_with(kFence) || !fenced.ends_with(kFence) || start == std::string_view::npos)
+    return text;
+  return fenced.substr(start, fenced.size() - kFence.size() - start);
+}
+
 std::vector<Row> read_lines(std::string_view text) {
   std::vector<Row> rows;
   int number = 0;
@@ -78,6 +88,7 @@ void read_text(std::string_view text, Format format, const ReadOptions& options,
     throw bad_input({table.file, static_cast<int>(line)}, "a zero byte, which text never has",
                     "Remove it; if the file is not text, give it the ending of its real format.");
   }
+  if (format != Format::text) text = without_fence(text);
   if (format == Format::json || format == Format::json_lines) {
     const LoneObject lone = format == Format::json ? LoneObject::holds_rows : LoneObject::is_row;
     table.rows = read_json_rows(with_plain_line_ends(text), table.file, options.rows_key, lone);

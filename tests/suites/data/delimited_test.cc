@@ -53,6 +53,12 @@ TEST(Delimited, ReadsOneColumnWhateverItsPunctuation) {
             R"([{"prompt":"stop; go"},{"prompt":"a, b; c"}])");
 }
 
+TEST(Delimited, ASpaceAfterEveryDelimiterIsPartOfIt) {
+  EXPECT_EQ(rows_of(read_saved("t.csv", "q, a\n1, \"x,y\"\n2,  z\n")),
+            R"([{"q":"1","a":"x,y"},{"q":"2","a":" z"}])");
+  EXPECT_EQ(rows_of(read_saved("t.csv", "q, a\n1, x\n2,y\n")), R"([{"q":"1","a":" x"},{"q":"2","a":"y"}])");
+}
+
 TEST(Delimited, ReadsTabsWithoutQuoting) {
   EXPECT_EQ(rows_of(read_saved("t.tsv", "q\ta\n\"Go,\" it said\t\"x\"\n")),
             R"([{"q":"\"Go,\" it said","a":"\"x\""}])");
@@ -76,8 +82,9 @@ TEST(Text, GivesARowForEachLine) {
 }
 
 TEST(Text, IsNotTakenForATable) {
-  for (const char* content : {"It cost 1,000\nNow 2,000\n", "\tIndented\n\tlines\n", "\"Open quote\nand on\n",
-                              "Stop; look\nWait; listen\n", "red,green\nblue\n"}) {
+  for (const char* content :
+       {"It cost 1,000\nNow 2,000\n", "\tIndented\n\tlines\n", "\"Open quote\nand on\n",
+        "Stop; look\nWait; listen\n", "red,green\nblue\n", "Well,\u00A0yes\nNo,\u00A0thanks\n"}) {
     const Table table = read_saved("t.txt", content);
     EXPECT_EQ(table.header_line, 0) << content;
     EXPECT_EQ(lines_of(table), (std::vector{1, 2})) << content;

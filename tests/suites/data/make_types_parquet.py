@@ -26,4 +26,5 @@ table = pa.table(
         "nothing": pa.nulls(2),
     }
 )
-pq.write_table(table, pathlib.Path(__file__).with_name("types.parquet"), row_group_size=1, write_statistics=False)
+path = pathlib.Path(__file__).with_name("types.parquet")
+pq.write_table(table, path, row_group_size=1, write_statistics=False)

@@ -37,6 +37,11 @@ TEST(Table, DecodesOtherEncodings) {
   EXPECT_EQ(rows_of(read_saved("t.csv", "\xFF\xFEq\0\n\0\xE9\0"sv)), R"([{"q":"é"}])");
 }
 
+TEST(Table, LooksInsideAMarkdownFence) {
+  EXPECT_EQ(rows_of(read_saved("t.csv", "```csv\nq,a\n1,x\n```\n")), R"([{"q":"1","a":"x"}])");
+  EXPECT_EQ(lines_of(read_saved("t.jsonl", "```json\n{}\n{}\n```")), (std::vector{2, 3}));
+}
+
 TEST(Table, ReadsEveryGzipMemberAndDigestsTheBytesOnDisk) {
   const std::string bytes = gzipped("q,a\n1,") + gzipped("x\n2,y\n");
   const Table table = read_saved("t.csv.gz", bytes);

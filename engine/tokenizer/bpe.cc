@@ -1,0 +1,207 @@
+#include "engine/tokenizer/bpe.h"
+
+#include <algorithm>
+#include <atomic>
+#include <queue>
+
+#include "base/json.h"
+#include "base/text.h"
+#include "engine/tokenizer/byte_alphabet.h"
+#include "engine/tokenizer/piece_cache.h"
+
+namespace assay::tokenizer {
+namespace {
+
+constexpr Token kNoToken = -1;
+
+// A node of a doubly linked list in an array. Both ends of the list, and merged nodes, hold `kNoToken`.
+struct Symbol {
+  Token token;
+  size_t previous;
+  size_t next;
+};
+
+// A merge that was possible when it was queued. The lowest rank goes first, then the leftmost.
+struct Candidate {
+  uint32_t rank;
+  size_t position;
+  Token result;
+
+  auto operator<=>(const Candidate&) const = default;
+};
+
+uint32_t next_serial() {
+  static std::atomic<uint32_t> last = 0;
+  return ++last;
+}
+
+uint64_t pair_key(Token left, Token right) {
+  return static_cast<uint64_t>(left) << 32 | static_cast<uint32_t>(right);
+}
+
+void refuse_other_variants(const Field& model) {
+  const auto refuse_if = [&](bool used, std::string_view key) {
+    if (!used) return;
+    const Field option = model.at(key);
+    throw option.error(option.name() + " is set, which is not supported",
+                       "Use a model with byte-level BPE, such as GPT-2, SmolLM2, Llama 3, Qwen or Tekken.");
+  };
+  refuse_if(model.boolean_or("byte_fallback", false), "byte_fallback");
+  refuse_if(model.number_or("dropout", 0) != 0, "dropout");
+  for (const char* affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
+    refuse_if(!model.text_or(affix, "").empty(), affix);
+  }
+}
+
+// Files write a merge as "a b" or as ["a", "b"].
+std::optional<std::pair<std::string_view, std::string_view>> halves_of(const Value& merge) {
+  if (merge.is_text() && std::ranges::count(merge.text(), ' ') == 1) {
+    const std::string_view text = merge.text();
+    const size_t space = text.find(' ');
+    return {{text.substr(0, space), text.substr(space + 1)}};
+  }
+  if (merge.is_list() && merge.list().size() == 2 && std::ranges::all_of(merge.list(), &Value::is_text)) {
+    return {{merge.list()[0].text(), merge.list()[1].text()}};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Bpe::Bpe(const Field& model, const Vocabulary& vocabulary)
+    : vocabulary_(vocabulary),
+      serial_(next_serial()),
+      whole_pieces_first_(model.boolean_or("ignore_merges", false)),
+      fuse_unknown_(model.boolean_or("fuse_unk", false)) {
+  refuse_other_variants(model);
+  read_bytes(model);
+  read_merges(model.at("merges"));
+}
+
+void Bpe::read_bytes(const Field& model) {
+  for (size_t byte = 0; byte < byte_tokens_.size(); ++byte) {
+    std::string spelling;
+    append_spelling(std::string(1, static_cast<char>(byte)), spelling);
+    byte_tokens_[byte] = vocabulary_.find(spelling);
+  }
+  // With every byte known it is never needed, and some such files name one that they lack.
+  const auto unknown = model.find("unk_token");
+  if (!unknown || std::ranges::all_of(byte_tokens_, &std::optional<Token>::has_value)) return;
+  unknown_ = vocabulary_.find(unknown->text());
+  if (!unknown_) {
+    throw unknown->error(unknown->name() + " is " + excerpt(unknown->text()) + ", which the vocabulary lacks",
+                         "Name a token of the vocabulary, or make it null.");
+  }
+}
+
+void Bpe::read_merges(const Field& merges) {
+  if (!merges.value().is_list()) {
+    throw merges.error(merges.name() + " is " + std::string(describe(merges.value().kind())),
+                       "Make it a list.");
+  }
+  const auto id_of = [&](std::string_view spelling) {
+    if (const auto id = vocabulary_.find(spelling)) return *id;
+    throw merges.error(merges.name() + " needs " + excerpt(spelling) + ", which the vocabulary lacks",
+                       "Use the vocabulary and the merges of one tokenizer.");
+  };
+  merges_.reserve(merges.value().list().size());
+  uint32_t rank = 0;
+  std::string joined;
+  for (const Value& merge : merges.value().list()) {
+    if (merge.is_text() && merge.text().starts_with("#version")) continue;  // the header of a merges.txt
+    const auto halves = halves_of(merge);
+    if (!halves) {
+      throw merges.error(merges.name() + " has " + excerpt(to_json(merge)) + ", which is not two tokens",
+                         R"(Write each merge as "a b" or as ["a", "b"].)");
+    }
+    const Token left = id_of(halves->first);
+    const Token right = id_of(halves->second);
+    joined.assign(halves->first).append(halves->second);
+    merges_[pair_key(left, right)] = {rank++, id_of(joined)};
+  }
+}
+
+void Bpe::encode(std::string_view piece, std::vector<Token>& tokens) const {
+  thread_local PieceCache cache;
+  PieceCache::Slot& slot = cache.slot_for(piece);
+  if (slot.holds(serial_, piece)) {
+    for (const Token token : slot.tokens()) tokens.push_back(token);
+    return;
+  }
+  const size_t start = tokens.size();
+  encode_afresh(piece, tokens);
+  slot.keep_if_it_fits(serial_, piece, std::span(tokens).subspan(start));
+}
+
+void Bpe::encode_afresh(std::string_view piece, std::vector<Token>& tokens) const {
+  if (whole_pieces_first_) {
+    thread_local std::string spelling;
+    spelling.clear();
+    append_spelling(piece, spelling);
+    if (const auto whole = vocabulary_.find(spelling)) return tokens.push_back(*whole);
+  }
+  const size_t start = tokens.size();
+  append_byte_tokens(piece, tokens);
+  merge_from(start, tokens);
+}
+
+// Without an unknown token, the reference drops a byte that has none of its own, and its neighbours may
+// merge.
+void Bpe::append_byte_tokens(std::string_view piece, std::vector<Token>& tokens) const {
+  bool after_unknown = false;
+  for (const char byte : piece) {
+    const std::optional<Token> token = byte_tokens_[static_cast<uint8_t>(byte)];
+    if (token) {
+      tokens.push_back(*token);
+    } else if (unknown_ && !(fuse_unknown_ && after_unknown)) {
+      tokens.push_back(*unknown_);
+    }
+    after_unknown = !token;
+  }
+}
+
+// The queue makes this n log n, which matters because a piece can be as long as the text.
+void Bpe::merge_from(size_t start, std::vector<Token>& tokens) const {
+  thread_local std::vector<Symbol> symbols;
+  thread_local std::priority_queue<Candidate, std::vector<Candidate>, std::greater<>> queue;
+
+  symbols.assign(1, {kNoToken, 0, 1});
+  const auto link = [](Token token) { symbols.push_back({token, symbols.size() - 1, symbols.size() + 1}); };
+  std::ranges::for_each(std::span(tokens).subspan(start), link);
+  link(kNoToken);
+
+  const auto merge_at = [&](size_t position) {
+    return find_merge(symbols[position].token, symbols[symbols[position].next].token);
+  };
+  const auto offer = [&](size_t position) {
+    if (const Merge* merge = merge_at(position)) queue.push({merge->rank, position, merge->result});
+  };
+  for (size_t position = 1; position + 2 < symbols.size(); ++position) offer(position);
+
+  while (!queue.empty()) {
+    const Candidate best = queue.top();
+    queue.pop();
+    const Merge* merge = merge_at(best.position);
+    if (merge == nullptr || merge->result != best.result) continue;  // a neighbour has merged since
+    Symbol& left = symbols[best.position];
+    Symbol& right = symbols[left.next];
+    left = {best.result, left.previous, right.next};
+    right.token = kNoToken;
+    symbols[left.next].previous = best.position;
+    offer(left.previous);
+    offer(best.position);
+  }
+
+  tokens.resize(start);
+  for (const Symbol& symbol : symbols) {
+    if (symbol.token != kNoToken) tokens.push_back(symbol.token);
+  }
+}
+
+const Bpe::Merge* Bpe::find_merge(Token left, Token right) const {
+  if (left == kNoToken || right == kNoToken) return nullptr;
+  const auto found = merges_.find(pair_key(left, right));
+  return found == merges_.end() ? nullptr : &found->second;
+}
+
+}  // namespace assay::tokenizer

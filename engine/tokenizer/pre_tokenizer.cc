@@ -1,0 +1,151 @@
+#include "engine/tokenizer/pre_tokenizer.h"
+
+#include "engine/tokenizer/byte_alphabet.h"
+
+namespace assay::tokenizer {
+namespace {
+
+constexpr std::string_view kGpt2Words =
+    R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+constexpr std::string_view kDigit = R"(\p{N})";
+constexpr std::string_view kPunctuationMark = R"([\p{P}$+<=>^`|~])";  // with ASCII's symbols
+
+// What becomes of a delimiter.
+enum class Behavior { removed, isolated, merged_with_previous, merged_with_next, contiguous };
+
+Behavior read_behavior(const Field& behavior) {
+  return static_cast<Behavior>(
+      behavior.one_of({"Removed", "Isolated", "MergedWithPrevious", "MergedWithNext", "Contiguous"}));
+}
+
+// Whether two neighbouring stretches make one piece.
+bool joins(Behavior behavior, bool left_is_delimiter, bool right_is_delimiter) {
+  switch (behavior) {
+    case Behavior::merged_with_previous: return !left_is_delimiter && right_is_delimiter;
+    case Behavior::merged_with_next: return left_is_delimiter && !right_is_delimiter;
+    case Behavior::contiguous: return left_is_delimiter == right_is_delimiter;
+    default: return false;
+  }
+}
+
+// A step that cuts each piece at a pattern's matches.
+struct Split {
+  Pattern pattern;
+  Behavior behavior;
+  bool inverted = false;  // the delimiters are what lies between the matches
+
+  void operator()(Pieces& pieces) const {
+    thread_local std::vector<Span> matches;
+    std::vector<Span> parts;
+    for (const Span whole : pieces.spans) {
+      pattern.find_all(pieces.at(whole), matches);
+      cut(whole, matches, parts);
+    }
+    std::erase_if(parts, [](Span part) { return part.begin == part.end; });
+    pieces.spans = std::move(parts);
+  }
+
+  void cut(Span whole, const std::vector<Span>& matches, std::vector<Span>& parts) const {
+    const size_t first_part = parts.size();
+    size_t done = whole.begin;
+    bool after_delimiter = false;
+    const auto take_until = [&](size_t end, bool is_delimiter) {
+      if (parts.size() > first_part && joins(behavior, after_delimiter, is_delimiter)) {
+        parts.back().end = end;
+      } else if (!is_delimiter || behavior != Behavior::removed) {
+        parts.push_back({done, end});
+      }
+      done = end;
+      after_delimiter = is_delimiter;
+    };
+    for (const Span match : matches) {
+      if (done < whole.begin + match.begin) take_until(whole.begin + match.begin, inverted);
+      take_until(whole.begin + match.end, !inverted);
+    }
+    if (done < whole.end) take_until(whole.end, inverted);
+  }
+};
+
+// A step that replaces each piece with what `append(piece, text)` adds to a new text.
+template <auto append>
+void rewrite(Pieces& pieces) {
+  std::string text;
+  for (Span& span : pieces.spans) {
+    const size_t begin = text.size();
+    append(pieces.at(span), text);
+    span = {begin, text.size()};
+  }
+  pieces.text = std::move(text);
+}
+
+void append_after_a_space(std::string_view piece, std::string& text) {
+  if (!piece.starts_with(' ')) text += ' ';
+  text += piece;
+}
+
+Split read_split(const Field& step) {
+  const Field pattern = step.at("pattern");
+  pattern.allow_only({"Regex", "String"});
+  const auto literal = pattern.find("String");
+  const std::string expression = literal ? escape_literal(literal->text()) : pattern.at("Regex").text();
+  return {Pattern(expression, pattern.place()), read_behavior(step.at("behavior")),
+          step.boolean_or("invert", false)};
+}
+
+Split read_digits(const Field& step) {
+  const bool singly = step.boolean_or("individual_digits", false);
+  return {Pattern(kDigit, step.place()), singly ? Behavior::isolated : Behavior::contiguous};
+}
+
+Split read_punctuation(const Field& step) {
+  const auto behavior = step.find("behavior");
+  return {Pattern(kPunctuationMark, step.place()), behavior ? read_behavior(*behavior) : Behavior::isolated};
+}
+
+}  // namespace
+
+PreTokenizer::PreTokenizer(const Field& file) {
+  const auto pre_tokenizer = file.find("pre_tokenizer");
+  if (pre_tokenizer) read(*pre_tokenizer);
+  if (steps_to_byte_level_ == 0) {
+    throw pre_tokenizer.value_or(file).error(
+        "'pre_tokenizer' has no ByteLevel step, which is not supported",
+        "Use a model with byte-level BPE, such as GPT-2, SmolLM2, Llama 3, Qwen or Tekken.");
+  }
+  // The model takes raw bytes, so they are spelled only if a later step must see them that way.
+  if (steps_to_byte_level_ == steps_.size()) {
+    steps_.pop_back();
+  } else {
+    steps_.emplace_back(rewrite<append_bytes>);
+  }
+}
+
+void PreTokenizer::read(const Field& step) {
+  enum class Kind { byte_level, split, digits, punctuation, sequence };
+  const Field type = step.at("type");
+  switch (static_cast<Kind>(type.one_of({"ByteLevel", "Split", "Digits", "Punctuation", "Sequence"}))) {
+    case Kind::byte_level: read_byte_level(step); break;
+    case Kind::split: steps_.emplace_back(read_split(step)); break;
+    case Kind::digits: steps_.emplace_back(read_digits(step)); break;
+    case Kind::punctuation: steps_.emplace_back(read_punctuation(step)); break;
+    case Kind::sequence:
+      for (const Field& inner : step.at("pretokenizers").items()) read(inner);
+  }
+}
+
+void PreTokenizer::read_byte_level(const Field& step) {
+  if (step.at("add_prefix_space").boolean()) steps_.emplace_back(rewrite<append_after_a_space>);
+  if (step.boolean_or("use_regex", true)) {
+    steps_.emplace_back(Split{Pattern(kGpt2Words, step.place()), Behavior::isolated});
+  }
+  steps_.emplace_back(rewrite<append_spelling>);
+  steps_to_byte_level_ = steps_.size();
+}
+
+Pieces PreTokenizer::cut(std::string_view text) const {
+  Pieces pieces = {std::string(text), {{0, text.size()}}};
+  for (const auto& step : steps_) step(pieces);
+  return pieces;
+}
+
+}  // namespace assay::tokenizer

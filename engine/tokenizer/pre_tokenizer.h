@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/field.h"
+#include "engine/tokenizer/pattern.h"
+
+namespace assay::tokenizer {
+
+// Parts of one text, none of them empty.
+struct Pieces {
+  std::string text;
+  std::vector<Span> spans;
+
+  std::string_view at(Span span) const { return {text.data() + span.begin, span.end - span.begin}; }
+};
+
+// The file's `pre_tokenizer`: cuts text into the pieces that no token crosses.
+class PreTokenizer {
+ public:
+  explicit PreTokenizer(const Field& file);
+
+  // The pieces are raw bytes, not yet spelled in the byte alphabet. The text must not be empty.
+  Pieces cut(std::string_view text) const;
+
+ private:
+  void read(const Field& step);
+  void read_byte_level(const Field& step);
+
+  std::vector<std::function<void(Pieces&)>> steps_;
+  size_t steps_to_byte_level_ = 0;  // up to and including the last one that spells bytes
+};
+
+}  // namespace assay::tokenizer

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/api/token.h"
+
+namespace assay {
+
+class Field;
+
+// Byte-level BPE as a `tokenizer.json` describes it, with the ids that Hugging Face's `tokenizers` gives
+// ("the reference" in this folder). Any number of threads may share one.
+class Tokenizer {
+ public:
+  // Refuses any component that it does not know. Like transformers, it ignores `truncation` and `padding`.
+  explicit Tokenizer(const Field& tokenizer_json);
+  Tokenizer(Tokenizer&&) noexcept;
+  Tokenizer& operator=(Tokenizer&&) noexcept;
+  ~Tokenizer();
+
+  // With and without the post-processor's special tokens. Malformed UTF-8 reads as U+FFFD.
+  std::vector<Token> encode(std::string_view text) const;
+  std::vector<Token> encode_bare(std::string_view text) const;
+
+  // An added or vocabulary token, by its spelling in the file.
+  std::optional<Token> find(std::string_view token) const;
+
+  // The bytes that one token stands for, which may be part of a character. Empty for an id that has no token,
+  // since many models pad their output layer.
+  std::string text_of(Token token) const;
+
+  // The largest id + 1.
+  Token vocabulary_size() const;
+
+ private:
+  struct Pipeline;
+
+  std::unique_ptr<const Pipeline> pipeline_;
+};
+
+}  // namespace assay

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "base/field.h"
+#include "engine/api/token.h"
+
+namespace assay::tokenizer {
+
+// The model's tokens, by spelling and by id.
+class Vocabulary {
+ public:
+  explicit Vocabulary(const Field& vocab);
+
+  std::optional<Token> find(std::string_view spelling) const;
+  std::string_view spelling_of(Token id) const;  // empty if there is no such token
+
+  // The two differ where ids are skipped.
+  Token count() const { return static_cast<Token>(ids_.size()); }
+  Token end_of_ids() const { return static_cast<Token>(spellings_.size()); }
+
+ private:
+  Value entries_;  // owns the text that the views below refer to
+  std::unordered_map<std::string_view, Token> ids_;
+  std::vector<std::string_view> spellings_;
+};
+
+}  // namespace assay::tokenizer

@@ -1,13 +1,11 @@
 #include "engine/tokenizer/bpe.h"
 
 #include <algorithm>
-#include <atomic>
 #include <queue>
 
 #include "base/json.h"
 #include "base/text.h"
 #include "engine/tokenizer/byte_alphabet.h"
-#include "engine/tokenizer/piece_cache.h"
 
 namespace assay::tokenizer {
 namespace {
@@ -30,11 +28,6 @@ struct Candidate {
   auto operator<=>(const Candidate&) const = default;
 };
 
-uint32_t next_serial() {
-  static std::atomic<uint32_t> last = 0;
-  return ++last;
-}
-
 uint64_t pair_key(Token left, Token right) {
   return static_cast<uint64_t>(left) << 32 | static_cast<uint32_t>(right);
 }
@@ -51,6 +44,12 @@ void refuse_other_variants(const Field& model) {
   for (const char* affix : {"continuing_subword_prefix", "end_of_word_suffix"}) {
     refuse_if(!model.text_or(affix, "").empty(), affix);
   }
+}
+
+const Value::List& list_of(const Field& merges) {
+  if (merges.value().is_list()) return merges.value().list();
+  throw merges.error(merges.name() + " is " + std::string(describe(merges.value().kind())),
+                     "Make it a list.");
 }
 
 // Files write a merge as "a b" or as ["a", "b"].
@@ -70,9 +69,9 @@ std::optional<std::pair<std::string_view, std::string_view>> halves_of(const Val
 
 Bpe::Bpe(const Field& model, const Vocabulary& vocabulary)
     : vocabulary_(vocabulary),
-      serial_(next_serial()),
       whole_pieces_first_(model.boolean_or("ignore_merges", false)),
-      fuse_unknown_(model.boolean_or("fuse_unk", false)) {
+      fuse_unknown_(model.boolean_or("fuse_unk", false)),
+      merges_(list_of(model.at("merges")).size()) {
   refuse_other_variants(model);
   read_bytes(model);
   read_merges(model.at("merges"));
@@ -95,19 +94,14 @@ void Bpe::read_bytes(const Field& model) {
 }
 
 void Bpe::read_merges(const Field& merges) {
-  if (!merges.value().is_list()) {
-    throw merges.error(merges.name() + " is " + std::string(describe(merges.value().kind())),
-                       "Make it a list.");
-  }
   const auto id_of = [&](std::string_view spelling) {
     if (const auto id = vocabulary_.find(spelling)) return *id;
     throw merges.error(merges.name() + " needs " + excerpt(spelling) + ", which the vocabulary lacks",
                        "Use the vocabulary and the merges of one tokenizer.");
   };
-  merges_.reserve(merges.value().list().size());
   uint32_t rank = 0;
   std::string joined;
-  for (const Value& merge : merges.value().list()) {
+  for (const Value& merge : list_of(merges)) {
     if (merge.is_text() && merge.text().starts_with("#version")) continue;  // the header of a merges.txt
     const auto halves = halves_of(merge);
     if (!halves) {
@@ -117,20 +111,12 @@ void Bpe::read_merges(const Field& merges) {
     const Token left = id_of(halves->first);
     const Token right = id_of(halves->second);
     joined.assign(halves->first).append(halves->second);
-    merges_[pair_key(left, right)] = {rank++, id_of(joined)};
+    merges_.assign(pair_key(left, right), {rank++, id_of(joined)});
   }
 }
 
 void Bpe::encode(std::string_view piece, std::vector<Token>& tokens) const {
-  thread_local PieceCache cache;
-  PieceCache::Slot& slot = cache.slot_for(piece);
-  if (slot.holds(serial_, piece)) {
-    for (const Token token : slot.tokens()) tokens.push_back(token);
-    return;
-  }
-  const size_t start = tokens.size();
-  encode_afresh(piece, tokens);
-  slot.keep_if_it_fits(serial_, piece, std::span(tokens).subspan(start));
+  cache_.encode(piece, tokens, [&] { encode_afresh(piece, tokens); });
 }
 
 void Bpe::encode_afresh(std::string_view piece, std::vector<Token>& tokens) const {
@@ -200,8 +186,7 @@ void Bpe::merge_from(size_t start, std::vector<Token>& tokens) const {
 
 const Bpe::Merge* Bpe::find_merge(Token left, Token right) const {
   if (left == kNoToken || right == kNoToken) return nullptr;
-  const auto found = merges_.find(pair_key(left, right));
-  return found == merges_.end() ? nullptr : &found->second;
+  return merges_.find(pair_key(left, right));
 }
 
 }  // namespace assay::tokenizer

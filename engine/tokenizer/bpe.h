@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "base/field.h"
 #include "engine/api/token.h"
+#include "engine/tokenizer/flat_map.h"
+#include "engine/tokenizer/token_cache.h"
 #include "engine/tokenizer/vocabulary.h"
 
 namespace assay::tokenizer {
@@ -37,12 +38,12 @@ class Bpe {
   const Merge* find_merge(Token left, Token right) const;
 
   const Vocabulary& vocabulary_;
-  uint32_t serial_;  // names this model in the caches; an address could be used again
   bool whole_pieces_first_;
   bool fuse_unknown_;
   std::optional<Token> unknown_;
   std::array<std::optional<Token>, 256> byte_tokens_;
-  std::unordered_map<uint64_t, Merge> merges_;
+  FlatMap<uint64_t, Merge> merges_;
+  TokenCache cache_;
 };
 
 }  // namespace assay::tokenizer

@@ -33,10 +33,12 @@ std::string to_normal_form(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* unfiltered = form(status);
   check(status);
+  const icu::StringPiece input(text.data(), static_cast<int32_t>(text.size()));
+  if (unfiltered->isNormalizedUTF8(input, status)) return std::string(text);
   std::string normal;
   icu::StringByteSink<std::string> sink(&normal);
   icu::FilteredNormalizer2(*unfiltered, normalized_characters())
-      .normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr, status);
+      .normalizeUTF8(0, input, sink, nullptr, status);
   check(status);
   return normal;
 }

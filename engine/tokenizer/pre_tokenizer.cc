@@ -1,5 +1,8 @@
 #include "engine/tokenizer/pre_tokenizer.h"
 
+#include <algorithm>
+#include <array>
+
 #include "engine/tokenizer/byte_alphabet.h"
 
 namespace assay::tokenizer {
@@ -7,6 +10,21 @@ namespace {
 
 constexpr std::string_view kGpt2Words =
     R"('s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+)";
+constexpr std::string_view kLlama3Words =
+    R"((?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}|)"
+    R"( ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+)";
+constexpr std::string_view kQwenWords = R"((?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}|)"
+                                        R"( ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+)";
+constexpr std::string_view kTekkenWords =
+    R"([^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]*[\p{Ll}\p{Lm}\p{Lo}\p{M}]+|)"
+    R"([^\r\n\p{L}\p{N}]?[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]+[\p{Ll}\p{Lm}\p{Lo}\p{M}]*|\p{N}|)"
+    R"( ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+)";
+
+// These match every character, look ahead only from whitespace, and never take a space that follows a visible
+// character into the same match. So they cut there, and neither side affects the other. Splitting at digits,
+// before or after, does not change that.
+constexpr std::array kWordPatterns = {kGpt2Words, kLlama3Words, kQwenWords, kTekkenWords};
+
 constexpr std::string_view kDigit = R"(\p{N})";
 constexpr std::string_view kPunctuationMark = R"([\p{P}$+<=>^`|~])";  // with ASCII's symbols
 
@@ -36,13 +54,14 @@ struct Split {
 
   void operator()(Pieces& pieces) const {
     thread_local std::vector<Span> matches;
-    std::vector<Span> parts;
+    thread_local std::vector<Span> parts;
+    parts.clear();
     for (const Span whole : pieces.spans) {
       pattern.find_all(pieces.at(whole), matches);
       cut(whole, matches, parts);
     }
     std::erase_if(parts, [](Span part) { return part.begin == part.end; });
-    pieces.spans = std::move(parts);
+    pieces.spans.swap(parts);
   }
 
   void cut(Span whole, const std::vector<Span>& matches, std::vector<Span>& parts) const {
@@ -69,27 +88,19 @@ struct Split {
 // A step that replaces each piece with what `append(piece, text)` adds to a new text.
 template <auto append>
 void rewrite(Pieces& pieces) {
-  std::string text;
+  thread_local std::string text;
+  text.clear();
   for (Span& span : pieces.spans) {
     const size_t begin = text.size();
     append(pieces.at(span), text);
     span = {begin, text.size()};
   }
-  pieces.text = std::move(text);
+  pieces.text.swap(text);
 }
 
 void append_after_a_space(std::string_view piece, std::string& text) {
   if (!piece.starts_with(' ')) text += ' ';
   text += piece;
-}
-
-Split read_split(const Field& step) {
-  const Field pattern = step.at("pattern");
-  pattern.allow_only({"Regex", "String"});
-  const auto literal = pattern.find("String");
-  const std::string expression = literal ? escape_literal(literal->text()) : pattern.at("Regex").text();
-  return {Pattern(expression, pattern.place()), read_behavior(step.at("behavior")),
-          step.boolean_or("invert", false)};
 }
 
 Split read_digits(const Field& step) {
@@ -125,27 +136,54 @@ void PreTokenizer::read(const Field& step) {
   const Field type = step.at("type");
   switch (static_cast<Kind>(type.one_of({"ByteLevel", "Split", "Digits", "Punctuation", "Sequence"}))) {
     case Kind::byte_level: read_byte_level(step); break;
-    case Kind::split: steps_.emplace_back(read_split(step)); break;
+    case Kind::split: read_split(step); break;
     case Kind::digits: steps_.emplace_back(read_digits(step)); break;
-    case Kind::punctuation: steps_.emplace_back(read_punctuation(step)); break;
+    case Kind::punctuation:
+      steps_.emplace_back(read_punctuation(step));
+      has_other_pattern_ = true;
+      break;
     case Kind::sequence:
       for (const Field& inner : step.at("pretokenizers").items()) read(inner);
   }
 }
 
 void PreTokenizer::read_byte_level(const Field& step) {
+  if (steps_to_byte_level_ > 0) has_other_pattern_ = true;  // its spaces are already spelled
   if (step.at("add_prefix_space").boolean()) steps_.emplace_back(rewrite<append_after_a_space>);
   if (step.boolean_or("use_regex", true)) {
     steps_.emplace_back(Split{Pattern(kGpt2Words, step.place()), Behavior::isolated});
+    has_word_pattern_ = true;
   }
   steps_.emplace_back(rewrite<append_spelling>);
   steps_to_byte_level_ = steps_.size();
 }
 
-Pieces PreTokenizer::cut(std::string_view text) const {
-  Pieces pieces = {std::string(text), {{0, text.size()}}};
+void PreTokenizer::read_split(const Field& step) {
+  const Field pattern = step.at("pattern");
+  pattern.allow_only({"Regex", "String"});
+  const auto literal = pattern.find("String");
+  const std::string expression = literal ? escape_literal(literal->text()) : pattern.at("Regex").text();
+  const Behavior behavior = read_behavior(step.at("behavior"));
+  steps_.emplace_back(
+      Split{Pattern(expression, pattern.place()), behavior, step.boolean_or("invert", false)});
+
+  const bool cuts_words = steps_to_byte_level_ == 0 && behavior == Behavior::isolated &&
+                          std::ranges::count(kWordPatterns, expression) > 0;
+  (cuts_words ? has_word_pattern_ : has_other_pattern_) = true;
+}
+
+void PreTokenizer::cut(std::string_view text, Pieces& pieces) const {
+  pieces.text = text;
+  pieces.spans = {{0, text.size()}};
   for (const auto& step : steps_) step(pieces);
-  return pieces;
+}
+
+std::string_view PreTokenizer::first_word(std::string_view text) const {
+  if (!has_word_pattern_ || has_other_pattern_) return text;
+  for (size_t end = 1; end < text.size(); ++end) {
+    if (text[end] == ' ' && text[end - 1] >= '!' && text[end - 1] <= '~') return text.substr(0, end);
+  }
+  return text;
 }
 
 }  // namespace assay::tokenizer

@@ -23,15 +23,22 @@ class PreTokenizer {
  public:
   explicit PreTokenizer(const Field& file);
 
-  // The pieces are raw bytes, not yet spelled in the byte alphabet. The text must not be empty.
-  Pieces cut(std::string_view text) const;
+  // Replaces `pieces` with raw bytes, not yet spelled in the byte alphabet. The text must not be empty.
+  void cut(std::string_view text, Pieces& pieces) const;
+
+  // The start of the text, up to a place where the steps are known to cut whatever lies on either side; all
+  // of it for steps that are not known. Cutting word by word gives the same pieces as cutting the whole.
+  std::string_view first_word(std::string_view text) const;
 
  private:
   void read(const Field& step);
   void read_byte_level(const Field& step);
+  void read_split(const Field& step);
 
   std::vector<std::function<void(Pieces&)>> steps_;
   size_t steps_to_byte_level_ = 0;  // up to and including the last one that spells bytes
+  bool has_word_pattern_ = false;
+  bool has_other_pattern_ = false;
 };
 
 }  // namespace assay::tokenizer

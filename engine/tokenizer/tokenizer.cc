@@ -12,6 +12,7 @@
 #include "engine/tokenizer/normalizer.h"
 #include "engine/tokenizer/post_processor.h"
 #include "engine/tokenizer/pre_tokenizer.h"
+#include "engine/tokenizer/token_cache.h"
 #include "engine/tokenizer/vocabulary.h"
 
 namespace assay {
@@ -65,8 +66,18 @@ struct Tokenizer::Pipeline {
     });
   }
 
+  // Matching patterns is most of the work, and a word that is remembered needs none.
   void encode_plain(std::string_view text, std::vector<Token>& tokens) const {
-    const Pieces pieces = pre_tokenizer.cut(text);
+    while (!text.empty()) {
+      const std::string_view word = pre_tokenizer.first_word(text);
+      words.encode(word, tokens, [&] { cut_and_merge(word, tokens); });
+      text.remove_prefix(word.size());
+    }
+  }
+
+  void cut_and_merge(std::string_view text, std::vector<Token>& tokens) const {
+    thread_local Pieces pieces;
+    pre_tokenizer.cut(text, pieces);
     for (const Span span : pieces.spans) model.encode(pieces.at(span), tokens);
   }
 
@@ -77,6 +88,7 @@ struct Tokenizer::Pipeline {
   PreTokenizer pre_tokenizer;
   Token size;
   Frame frame;
+  TokenCache words;
 };
 
 Tokenizer::Tokenizer(const Field& tokenizer_json)

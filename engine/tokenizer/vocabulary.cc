@@ -8,14 +8,16 @@ namespace {
 // Many times the largest real vocabulary. It stops a damaged id from asking for gigabytes.
 constexpr Token kIdLimit = 1 << 22;
 
+const Value::Map& map_of(const Field& vocab) {
+  if (vocab.value().is_map()) return vocab.value().map();
+  throw vocab.error(vocab.name() + " is " + std::string(describe(vocab.value().kind())),
+                    "Make it a map from each token to its id.");
+}
+
 }  // namespace
 
-Vocabulary::Vocabulary(const Field& vocab) : entries_(vocab.value()) {
-  if (!entries_.is_map()) {
-    throw vocab.error(vocab.name() + " is " + std::string(describe(entries_.kind())),
-                      "Make it a map from each token to its id.");
-  }
-  ids_.reserve(entries_.map().size());
+Vocabulary::Vocabulary(const Field& vocab) : entries_(vocab.value()), ids_(map_of(vocab).size()) {
+  spellings_.reserve(entries_.map().size());
   for (const auto& [spelling, value] : entries_.map()) {
     if (!value.is_integer() || value.integer() < 0 || value.integer() >= kIdLimit) {
       throw vocab.error(vocab.name() + " has no valid id for " + excerpt(spelling),
@@ -24,14 +26,13 @@ Vocabulary::Vocabulary(const Field& vocab) : entries_(vocab.value()) {
     const auto id = static_cast<Token>(value.integer());
     if (id >= end_of_ids()) spellings_.resize(id + 1);
     spellings_[id] = spelling;
-    ids_.emplace(spelling, id);
+    ids_.assign(spelling, id);
   }
 }
 
 std::optional<Token> Vocabulary::find(std::string_view spelling) const {
-  const auto found = ids_.find(spelling);
-  if (found == ids_.end()) return std::nullopt;
-  return found->second;
+  const Token* id = ids_.find(spelling);
+  return id != nullptr ? std::optional(*id) : std::nullopt;
 }
 
 std::string_view Vocabulary::spelling_of(Token id) const {

@@ -2,11 +2,11 @@
 
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "base/field.h"
 #include "engine/api/token.h"
+#include "engine/tokenizer/flat_map.h"
 
 namespace assay::tokenizer {
 
@@ -24,7 +24,7 @@ class Vocabulary {
 
  private:
   Value entries_;  // owns the text that the views below refer to
-  std::unordered_map<std::string_view, Token> ids_;
+  FlatMap<std::string_view, Token> ids_;
   std::vector<std::string_view> spellings_;
 };
 

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "engine/api/token.h"
+
+namespace assay::tokenizer {
+
+// Remembers the tokens of short texts. Each thread has one table of fixed size, shared by all caches, in
+// which a text has one slot and evicts whatever was there: nothing is locked and nothing is allocated.
+class TokenCache {
+ public:
+  // Appends the text's tokens: from memory, or else by calling `encode_afresh` to append them.
+  void encode(std::string_view text, std::vector<Token>& tokens, const auto& encode_afresh) const {
+    Slot& slot = slot_for(text);
+    if (slot.owner == serial_ && text == std::string_view(slot.text.data(), slot.text_size)) {
+      for (const Token token : std::span(slot.tokens).first(slot.token_count)) tokens.push_back(token);
+      return;
+    }
+    const size_t start = tokens.size();
+    encode_afresh();
+    const auto fresh = std::span(tokens).subspan(start);
+    if (text.size() > slot.text.size() || fresh.size() > slot.tokens.size()) return;
+    slot = {serial_, static_cast<uint8_t>(text.size()), static_cast<uint8_t>(fresh.size())};
+    std::copy(text.begin(), text.end(), slot.text.begin());
+    std::copy(fresh.begin(), fresh.end(), slot.tokens.begin());
+  }
+
+ private:
+  // One cache line, which holds nearly any word.
+  struct alignas(64) Slot {
+    uint32_t owner;
+    uint8_t text_size;
+    uint8_t token_count;
+    std::array<char, 26> text;
+    std::array<Token, 8> tokens;
+  };
+
+  Slot& slot_for(std::string_view text) const {
+    constexpr size_t kSlots = 1 << 16;  // 4 MiB
+    thread_local std::vector<Slot> slots(kSlots);
+    return slots[(std::hash<std::string_view>()(text) + serial_) % kSlots];
+  }
+
+  static inline std::atomic<uint32_t> last_serial_ = 0;
+  uint32_t serial_ = ++last_serial_;  // names this cache in the tables; an address could be used again
+};
+
+}  // namespace assay::tokenizer

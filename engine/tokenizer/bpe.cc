@@ -25,7 +25,9 @@ struct Candidate {
   size_t position;
   Token result;
 
-  auto operator<=>(const Candidate&) const = default;
+  bool operator>(const Candidate& other) const {
+    return rank != other.rank ? rank > other.rank : position > other.position;
+  }
 };
 
 uint64_t pair_key(Token left, Token right) {

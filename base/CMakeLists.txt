@@ -5,6 +5,8 @@ assay_library(base
   files.cc
   json.cc
   log.cc
+  machine.cc
+  python_random.cc
   text.cc
   thread_pool.cc
   value.cc

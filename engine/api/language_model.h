@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "engine/api/result_stream.h"
+#include "engine/api/score.h"
+
+namespace assay {
+
+// All that a model's results depend on, besides the requests and the build.
+struct ModelIdentity {
+  std::string name;
+  std::string revision;
+  std::string family;
+  std::map<std::string, std::string> digests;  // SHA-256 by file name
+  std::string device;
+  std::string instruction_set;
+  std::string precision;
+  size_t window = 0;
+};
+
+// Totals since the model was opened.
+struct Work {
+  int64_t tokens_requested = 0;  // what scoring each continuation on its own would feed the model
+  int64_t tokens_planned = 0;    // what is left of that once prefixes are shared
+  int64_t tokens_computed = 0;
+};
+
+using ScoreStream = std::shared_ptr<ResultStream<ScoreResult>>;
+
+// Any thread may call these at any time.
+class LanguageModel {
+ public:
+  virtual ~LanguageModel() = default;
+
+  // Checks every request, throwing before any work if one cannot be served, and then returns at once.
+  // Requests submitted together are planned together. Dropping the stream cancels what is left of them.
+  virtual ScoreStream score(const std::vector<ScoreRequest>& requests) = 0;
+
+  // May take a while the first time, as it digests the model's files.
+  virtual ModelIdentity identity() const = 0;
+  virtual Work work() const = 0;
+};
+
+}  // namespace assay

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/api/token.h"
+
+namespace assay {
+
+// Where one token's keys and values lie in the KV cache.
+using Slot = uint32_t;
+
+// Consecutive tokens of the prefix tree, as keys. A query sees every key of its span's ancestors, and its own
+// span's keys up to its position.
+struct Span {
+  static constexpr int32_t kNoParent = -1;
+
+  int32_t parent = kNoParent;  // always an earlier span
+  int32_t first_position = 0;
+  int32_t first_key = 0;  // into `Step::key_slots`
+  int32_t key_count = 0;
+};
+
+// One token to compute.
+struct StepRow {
+  Token token = 0;
+  int32_t position = 0;
+  int32_t span = 0;
+  Slot slot = 0;
+  bool long_rope = false;  // its sequence is long enough to take `Rope::long_frequencies`
+};
+
+// A token whose log-probability is wanted after a scored row.
+struct Target {
+  int32_t scored_row = 0;  // into `Step::scored_rows`
+  Token token = 0;
+};
+
+// The plan of one forward pass: a ragged batch with no padding. It is plain data, so it can be handed to
+// another thread, device or process.
+struct Step {
+  std::vector<StepRow> rows;
+  std::vector<Span> spans;
+  std::vector<Slot> key_slots;
+  std::vector<int32_t> scored_rows;  // ascending; only these reach the vocabulary head
+  std::vector<Target> targets;       // in the order of their scored rows
+};
+
+struct StepResult {
+  std::vector<float> log_probabilities;  // per target
+  std::vector<Token> likeliest;          // per scored row; ties go to the lowest id
+};
+
+}  // namespace assay

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace assay {
+
+enum class Element { f32, bf16, f16 };
+
+constexpr size_t size_of(Element element) { return element == Element::f32 ? 4 : 2; }
+
+// A matrix in host memory that something else owns, usually a mapped checkpoint. A vector is one column.
+// Transposing and slicing copy nothing, so fused, transposed and sharded weights are all just views.
+struct TensorView {
+  const std::byte* data = nullptr;  // need not be aligned
+  Element element = Element::f32;
+  size_t rows = 0;
+  size_t columns = 1;
+  size_t row_stride = 1;  // in elements
+  size_t column_stride = 1;
+
+  TensorView transposed() const { return {data, element, columns, rows, column_stride, row_stride}; }
+  TensorView slice_rows(size_t first, size_t count) const {
+    return {address(first, 0), element, count, columns, row_stride, column_stride};
+  }
+
+  const std::byte* address(size_t row, size_t column) const {
+    return data + (row * row_stride + column * column_stride) * size_of(element);
+  }
+  size_t bytes() const { return rows * columns * size_of(element); }
+  float at(size_t row, size_t column = 0) const;
+};
+
+// The weights W[N,K] and bias of y = x·Wᵀ + b. Several parts are stacked by rows into one product.
+struct MatrixSource {
+  std::vector<TensorView> parts;   // of one element type and one K
+  std::vector<TensorView> biases;  // one per part, or none
+
+  size_t outputs() const;
+  size_t inputs() const { return parts.front().columns; }
+  Element element() const { return parts.front().element; }
+  size_t bytes() const { return outputs() * inputs() * size_of(element()); }
+};
+
+struct NormSource {
+  TensorView scale;
+  std::optional<TensorView> bias;
+};
+
+// The vectors one after another as floats, followed by zeros up to `length`.
+std::vector<float> widen(const std::vector<TensorView>& vectors, size_t length);
+
+}  // namespace assay

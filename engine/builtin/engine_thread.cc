@@ -1,0 +1,87 @@
+#include "engine/builtin/engine_thread.h"
+
+#include <utility>
+
+namespace assay {
+
+EngineThread::EngineThread(const SchedulerLimits& limits, Loader load)
+    : load_(std::move(load)), scheduler_(limits), thread_([this] { run(); }) {}
+
+EngineThread::~EngineThread() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  wake_.notify_one();
+  thread_.join();
+}
+
+void EngineThread::submit(ScoreJob job) {
+  const std::lock_guard lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+  for (const Passage& passage : job.passages())
+    work_.tokens_requested += static_cast<int64_t>(passage.tokens_fed());
+  inbox_.push_back(std::move(job));
+  wake_.notify_one();
+}
+
+Work EngineThread::work() const {
+  const std::lock_guard lock(mutex_);
+  return work_;
+}
+
+void EngineThread::run() {
+  try {
+    while (admit_jobs()) {
+      if (!scheduler_.idle()) step();
+    }
+    throw run_failure({}, "the model was closed before it had answered",
+                      "Keep it open until its streams end.");
+  } catch (...) {
+    fail_jobs(std::current_exception());
+  }
+}
+
+// Waits until there is something to do. Returns false when it is time to stop.
+bool EngineThread::admit_jobs() {
+  std::erase_if(jobs_, [&](const auto& entry) {
+    const bool over = entry.second.over();
+    if (over) scheduler_.cancel(entry.first);
+    return over;
+  });
+
+  std::unique_lock lock(mutex_);
+  wake_.wait(lock, [&] { return stopping_ || !inbox_.empty() || !scheduler_.idle(); });
+  if (stopping_) return false;
+  const JobId first_new = next_job_;
+  for (ScoreJob& job : std::exchange(inbox_, {})) jobs_.emplace(next_job_++, std::move(job));
+  lock.unlock();
+
+  size_t planned = 0;
+  for (JobId id = first_new; id < next_job_; ++id) planned += scheduler_.add(id, jobs_.at(id).passages());
+  lock.lock();
+  work_.tokens_planned += static_cast<int64_t>(planned);
+  return true;
+}
+
+void EngineThread::step() {
+  if (!transformer_) transformer_ = load_();
+  const Step& step = scheduler_.plan();
+  const StepResult result = transformer_->forward(step);
+  {
+    const std::lock_guard lock(mutex_);
+    work_.tokens_computed += std::ssize(step.rows);
+  }
+  for (const Scheduler::Finished& finished : scheduler_.complete(result)) {
+    jobs_.at(finished.job).record(finished.passage, finished.score);
+  }
+}
+
+void EngineThread::fail_jobs(const std::exception_ptr& failure) {
+  const std::lock_guard lock(mutex_);
+  failure_ = failure;
+  for (auto& [id, job] : jobs_) job.fail(failure);
+  for (ScoreJob& job : inbox_) job.fail(failure);
+}
+
+}  // namespace assay

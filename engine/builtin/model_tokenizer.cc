@@ -1,0 +1,54 @@
+#include "engine/builtin/model_tokenizer.h"
+
+#include "base/field.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+std::optional<Token> named_token(const ModelFiles& files, const Tokenizer& tokenizer, std::string_view role) {
+  for (const char* name : {"tokenizer_config.json", "special_tokens_map.json"}) {
+    const auto path = files.find(name);
+    const auto entry = path ? read_json_file(*path).find(role) : std::nullopt;
+    if (!entry) continue;
+    const std::string text = entry->value().is_map() ? entry->at("content").text() : entry->text();
+    if (const auto token = tokenizer.find(text)) return token;
+    throw entry->error("the token " + excerpt(text) + " is not in tokenizer.json",
+                       "Check that the tokenizer's files belong to the same model.");
+  }
+  return std::nullopt;
+}
+
+Token find_prefix_token(const ModelFiles& files, const Tokenizer& tokenizer) {
+  for (const char* role : {"bos_token", "eos_token"}) {
+    if (const auto token = named_token(files, tokenizer, role)) return *token;
+  }
+  // GPT-2's tokenizer files name neither.
+  const Field config = read_json_file(files.require("config.json"));
+  for (const char* key : {"bos_token_id", "eos_token_id"}) {
+    const auto ids = config.find(key);
+    for (const Field& id : ids ? ids->one_or_many() : std::vector<Field>()) {
+      if (id.integer() >= 0 && id.integer() < tokenizer.vocabulary_size())
+        return static_cast<Token>(id.integer());
+    }
+  }
+  throw bad_input({files.name()}, "the model names neither a BOS nor an EOS token",
+                  "Add \"bos_token\" or \"eos_token\" to its tokenizer_config.json.");
+}
+
+}  // namespace
+
+ModelTokenizer::ModelTokenizer(const ModelFiles& files)
+    : tokenizer_(read_tokenizer(files)),
+      prefix_(find_prefix_token(files, tokenizer_)),
+      prefix_text_(tokenizer_.text_of(prefix_)) {}
+
+std::vector<Token> ModelTokenizer::encode(std::string_view text) const {
+  return text.starts_with(prefix_text_) ? tokenizer_.encode_bare(text) : tokenizer_.encode(text);
+}
+
+Tokenizer read_tokenizer(const ModelFiles& files) {
+  return Tokenizer(read_json_file(files.require("tokenizer.json")));
+}
+
+}  // namespace assay

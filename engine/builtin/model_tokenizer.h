@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/hub/model_files.h"
+#include "engine/tokenizer/tokenizer.h"
+
+namespace assay {
+
+// A model's tokenizer, with the token that stands before a text that has no context.
+class ModelTokenizer {
+ public:
+  explicit ModelTokenizer(const ModelFiles& files);
+
+  // With the tokenizer's special tokens, unless the text already starts with the prefix token.
+  std::vector<Token> encode(std::string_view text) const;
+  std::vector<Token> encode_bare(std::string_view text) const { return tokenizer_.encode_bare(text); }
+
+  // BOS if the model has one, else EOS.
+  Token prefix() const { return prefix_; }
+
+ private:
+  Tokenizer tokenizer_;
+  Token prefix_;
+  std::string prefix_text_;
+};
+
+Tokenizer read_tokenizer(const ModelFiles& files);
+
+}  // namespace assay

@@ -1,0 +1,93 @@
+#include "engine/builtin/tokenized_request.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+using Tokens = std::vector<Token>;
+
+std::span<const Token> keep(TokenizedRequest& request, Tokens tokens) {
+  return request.storage.emplace_back(std::move(tokens));
+}
+
+// Drops as much of the context's start as the window requires.
+Passage fit(std::span<const Token> context, std::span<const Token> continuation, size_t window) {
+  return {context.last(std::min(context.size(), window + 1 - continuation.size())), continuation};
+}
+
+void add_document(TokenizedRequest& request, size_t index, Tokens tokens, Token prefix, size_t window) {
+  tokens.insert(tokens.begin(), prefix);
+  const std::span<const Token> all = keep(request, std::move(tokens));
+  for (size_t start = 1; start < all.size(); start += window) {
+    request.passages.push_back(
+        fit(all.first(start), all.subspan(start, std::min(window, all.size() - start)), window));
+    request.owners.push_back(index);
+  }
+}
+
+// The continuation's tokens are those of the joined text beyond the context's count.
+Tokens tokens_after(const ScoreRequest& request, std::string_view trimmed_context, size_t context_tokens,
+                    const std::string& continuation, const ModelTokenizer& tokenizer) {
+  const std::string whole = request.context + continuation;
+  const Tokens joined = tokenizer.encode(whole);
+  if (joined.size() > context_tokens)
+    return {joined.begin() + static_cast<std::ptrdiff_t>(context_tokens), joined.end()};
+  // The join merged the continuation away ("Unbeliev" + "able"), which stops lm-eval. Its own tokens still
+  // ask the right question: how likely is this text after that context?
+  return tokenizer.encode_bare(std::string_view(whole).substr(trimmed_context.size()));
+}
+
+Tokens tokens_at_start(const std::string& continuation, const ModelTokenizer& tokenizer) {
+  Tokens tokens = tokenizer.encode_bare(continuation);
+  if (!tokens.empty() && tokens.front() == tokenizer.prefix()) tokens.erase(tokens.begin());
+  return tokens;
+}
+
+void add_continuations(TokenizedRequest& tokenized, const ScoreRequest& request,
+                       const ModelTokenizer& tokenizer, size_t window) {
+  // Trailing whitespace belongs to the continuation, as it does in the tokenizer's eyes.
+  const std::string_view trimmed = strip_right(request.context);
+  const Tokens encoded = request.context.empty() ? Tokens() : tokenizer.encode(trimmed);
+  const std::span<const Token> context =
+      keep(tokenized, encoded.empty() ? Tokens{tokenizer.prefix()} : encoded);
+
+  for (size_t index = 0; index < request.continuations.size(); ++index) {
+    const std::string& text = request.continuations[index];
+    Tokens tokens = request.context.empty() ? tokens_at_start(text, tokenizer)
+                                            : tokens_after(request, trimmed, encoded.size(), text, tokenizer);
+    if (tokens.empty()) continue;
+    if (tokens.size() > window) {
+      throw bad_input(request.origin,
+                      fmt::format("the continuation {} has {} tokens, but the model's window holds {}",
+                                  excerpt(text), tokens.size(), window),
+                      "Shorten it, or score it as a document with a suite of type `perplexity`.");
+    }
+    const Passage passage = fit(context, keep(tokenized, std::move(tokens)), window);
+    tokenized.truncated |= passage.context.size() < context.size();
+    tokenized.passages.push_back(passage);
+    tokenized.owners.push_back(index);
+  }
+}
+
+}  // namespace
+
+TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokenizer& tokenizer,
+                                  size_t window) {
+  TokenizedRequest tokenized{.continuations = request.continuations.size(), .origin = request.origin};
+  if (request.rolling) {
+    for (size_t index = 0; index < request.continuations.size(); ++index) {
+      add_document(tokenized, index, tokenizer.encode(request.continuations[index]), tokenizer.prefix(),
+                   window);
+    }
+  } else {
+    add_continuations(tokenized, request, tokenizer, window);
+  }
+  return tokenized;
+}
+
+}  // namespace assay

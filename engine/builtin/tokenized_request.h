@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/api/score.h"
+#include "engine/builtin/model_tokenizer.h"
+#include "engine/schedule/passage.h"
+
+namespace assay {
+
+// A request cut into passages that fit the window, by lm-evaluation-harness's rules.
+struct TokenizedRequest {
+  // Moving a vector keeps its elements in place, so the passages' views survive a move but not a copy.
+  std::vector<std::vector<Token>> storage;
+  std::vector<Passage> passages;
+  // For each passage, the continuation that it belongs to. A document has many; an empty text has none.
+  std::vector<size_t> owners;
+  size_t continuations = 0;
+  bool truncated = false;
+  Place origin;
+};
+
+TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokenizer& tokenizer,
+                                  size_t window);
+
+}  // namespace assay

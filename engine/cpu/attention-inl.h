@@ -1,0 +1,251 @@
+// Attention over the prefix tree. A tile of queries lies across the lanes, one (token, head) pair in each,
+// and meets every key that any of them can see. So a shared prefix is read once for the whole tile, as a
+// matrix product.
+//
+// No operation crosses lanes, a key that a query cannot see adds exactly zero, and the keys that it can see
+// come in order of position. A query's result is therefore the same in any company.
+#if defined(ASSAY_CPU_ATTENTION_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ASSAY_CPU_ATTENTION_INL_H
+#undef ASSAY_CPU_ATTENTION_INL_H
+#else
+#define ASSAY_CPU_ATTENTION_INL_H
+#endif
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::cpu::HWY_NAMESPACE {
+
+// Three vectors of queries by this many keys, or by as many dimensions of the output, fill the registers.
+constexpr size_t kMostQueryVectors = 3;
+constexpr size_t kTileHeight = kRegisters == 32 ? 8 : 4;
+constexpr size_t kMostQueries = kMostQueryVectors * kLanes;
+// The weights and values of this many keys stay in L1 while every dimension of the output is summed.
+constexpr size_t kKeysPerPass = 32;
+
+// A span, and for each query the last position in it that the query may see: -1 if it is on another branch.
+struct VisibleSpan {
+  int32_t span;
+  int32_t last_seen;  // by any query
+  std::array<float, kMostQueries> last_position;
+};
+
+// One thread's working memory. It grows to the longest context and is then reused.
+struct AttentionScratch {
+  std::vector<VisibleSpan> visible;  // parents first
+  std::vector<const float*> values;
+  std::vector<float> floats;
+
+  float* aligned_floats(size_t count) {
+    if (floats.size() < count + kLanes) floats.resize(count + kLanes);
+    const size_t misalignment = reinterpret_cast<uintptr_t>(floats.data()) / sizeof(float) % kLanes;
+    return floats.data() + (kLanes - misalignment);
+  }
+};
+
+// sums[i][query] += scalar(i, step) × columns[step][query], for each step in order. Both products are this.
+template <size_t kHeight, size_t kVectors, class Scalar>
+HWY_INLINE void accumulate(Vector (&sums)[kHeight][kVectors], const float* columns, size_t steps,
+                           Scalar scalar) {
+  for (size_t step = 0; step < steps; ++step) {
+    Vector column[kVectors];
+    ASSAY_UNROLLED
+    for (size_t v = 0; v < kVectors; ++v) column[v] = load(columns + (step * kVectors + v) * kLanes);
+    ASSAY_UNROLLED
+    for (size_t i = 0; i < kHeight; ++i) {
+      const Vector factor = splat(scalar(i, step));
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v) sums[i][v] = hn::MulAdd(factor, column[v], sums[i][v]);
+    }
+  }
+}
+
+// Attention for up to kVectors × kLanes of the queries that read one KV head, counted token by token.
+template <size_t kVectors>
+class QueryTile {
+ public:
+  QueryTile(const AttentionProblem& problem, size_t kv_head, size_t first, size_t count,
+            AttentionScratch& scratch)
+      : problem_(problem),
+        scratch_(scratch),
+        kv_head_(kv_head),
+        first_(first),
+        count_(count),
+        group_(problem.shape.heads / problem.shape.kv_heads),
+        head_size_(problem.shape.head_size) {}
+
+  void attend(const Rows& out) {
+    const size_t keys = find_visible_spans();
+    queries_ = scratch_.aligned_floats((2 * head_size_ + keys + kTileHeight) * kQueries);
+    outputs_ = queries_ + head_size_ * kQueries;
+    scores_ = outputs_ + head_size_ * kQueries;
+    std::fill(queries_, scores_, 0.0F);
+    largest_.fill(-kInfinity);
+
+    for (size_t lane = 0; lane < count_; ++lane) {
+      const float* query = head_of(problem_.queries, lane);
+      for (size_t d = 0; d < head_size_; ++d) queries_[d * kQueries + lane] = query[d] * problem_.scale;
+    }
+    scratch_.values.clear();
+    for (const VisibleSpan& visible : scratch_.visible) score_span(visible);
+    for (size_t key = 0; key < keys; key += kKeysPerPass) add_values(key, std::min(kKeysPerPass, keys - key));
+    for (size_t lane = 0; lane < count_; ++lane) {
+      float* output = head_of(out, lane);
+      const float share = 1 / total_[lane];
+      for (size_t d = 0; d < head_size_; ++d) output[d] = outputs_[d * kQueries + lane] * share;
+    }
+  }
+
+ private:
+  static constexpr size_t kQueries = kVectors * kLanes;
+
+  size_t row_of(size_t lane) const { return (first_ + lane) / group_; }
+
+  float* head_of(const Rows& rows, size_t lane) const {
+    return rows[row_of(lane)] + (kv_head_ * group_ + (first_ + lane) % group_) * head_size_;
+  }
+
+  size_t keys_in(const VisibleSpan& visible) const {
+    const Span& span = problem_.spans[visible.span];
+    return std::min(span.key_count, visible.last_seen - span.first_position + 1);
+  }
+
+  // Returns how many keys they hold.
+  size_t find_visible_spans() {
+    std::vector<VisibleSpan>& visible = scratch_.visible;
+    visible.clear();
+    for (size_t lane = 0; lane < count_; ++lane) {
+      const StepRow& row = problem_.rows[row_of(lane)];
+      for (int32_t span = row.span; span != Span::kNoParent; span = problem_.spans[span].parent) {
+        auto entry = std::ranges::lower_bound(visible, span, {}, &VisibleSpan::span);
+        if (entry == visible.end() || entry->span != span) {
+          entry = visible.insert(entry, {span, -1});
+          entry->last_position.fill(-1);
+        }
+        entry->last_position[lane] = static_cast<float>(row.position);
+        entry->last_seen = std::max(entry->last_seen, row.position);
+      }
+    }
+    size_t keys = 0;
+    for (const VisibleSpan& entry : visible) keys += keys_in(entry);
+    return keys;
+  }
+
+  // Appends the span's scores and values to those before.
+  HWY_NOINLINE void score_span(const VisibleSpan& visible) {
+    const Span& span = problem_.spans[visible.span];
+    const std::span<const Slot> slots = problem_.key_slots.subspan(span.first_key, keys_in(visible));
+    float* scores = scores_ + scratch_.values.size() * kQueries;
+    for (const Slot slot : slots) scratch_.values.push_back(problem_.cache.value(kv_head_, slot));
+
+    for (size_t first = 0; first < slots.size(); first += kTileHeight) {
+      // A short last group repeats its last key, which changes no maximum; the extra scores are never read.
+      const float* keys[kTileHeight];
+      Vector sums[kTileHeight][kVectors];
+      ASSAY_UNROLLED
+      for (size_t i = 0; i < kTileHeight; ++i) {
+        keys[i] = problem_.cache.key(kv_head_, slots[std::min(first + i, slots.size() - 1)]);
+        ASSAY_UNROLLED
+        for (size_t v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(kFloats);
+      }
+      accumulate(sums, queries_, head_size_, [&](size_t i, size_t d) HWY_ATTR { return keys[i][d]; });
+
+      const auto first_position = static_cast<float>(span.first_position + first);
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v) {
+        const Vector reach = hn::Sub(load(&visible.last_position[v * kLanes]), splat(first_position));
+        Vector largest = load(&largest_[v * kLanes]);
+        ASSAY_UNROLLED
+        for (size_t i = 0; i < kTileHeight; ++i) {
+          const auto hidden = hn::Lt(reach, splat(static_cast<float>(i)));
+          const Vector score = hn::IfThenElse(hidden, splat(-kInfinity), sums[i][v]);
+          largest = hn::Max(largest, score);
+          store(score, scores + (first + i) * kQueries + v * kLanes);
+        }
+        store(largest, &largest_[v * kLanes]);
+      }
+    }
+  }
+
+  // Turns these keys' scores into weights, and adds their weighted values to the outputs.
+  HWY_NOINLINE void add_values(size_t first_key, size_t keys) {
+    float* weights = scores_ + first_key * kQueries;
+    for (size_t lane = 0; lane < kQueries; lane += kLanes) {
+      const Vector largest = load(&largest_[lane]);
+      Vector total = load(&total_[lane]);
+      for (float* at = weights + lane; at < weights + keys * kQueries; at += kQueries) {
+        const Vector weight = exp_of_negative(hn::Sub(load(at), largest));
+        total = hn::Add(total, weight);
+        store(weight, at);
+      }
+      store(total, &total_[lane]);
+    }
+    const float* const* values = &scratch_.values[first_key];
+    size_t d = 0;
+    for (; d + kTileHeight <= head_size_; d += kTileHeight)
+      add_dimensions<kTileHeight>(d, weights, values, keys);
+    for (; d < head_size_; ++d) add_dimensions<1>(d, weights, values, keys);
+  }
+
+  template <size_t kHeight>
+  HWY_INLINE void add_dimensions(size_t first, const float* weights, const float* const* values,
+                                 size_t keys) {
+    float* outputs = outputs_ + first * kQueries;
+    Vector sums[kHeight][kVectors];
+    ASSAY_UNROLLED
+    for (size_t i = 0; i < kHeight; ++i) {
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v) sums[i][v] = load(outputs + i * kQueries + v * kLanes);
+    }
+    accumulate(sums, weights, keys, [&](size_t i, size_t key) HWY_ATTR { return (values[key] + first)[i]; });
+    ASSAY_UNROLLED
+    for (size_t i = 0; i < kHeight; ++i) {
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v) store(sums[i][v], outputs + i * kQueries + v * kLanes);
+    }
+  }
+
+  const AttentionProblem& problem_;
+  AttentionScratch& scratch_;
+  size_t kv_head_;
+  size_t first_;
+  size_t count_;
+  size_t group_;  // query heads per KV head
+  size_t head_size_;
+
+  float* queries_ = nullptr;  // [dimension][query]
+  float* outputs_ = nullptr;  // [dimension][query]
+  float* scores_ = nullptr;   // [key][query]
+  std::array<float, kQueries> largest_{};
+  std::array<float, kQueries> total_{};
+};
+
+inline void attend_tile(const AttentionProblem& problem, size_t kv_head, size_t first, size_t count,
+                        const Rows& out) {
+  thread_local AttentionScratch scratch;
+  switch (divide_up(count, kLanes)) {
+    case 1: return QueryTile<1>(problem, kv_head, first, count, scratch).attend(out);
+    case 2: return QueryTile<2>(problem, kv_head, first, count, scratch).attend(out);
+    default: return QueryTile<kMostQueryVectors>(problem, kv_head, first, count, scratch).attend(out);
+  }
+}
+
+inline void attend(const AttentionProblem& problem, const Rows& out, ThreadPool& pool) {
+  const size_t queries = problem.rows.size() * problem.shape.heads / problem.shape.kv_heads;
+  const size_t tiles = divide_up(queries, kMostQueries);
+  // Head by head, so that one head's keys and values stay in L2 from tile to tile.
+  pool.for_each(problem.shape.kv_heads * tiles, [&](size_t task, size_t /*worker*/) {
+    const size_t first = task % tiles * kMostQueries;
+    attend_tile(problem, task / tiles, first, std::min(kMostQueries, queries - first), out);
+  });
+}
+
+}  // namespace assay::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

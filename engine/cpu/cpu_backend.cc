@@ -1,0 +1,205 @@
+#include "engine/cpu/cpu_backend.h"
+
+#include <algorithm>
+
+namespace assay::cpu {
+namespace {
+
+// Logits are made for this many rows at a time: one block of the matrix product.
+constexpr size_t kLogitRows = 96;
+// Enough rows to be worth handing to another thread.
+constexpr size_t kRowsPerTask = 16;
+
+template <class Handle, class Content>
+struct Held final : Handle {
+  explicit Held(Content held) : content(std::move(held)) {}
+  Content content;
+};
+using HeldMatrix = Held<Matrix, PackedMatrix>;
+using HeldNorm = Held<Norm, NormWeights>;
+using HeldCache = Held<KvCache, KvLayer>;
+using HeldRows = Held<Activations, Rows>;
+
+const PackedMatrix& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
+const NormWeights& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
+const KvLayer& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
+
+class CpuBackend final : public Backend {
+ public:
+  CpuBackend(const Architecture& architecture, const Kernels& kernels, size_t threads)
+      : architecture_(architecture),
+        kernels_(kernels),
+        pool_(threads),
+        logits_(allocate_rows(dense_, kLogitRows, architecture.vocabulary)) {}
+
+  std::unique_ptr<Matrix> load(const MatrixSource& source) override {
+    return std::make_unique<HeldMatrix>(pack(source, kernels_.panel_width, dense_, pool_));
+  }
+
+  std::unique_ptr<Norm> load(const NormSource& source) override {
+    const size_t padded = round_up(source.scale.rows, kRowPadding);
+    return std::make_unique<HeldNorm>(
+        NormWeights{architecture_.norm, architecture_.norm_epsilon, widen({source.scale}, padded),
+                    source.bias ? widen({*source.bias}, padded) : std::vector<float>(padded)});
+  }
+
+  std::unique_ptr<KvCache> make_cache(size_t slots) override {
+    const size_t floats = slots * shape().key_width();
+    return std::make_unique<HeldCache>(
+        KvLayer{sparse_.allocate<float>(floats), sparse_.allocate<float>(floats), slots, shape().head_size});
+  }
+
+  std::unique_ptr<Activations> make_activations(size_t max_rows, size_t width) override {
+    return std::make_unique<HeldRows>(allocate_rows(dense_, max_rows, width));
+  }
+
+  void begin(const Step& step) override {
+    step_ = &step;
+    rows_ = step.rows;
+    if (!architecture_.rope) return;
+    turns_.resize(rows_.size() * shape().head_size);
+    for_each_row([&](size_t row) {
+      architecture_.rope->turn_at(rows_[row].position, rows_[row].long_rope, turn(row));
+    });
+  }
+
+  void keep_scored_rows(Activations& residual, Activations& normed) override {
+    // The scored rows ascend, so moving each one up overwrites none that is still needed.
+    for (size_t to = 0; to < step_->scored_rows.size(); ++to) {
+      const auto from = static_cast<size_t>(step_->scored_rows[to]);
+      if (from == to) continue;
+      rows_[to] = rows_[from];
+      if (architecture_.rope) std::ranges::copy(turn(from), turn(to).begin());
+      for (const Rows& rows : {rows_of(residual), rows_of(normed)})
+        std::copy_n(rows[from], rows.width, rows[to]);
+    }
+    rows_.resize(step_->scored_rows.size());
+  }
+
+  void embed(const Matrix& tokens, const Matrix* positions, Activations& out) override {
+    const Rows embedded = rows_of(out);
+    for_each_row([&](size_t row) {
+      const TensorView token = open(tokens).row(rows_[row].token);
+      for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] = token.at(i);
+      if (positions == nullptr) return;
+      const TensorView position = open(*positions).row(rows_[row].position);
+      for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] += position.at(i);
+    });
+  }
+
+  void add_and_normalize(const Activations* update, Activations& residual, const Norm& norm,
+                         Activations& out) override {
+    const Rows stream = rows_of(residual);
+    for_each_row([&](size_t row) {
+      if (update != nullptr) kernels_.add(rows_of(*update)[row], stream[row], stream.width);
+      kernels_.normalize(stream[row], open(norm), rows_of(out)[row], stream.width);
+    });
+  }
+
+  void multiply(const Activations& in, const Matrix& matrix, Activations& out) override {
+    kernels_.multiply(rows_of(in), open(matrix), rows_of(out), pool_);
+  }
+
+  void activate(const Activations& in, Activations& out) override {
+    for_each_row([&](size_t row) {
+      const float* gate = rows_of(in)[row];
+      const float* up = architecture_.gated ? gate + architecture_.mlp : nullptr;
+      kernels_.activate(architecture_.activation, gate, up, rows_of(out)[row], architecture_.mlp);
+    });
+  }
+
+  void write_cache(Activations& keys_values, KvCache& cache) override {
+    const size_t size = shape().head_size;
+    for_each_row([&](size_t row) {
+      float* keys = rows_of(keys_values)[row];
+      const float* values = keys + shape().key_width();
+      rotate_heads(row, keys, shape().kv_heads);
+      for (size_t head = 0; head < shape().kv_heads; ++head) {
+        std::copy_n(keys + head * size, size, open(cache).key(head, rows_[row].slot));
+        std::copy_n(values + head * size, size, open(cache).value(head, rows_[row].slot));
+      }
+    });
+  }
+
+  void attend(Activations& queries, const KvCache& cache, float scale, Activations& out) override {
+    for_each_row([&](size_t row) { rotate_heads(row, rows_of(queries)[row], shape().heads); });
+    kernels_.attend({shape(), scale, rows_of(queries), rows_, step_->spans, step_->key_slots, open(cache)},
+                    rows_of(out), pool_);
+  }
+
+  StepResult predict(const Activations& normed, const Matrix& head) override {
+    StepResult result{std::vector<float>(step_->targets.size()), std::vector<Token>(rows_.size())};
+    for (size_t first = 0; first < rows_.size(); first += kLogitRows) {
+      const size_t count = std::min(kLogitRows, rows_.size() - first);
+      kernels_.multiply(rows_of(normed).slice(first, count), open(head), logits_, pool_);
+      pool_.for_each(count, [&](size_t i, size_t /*worker*/) { read_logits(logits_[i], first + i, result); });
+    }
+    return result;
+  }
+
+ private:
+  const AttentionShape& shape() const { return architecture_.attention; }
+
+  Rows rows_of(const Activations& activations) const {
+    return static_cast<const HeldRows&>(activations).content.slice(0, rows_.size());
+  }
+
+  std::span<float> turn(size_t row) {
+    return std::span(turns_).subspan(row * shape().head_size, shape().head_size);
+  }
+
+  template <class Action>
+  void for_each_row(const Action& action) {
+    pool_.for_each(divide_up(rows_.size(), kRowsPerTask), [&](size_t task, size_t /*worker*/) {
+      const size_t end = std::min(rows_.size(), (task + 1) * kRowsPerTask);
+      for (size_t row = task * kRowsPerTask; row < end; ++row) action(row);
+    });
+  }
+
+  void rotate_heads(size_t row, float* heads, size_t count) {
+    if (!architecture_.rope) return;
+    for (size_t head = 0; head < count; ++head) kernels_.rotate(turn(row), heads + head * shape().head_size);
+  }
+
+  void read_logits(const float* logits, size_t row, StepResult& result) const {
+    const Softmax softmax = kernels_.softmax(logits, logits_.width);
+    result.likeliest[row] = softmax.likeliest;
+    const std::vector<Target>& targets = step_->targets;
+    for (const Target& target :
+         std::ranges::equal_range(targets, static_cast<int32_t>(row), {}, &Target::scored_row)) {
+      result.log_probabilities[&target - targets.data()] =
+          (logits[target.token] - softmax.max) - softmax.log_sum;
+    }
+  }
+
+  Architecture architecture_;
+  Kernels kernels_;
+  ThreadPool pool_;
+  Arena dense_{Arena::Pages::huge};
+  Arena sparse_{Arena::Pages::small};
+  Rows logits_;
+
+  const Step* step_ = nullptr;
+  std::vector<StepRow> rows_;  // the step's, or only its scored ones
+  std::vector<float> turns_;   // their rotary cosines and sines, which every layer uses
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Kernels& kernels,
+                                      size_t threads) {
+  return std::make_unique<CpuBackend>(architecture, kernels, threads);
+}
+
+size_t cache_bytes_per_token(const Architecture& architecture) {
+  return architecture.layers * 2 * architecture.attention.key_width() * sizeof(float);
+}
+
+size_t workspace_bytes(const Architecture& architecture, size_t batch_tokens) {
+  const AttentionShape& shape = architecture.attention;
+  const size_t per_token =
+      3 * (architecture.hidden + architecture.mlp) + 2 * (shape.query_width() + shape.key_width());
+  return (batch_tokens * per_token + kLogitRows * architecture.vocabulary) * sizeof(float);
+}
+
+}  // namespace assay::cpu

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/thread_pool.h"
+#include "engine/backend/architecture.h"
+#include "engine/backend/step.h"
+#include "engine/cpu/packed_matrix.h"
+#include "engine/cpu/rows.h"
+
+namespace assay::cpu {
+
+struct NormWeights {
+  NormKind kind = NormKind::rms;
+  float epsilon = 0;
+  std::vector<float> scale;  // both padded as rows are
+  std::vector<float> bias;
+};
+
+// One layer of the KV cache: keys and values, each as [kv head][slot][head_size].
+struct KvLayer {
+  float* keys = nullptr;
+  float* values = nullptr;
+  size_t slots = 0;
+  size_t head_size = 0;
+
+  float* key(size_t head, Slot slot) const { return keys + (head * slots + slot) * head_size; }
+  float* value(size_t head, Slot slot) const { return values + (head * slots + slot) * head_size; }
+};
+
+struct AttentionProblem {
+  AttentionShape shape;
+  float scale = 1;
+  Rows queries;
+  std::span<const StepRow> rows;  // one per row of `queries`
+  std::span<const Span> spans;
+  std::span<const Slot> key_slots;
+  KvLayer cache;
+};
+
+// log p(token) = (logit - max) - log_sum.
+struct Softmax {
+  float max = 0;
+  float log_sum = 0;
+  Token likeliest = 0;
+};
+
+// The kernels of one instruction set. Those that take a pool share out a whole batch; the others work on one
+// padded row. `slow_twins.h` says what each computes, in the plainest code.
+struct Kernels {
+  std::string_view instruction_set;
+  size_t panel_width;
+
+  void (*multiply)(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool);
+  void (*attend)(const AttentionProblem& problem, const Rows& out, ThreadPool& pool);
+
+  void (*add)(const float* update, float* row, size_t width);
+  void (*normalize)(const float* row, const NormWeights& norm, float* out, size_t width);
+  void (*activate)(Activation activation, const float* gate, const float* up, float* out, size_t width);
+  void (*rotate)(std::span<const float> turn, float* head);
+  Softmax (*softmax)(const float* logits, size_t width);
+};
+
+// Those that this processor can run, best first.
+std::vector<Kernels> available_kernels();
+
+// By instruction set; "auto" takes the best.
+Kernels choose_kernels(const std::string& name);
+
+}  // namespace assay::cpu

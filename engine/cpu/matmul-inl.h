@@ -1,0 +1,164 @@
+// The matrix product. Each output is one chain of multiply-adds over the inputs in order, starting from its
+// bias, in a lane of its own. Tiles, blocks and threads decide only when that chain is run, so they cannot
+// change it.
+#if defined(ASSAY_CPU_MATMUL_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ASSAY_CPU_MATMUL_INL_H
+#undef ASSAY_CPU_MATMUL_INL_H
+#else
+#define ASSAY_CPU_MATMUL_INL_H
+#endif
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::cpu::HWY_NAMESPACE {
+
+constexpr size_t kPanelWidth = 2 * kLanes;
+// Two accumulators a row, which leaves registers for the two vectors of weights, an input and a mask.
+constexpr size_t kTileRows = kRegisters == 32 ? 12 : 6;
+// A block of the input is at most 288 KB, and stays in L2 while the panels stream past it.
+constexpr size_t kBlockRows = 96;
+constexpr size_t kBlockInputs = 768;
+// Bounds the partial sums that a task comes back to for each block of inputs.
+constexpr size_t kMostPanelsPerTask = 24;
+
+// A few rows times one panel, over a block of inputs.
+struct Tile {
+  const float* in;
+  size_t in_stride;
+  const std::byte* weights;
+  size_t inputs;
+  const float* start;  // the bias with stride 0, or the sums so far
+  size_t start_stride;
+  float* out;
+  size_t out_stride;
+  // Weights that will be needed next. The tiles of a block each fetch a share, so memory is never waited for.
+  const std::byte* upcoming;
+  size_t upcoming_step;
+};
+
+template <Element kElement>
+HWY_INLINE void load_weights(const std::byte* from, Vector& low, Vector& high) {
+  if constexpr (kElement == Element::bf16) {
+    const auto pairs = hn::LoadU(kWords, reinterpret_cast<const uint32_t*>(from));
+    low = hn::BitCast(kFloats, hn::ShiftLeft<16>(pairs));
+    high = hn::BitCast(kFloats, hn::And(pairs, hn::Set(kWords, 0xFFFF0000)));
+  } else if constexpr (kElement == Element::f16) {
+    constexpr hn::Rebind<hwy::float16_t, decltype(kFloats)> kHalves;
+    const auto* halves = reinterpret_cast<const hwy::float16_t*>(from);
+    low = hn::PromoteTo(kFloats, hn::LoadU(kHalves, halves));
+    high = hn::PromoteTo(kFloats, hn::LoadU(kHalves, halves + kLanes));
+  } else {
+    low = load(reinterpret_cast<const float*>(from));
+    high = load(reinterpret_cast<const float*>(from) + kLanes);
+  }
+}
+
+template <Element kElement, size_t kRows>
+void multiply_tile(const Tile& tile) {
+  Vector sums[kRows][2];
+  ASSAY_UNROLLED
+  for (size_t row = 0; row < kRows; ++row) {
+    sums[row][0] = load(tile.start + row * tile.start_stride);
+    sums[row][1] = load(tile.start + row * tile.start_stride + kLanes);
+  }
+  const std::byte* weights = tile.weights;
+  const std::byte* upcoming = tile.upcoming;
+  for (const float* in = tile.in; in != tile.in + tile.inputs; ++in) {
+    Vector low;
+    Vector high;
+    load_weights<kElement>(weights, low, high);
+    weights += kPanelWidth * size_of(kElement);
+    __builtin_prefetch(upcoming, 0, 2);
+    upcoming += tile.upcoming_step;
+    ASSAY_UNROLLED
+    for (size_t row = 0; row < kRows; ++row) {
+      const Vector input = splat(in[row * tile.in_stride]);
+      sums[row][0] = hn::MulAdd(input, low, sums[row][0]);
+      sums[row][1] = hn::MulAdd(input, high, sums[row][1]);
+    }
+  }
+  float* const out = tile.out;
+  const size_t out_stride = tile.out_stride;
+  ASSAY_UNROLLED
+  for (size_t row = 0; row < kRows; ++row) {
+    store(sums[row][0], out + row * out_stride);
+    store(sums[row][1], out + row * out_stride + kLanes);
+  }
+}
+
+using TileKernels = std::array<void (*)(const Tile&), kTileRows>;  // for 1, 2, ... rows
+
+template <Element kElement, size_t... kIndex>
+constexpr TileKernels tile_kernels(std::index_sequence<kIndex...> /*rows*/) {
+  return {multiply_tile<kElement, kIndex + 1>...};
+}
+
+inline const TileKernels& tile_kernels(Element element) {
+  constexpr std::make_index_sequence<kTileRows> kRows;
+  static constexpr std::array kByElement = {tile_kernels<Element::f32>(kRows),
+                                            tile_kernels<Element::bf16>(kRows),
+                                            tile_kernels<Element::f16>(kRows)};
+  return kByElement[static_cast<size_t>(element)];
+}
+
+// One block of rows times a run of panels.
+inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t first_panel, size_t end_panel,
+                           const Rows& out) {
+  const TileKernels& by_rows = tile_kernels(matrix.element);
+  const size_t bytes_per_input = kPanelWidth * size_of(matrix.element);
+  const auto weights_at = [&](size_t panel, size_t input) {
+    return matrix.data + (panel * matrix.inputs + input) * bytes_per_input;
+  };
+  const size_t tiles = divide_up(in.count, kTileRows);
+  const size_t upcoming_step = divide_up(bytes_per_input, tiles);
+
+  for (size_t input = 0; input < matrix.inputs; input += kBlockInputs) {
+    const size_t inputs = std::min(kBlockInputs, matrix.inputs - input);
+    for (size_t panel = first_panel; panel < end_panel; ++panel) {
+      const size_t column = panel * kPanelWidth;
+      const std::byte* upcoming =
+          panel + 1 < end_panel ? weights_at(panel + 1, input) : weights_at(first_panel, input + inputs);
+      for (size_t tile = 0; tile < tiles; ++tile) {
+        const size_t row = in.count * tile / tiles;
+        const size_t rows = in.count * (tile + 1) / tiles - row;
+        by_rows[rows - 1]({.in = in[row] + input,
+                           .in_stride = in.stride,
+                           .weights = weights_at(panel, input),
+                           .inputs = inputs,
+                           .start = (input == 0 ? matrix.bias.data() : out[row]) + column,
+                           .start_stride = input == 0 ? 0 : out.stride,
+                           .out = out[row] + column,
+                           .out_stride = out.stride,
+                           .upcoming = upcoming + tile * inputs * upcoming_step,
+                           .upcoming_step = upcoming_step});
+      }
+    }
+  }
+}
+
+inline void multiply(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool) {
+  if (in.count == 0) return;
+  const size_t panels = matrix.panels();
+  const size_t blocks = divide_up(in.count, kBlockRows);
+  // Equal tasks, and as many for each thread, so that all finish together.
+  const size_t runs = std::min(panels, round_up(divide_up(panels, kMostPanelsPerTask), pool.size()));
+  pool.for_each(blocks * runs, [&](size_t task, size_t /*worker*/) {
+    const size_t block = task / runs;
+    const size_t run = task % runs;
+    const size_t row = in.count * block / blocks;
+    const size_t rows = in.count * (block + 1) / blocks - row;
+    multiply_block(in.slice(row, rows), matrix, panels * run / runs, panels * (run + 1) / runs,
+                   out.slice(row, rows));
+  });
+}
+
+}  // namespace assay::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

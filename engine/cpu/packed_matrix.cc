@@ -1,0 +1,63 @@
+#include "engine/cpu/packed_matrix.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/thread_pool.h"
+
+namespace assay::cpu {
+namespace {
+
+// Where an output's first weight lies, in elements. bf16 interleaves the two halves of a panel, so that one
+// load of 32-bit lanes gives both vectors: one by a shift and the other by a mask.
+size_t offset_of(const PackedMatrix& matrix, size_t output) {
+  const size_t half = matrix.panel_width / 2;
+  const size_t lane = output % matrix.panel_width;
+  const size_t place = matrix.element == Element::bf16 ? lane % half * 2 + lane / half : lane;
+  return (output - lane) * matrix.inputs + place;
+}
+
+template <size_t kSize>
+void copy_strided(const std::byte* from, size_t from_stride, std::byte* to, size_t to_stride, size_t count) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < count; ++i)
+    std::memcpy(to + i * to_stride * kSize, from + i * from_stride * kSize, kSize);
+}
+
+}  // namespace
+
+TensorView PackedMatrix::row(size_t output) const {
+  return {data + offset_of(*this, output) * size_of(element), element, inputs, 1, panel_width};
+}
+
+PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, ThreadPool& pool) {
+  const size_t padded_outputs = round_up(source.outputs(), panel_width);
+  const size_t size = size_of(source.element());
+  auto* data = arena.allocate<std::byte>(padded_outputs * source.inputs() * size);
+  PackedMatrix matrix{data,
+                      source.element(),
+                      source.outputs(),
+                      source.inputs(),
+                      panel_width,
+                      widen(source.biases, padded_outputs)};
+
+  std::vector<TensorView> rows;
+  for (const TensorView& part : source.parts) {
+    for (size_t row = 0; row < part.rows; ++row) rows.push_back(part.slice_rows(row, 1));
+  }
+  const auto copy = size == 2 ? copy_strided<2> : copy_strided<4>;
+  pool.for_each(matrix.panels(), [&](size_t panel, size_t /*worker*/) {
+    constexpr size_t kBlock = 96;  // inputs at a time: few enough for what is written to stay in L1
+    const size_t end = std::min(rows.size(), (panel + 1) * panel_width);
+    for (size_t input = 0; input < matrix.inputs; input += kBlock) {
+      for (size_t output = panel * panel_width; output < end; ++output) {
+        copy(rows[output].address(0, input), rows[output].column_stride,
+             data + (offset_of(matrix, output) + input * panel_width) * size, panel_width,
+             std::min(kBlock, matrix.inputs - input));
+      }
+    }
+  });
+  return matrix;
+}
+
+}  // namespace assay::cpu

@@ -1,0 +1,104 @@
+#include "engine/cpu/slow_twins.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+namespace assay::cpu::slow {
+namespace {
+
+std::vector<Slot> slots_seen_by(const StepRow& row, const AttentionProblem& problem) {
+  std::vector<Slot> slots;
+  for (int32_t index = row.span; index != Span::kNoParent; index = problem.spans[index].parent) {
+    const Span& span = problem.spans[index];
+    for (int32_t key = 0; key < span.key_count && span.first_position + key <= row.position; ++key) {
+      slots.push_back(problem.key_slots[span.first_key + key]);
+    }
+  }
+  return slots;
+}
+
+}  // namespace
+
+Doubles multiply(std::span<const float> row, const MatrixSource& matrix) {
+  Doubles out;
+  for (size_t part = 0; part < matrix.parts.size(); ++part) {
+    for (size_t n = 0; n < matrix.parts[part].rows; ++n) {
+      double sum = matrix.biases.empty() ? 0 : matrix.biases[part].at(n);
+      for (size_t k = 0; k < row.size(); ++k)
+        sum += static_cast<double>(row[k]) * matrix.parts[part].at(n, k);
+      out.push_back(sum);
+    }
+  }
+  return out;
+}
+
+Doubles attend(const AttentionProblem& problem, size_t row) {
+  const auto [heads, kv_heads, size] = problem.shape;
+  const std::vector<Slot> slots = slots_seen_by(problem.rows[row], problem);
+  Doubles out(heads * size);
+  for (size_t head = 0; head < heads; ++head) {
+    const size_t kv_head = head / (heads / kv_heads);
+    const float* query = problem.queries[row] + head * size;
+    Doubles scores(slots.size());
+    for (size_t key = 0; key < slots.size(); ++key) {
+      scores[key] = problem.scale *
+                    std::inner_product(query, query + size, problem.cache.key(kv_head, slots[key]), 0.0);
+    }
+    scores = log_softmax(scores);
+    for (size_t key = 0; key < slots.size(); ++key) {
+      for (size_t d = 0; d < size; ++d) {
+        out[head * size + d] += std::exp(scores[key]) * problem.cache.value(kv_head, slots[key])[d];
+      }
+    }
+  }
+  return out;
+}
+
+Doubles normalize(std::span<const float> row, const NormWeights& norm) {
+  const auto width = static_cast<double>(row.size());
+  const double mean = norm.kind == NormKind::layer ? std::accumulate(row.begin(), row.end(), 0.0) / width : 0;
+  double variance = 0;
+  for (const double x : row) variance += (x - mean) * (x - mean) / width;
+  Doubles out(row.size());
+  for (size_t i = 0; i < row.size(); ++i) {
+    out[i] = (row[i] - mean) / std::sqrt(variance + norm.epsilon) * norm.scale[i] + norm.bias[i];
+  }
+  return out;
+}
+
+Doubles activate(Activation activation, std::span<const float> gate, std::span<const float> up) {
+  Doubles out(gate.size());
+  for (size_t i = 0; i < gate.size(); ++i) {
+    const double x = gate[i];
+    out[i] = activation == Activation::silu
+                 ? x / (1 + std::exp(-x))
+                 : x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    if (!up.empty()) out[i] *= up[i];
+  }
+  return out;
+}
+
+Doubles rotate(std::span<const float> turn, std::span<const float> head) {
+  const size_t half = head.size() / 2;
+  Doubles out(head.size());
+  for (size_t i = 0; i < half; ++i) {
+    const double cosine = turn[i];
+    const double sine = turn[half + i];
+    out[i] = head[i] * cosine - head[half + i] * sine;
+    out[half + i] = head[half + i] * cosine + head[i] * sine;
+  }
+  return out;
+}
+
+Doubles log_softmax(const Doubles& logits) {
+  const double largest = *std::max_element(logits.begin(), logits.end());
+  double total = 0;
+  for (const double logit : logits) total += std::exp(logit - largest);
+  Doubles out = logits;
+  for (double& logit : out) logit -= largest + std::log(total);
+  return out;
+}
+
+}  // namespace assay::cpu::slow

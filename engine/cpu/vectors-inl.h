@@ -1,0 +1,59 @@
+// What all the kernels share. Like them, it is compiled once per instruction set, which is what its guard
+// allows.
+#if defined(ASSAY_CPU_VECTORS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ASSAY_CPU_VECTORS_INL_H
+#undef ASSAY_CPU_VECTORS_INL_H
+#else
+#define ASSAY_CPU_VECTORS_INL_H
+#endif
+
+#include <hwy/highway.h>
+
+#include <limits>
+
+// A tile's accumulators live in registers only if the loops over them are written out.
+#define ASSAY_UNROLLED _Pragma("GCC unroll 16")
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::cpu::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr hn::ScalableTag<float> kFloats;
+constexpr hn::ScalableTag<uint32_t> kWords;
+using Vector = hn::Vec<decltype(kFloats)>;
+
+constexpr size_t kLanes = hn::MaxLanes(kFloats);
+constexpr size_t kRegisters = kLanes == 16 || HWY_ARCH_ARM_A64 ? 32 : 16;
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE void store(Vector vector, float* to) { hn::StoreU(vector, kFloats, to); }
+HWY_INLINE float sum_of_lanes(Vector vector) { return hn::GetLane(hn::SumOfLanes(kFloats, vector)); }
+
+// e^x for x <= 0, within two units in the last place, at half the cost of a general exp. Below -64 it gives
+// exactly 0: that is nothing beside a softmax's largest term of 1, it keeps slow subnormals out of the
+// products that follow, and it makes a masked key add nothing at all.
+HWY_INLINE Vector exp_of_negative(Vector x) {
+  // Adding 1.5 × 2^23 rounds to a whole number n, and leaves n plus a float's exponent bias in the low bits.
+  const Vector rounder = splat(0x1.8p23F + 127);
+  const Vector biased = hn::MulAdd(x, splat(1.44269504F), rounder);
+  const Vector n = hn::Sub(biased, rounder);
+  const Vector power_of_two = hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kWords, biased)));
+
+  // r = x - n ln 2, with ln 2 in two parts so that the first product is exact.
+  const Vector r = hn::NegMulAdd(n, splat(1.42860677e-6F), hn::NegMulAdd(n, splat(0.693145752F), x));
+  // Taylor's series, whose eighth term is below a float's precision for |r| <= ln 2 / 2.
+  Vector series = splat(1.0F / 5040);
+  ASSAY_UNROLLED
+  for (const float coefficient : {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
+    series = hn::MulAdd(series, r, splat(coefficient));
+  }
+  return hn::IfThenZeroElse(hn::Lt(x, splat(-64)), hn::Mul(series, power_of_two));
+}
+
+}  // namespace assay::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

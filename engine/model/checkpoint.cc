@@ -1,0 +1,94 @@
+#include "engine/model/checkpoint.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/field.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+constexpr const char* kSingleFile = "model.safetensors";
+constexpr const char* kIndexFile = "model.safetensors.index.json";
+constexpr const char* kSameModel = "Check that config.json and the weights belong to the same model.";
+
+std::string describe_shape(const std::vector<size_t>& shape) {
+  std::vector<std::string> sizes(shape.size());
+  for (size_t i = 0; i < shape.size(); ++i) sizes[i] = std::to_string(shape[i]);
+  return "[" + join(sizes, ", ") + "]";
+}
+
+Element element_of(const std::string& name, const StoredTensor& tensor) {
+  if (tensor.type == "F32") return Element::f32;
+  if (tensor.type == "BF16") return Element::bf16;
+  if (tensor.type == "F16") return Element::f16;
+  throw bad_input({tensor.file},
+                  fmt::format("tensor '{}' is {}, which is not supported", name, excerpt(tensor.type)),
+                  "Use a checkpoint in F32, BF16 or F16.");
+}
+
+}  // namespace
+
+Checkpoint::Checkpoint(const ModelFiles& files) {
+  if (const auto single = files.find(kSingleFile)) {
+    listing_ = *single;
+    file_names_ = {kSingleFile};
+  } else if (const auto index = files.find(kIndexFile)) {
+    listing_ = *index;
+    std::set<std::string> shards;
+    for (const Field& shard : read_json_file(*index).at("weight_map").members()) shards.insert(shard.text());
+    file_names_.assign(shards.begin(), shards.end());
+  } else {
+    throw bad_input({files.name()}, fmt::format("there is no {} or {}", kSingleFile, kIndexFile),
+                    "Only safetensors weights are read. Convert others, such as pytorch_model.bin, with "
+                    "transformers' save_pretrained.");
+  }
+  for (const std::string& name : file_names_) {
+    const std::filesystem::path path = files.require(name);
+    tensors_.merge(parse_safetensors(mappings_.emplace_back(path).bytes(), path));
+  }
+}
+
+TensorView Checkpoint::tensor(const std::string& name, const std::vector<size_t>& shape) const {
+  const auto found = tensors_.find(name);
+  if (found == tensors_.end()) throw bad_input({listing_}, "there is no tensor '" + name + "'", kSameModel);
+  const StoredTensor& stored = found->second;
+  const Element element = element_of(name, stored);
+  if (stored.shape != shape) {
+    throw bad_input({stored.file},
+                    fmt::format("tensor '{}' has shape {}, but the config implies {}", name,
+                                describe_shape(stored.shape), describe_shape(shape)),
+                    kSameModel);
+  }
+  const size_t columns = shape.size() == 2 ? shape[1] : 1;
+  const TensorView view{stored.bytes.data(), element, shape[0], columns, columns};
+  if (view.bytes() != stored.bytes.size()) {
+    throw bad_input({stored.file},
+                    fmt::format("tensor '{}' does not have as many bytes as its shape needs", name),
+                    "Delete the file, and copy or download it again.");
+  }
+  return view;
+}
+
+MatrixSource Checkpoint::stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs,
+                               bool biased) const {
+  MatrixSource matrix;
+  for (const auto& [module, outputs] : modules) {
+    matrix.parts.push_back(tensor(module + ".weight", {outputs, inputs}));
+    if (biased) matrix.biases.push_back(tensor(module + ".bias", {outputs}));
+    if (matrix.parts.back().element != matrix.element()) {
+      throw bad_input({listing_},
+                      fmt::format("'{}' and '{}' are stored in different types", modules[0].first, module),
+                      "Save the checkpoint in one type.");
+    }
+  }
+  return matrix;
+}
+
+void Checkpoint::release_pages() const {
+  for (const MappedFile& mapping : mappings_) mapping.release_pages();
+}
+
+}  // namespace assay

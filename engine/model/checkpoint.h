@@ -1,0 +1,40 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/files.h"
+#include "engine/backend/tensor.h"
+#include "engine/hub/model_files.h"
+#include "engine/model/safetensors.h"
+
+namespace assay {
+
+// A model's weights, in one safetensors file or several, mapped but not yet read.
+class Checkpoint {
+ public:
+  explicit Checkpoint(const ModelFiles& files);
+
+  const std::vector<std::string>& file_names() const { return file_names_; }
+  bool has(const std::string& name) const { return tensors_.contains(name); }
+
+  // A matrix or a vector, which must have the shape that the config implies.
+  TensorView tensor(const std::string& name, const std::vector<size_t>& shape) const;
+
+  // Stacks the named matrices, which have `inputs` columns and the given numbers of rows.
+  MatrixSource stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs,
+                     bool biased) const;
+
+  // Keeps the files from counting towards this process's memory beside their loaded copy.
+  void release_pages() const;
+
+ private:
+  std::string listing_;  // the file that says which tensors there are
+  std::vector<std::string> file_names_;
+  std::deque<MappedFile> mappings_;
+  std::map<std::string, StoredTensor> tensors_;
+};
+
+}  // namespace assay

@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "engine/model/family.h"
+
+namespace assay {
+namespace {
+
+Architecture describe(const Field& config) {
+  if (config.boolean_or("add_cross_attention", false)) {
+    throw config.at("add_cross_attention")
+        .error("cross-attention is not supported", "Use a decoder-only model.");
+  }
+  Architecture model;
+  model.layers = size_or(config, "n_layer", 12);
+  model.hidden = size_or(config, "n_embd", 768);
+  model.mlp = size_or(config, "n_inner", 4 * model.hidden);
+  model.vocabulary = size_or(config, "vocab_size", 50257);
+  model.window = size_or(config, "n_positions", 1024);
+
+  const size_t heads = size_or(config, "n_head", 12);
+  if (model.hidden % heads != 0) {
+    throw config.error(fmt::format("a width of {} cannot be cut into {} heads", model.hidden, heads),
+                       "Restore the model's own config.json.");
+  }
+  model.attention = {heads, heads, model.hidden / heads};
+  if (config.boolean_or("scale_attn_weights", true)) {
+    model.score_scale = 1 / std::sqrt(static_cast<float>(model.attention.head_size));
+  }
+  model.scale_by_depth = config.boolean_or("scale_attn_by_inverse_layer_idx", false);
+
+  model.norm = NormKind::layer;
+  model.norm_epsilon = static_cast<float>(config.number_or("layer_norm_epsilon", 1e-5));
+  model.activation = activation_or(config, "activation_function", Activation::gelu_tanh);
+  return model;
+}
+
+MatrixSource slice_outputs(const MatrixSource& matrix, size_t first, size_t count) {
+  return {{matrix.parts[0].slice_rows(first, count)}, {matrix.biases[0].slice_rows(first, count)}};
+}
+
+WeightSources locate(const Field& config, const Architecture& model, const Checkpoint& checkpoint) {
+  const std::string root = checkpoint.has("ln_f.weight") ? "" : "transformer.";
+  const size_t hidden = model.hidden;
+  const auto norm = [&](const std::string& module) {
+    return NormSource{checkpoint.tensor(module + ".weight", {hidden}),
+                      checkpoint.tensor(module + ".bias", {hidden})};
+  };
+  // This family stores its matrices as [inputs, outputs].
+  const auto matrix = [&](const std::string& module, size_t inputs, size_t outputs) {
+    return MatrixSource{{checkpoint.tensor(module + ".weight", {inputs, outputs}).transposed()},
+                        {checkpoint.tensor(module + ".bias", {outputs})}};
+  };
+
+  WeightSources weights;
+  locate_embedding_and_head(root + "wte", config.boolean_or("tie_word_embeddings", true), model, checkpoint,
+                            weights);
+  weights.positions = checkpoint.stack({{root + "wpe", model.window}}, hidden, false);
+  for (size_t index = 0; index < model.layers; ++index) {
+    const std::string layer = fmt::format("{}h.{}.", root, index);
+    const MatrixSource fused = matrix(layer + "attn.c_attn", hidden, 3 * hidden);
+    weights.layers.push_back({
+        .attention_norm = norm(layer + "ln_1"),
+        .query = slice_outputs(fused, 0, hidden),
+        .key_value = slice_outputs(fused, hidden, 2 * hidden),
+        .attention_out = matrix(layer + "attn.c_proj", hidden, hidden),
+        .mlp_norm = norm(layer + "ln_2"),
+        .mlp_in = matrix(layer + "mlp.c_fc", hidden, model.mlp),
+        .mlp_out = matrix(layer + "mlp.c_proj", model.mlp, hidden),
+    });
+  }
+  weights.final_norm = norm(root + "ln_f");
+  return weights;
+}
+
+}  // namespace
+
+const Family kGpt2 = {"gpt2", describe, locate};
+
+}  // namespace assay

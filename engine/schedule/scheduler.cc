@@ -1,0 +1,161 @@
+#include "engine/schedule/scheduler.h"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+// Leaves a probe for each token of the continuation, on the node that holds the token before it.
+void place_probes(Sequence& sequence, const Passage& passage) {
+  const auto first = static_cast<int32_t>(passage.context.size() - 1);
+  const auto by_position = [](const Probe& a, const Probe& b) { return a.position < b.position; };
+  for (PrefixNode* node = sequence.leaf; node->end_position() > first; node = node->parent) {
+    std::vector<Probe>& probes = node->probes;
+    const auto earlier = std::ssize(probes);
+    for (int32_t position = std::max(first, node->first_position); position < node->end_position();
+         ++position) {
+      probes.push_back({position, passage.continuation[position - first], &sequence});
+    }
+    std::inplace_merge(probes.begin(), probes.begin() + earlier, probes.end(), by_position);
+  }
+}
+
+// Depth first, with branches in the order that they arrived, so that results come roughly as they were asked
+// for.
+std::vector<Sequence*> depth_first(std::list<Sequence>& sequences) {
+  std::vector<std::pair<std::vector<uint64_t>, Sequence*>> routes;
+  for (Sequence& sequence : sequences) {
+    auto& route = routes.emplace_back(std::vector<uint64_t>(), &sequence).first;
+    for (const PrefixNode* node : PrefixTree::path_to(sequence.leaf)) route.push_back(node->arrival);
+  }
+  std::stable_sort(routes.begin(), routes.end(),
+                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  std::vector<Sequence*> order(routes.size());
+  for (size_t i = 0; i < routes.size(); ++i) order[i] = routes[i].second;
+  return order;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(const SchedulerLimits& limits)
+    : limits_(limits), tree_(limits.cache_tokens, limits.idle_tokens) {}
+
+size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
+  std::list<Sequence> arrivals;
+  std::vector<Token> fed;
+  size_t new_tokens = 0;
+  for (const Passage& passage : passages) {
+    fed.assign(passage.context.begin(), passage.context.end());
+    fed.insert(fed.end(), passage.continuation.begin(), passage.continuation.end() - 1);
+    const bool long_rope = fed.size() > limits_.long_rope_after;
+    const PrefixTree::Insertion inserted = tree_.insert(fed, long_rope);
+    new_tokens += inserted.new_tokens;
+
+    arrivals.push_back({job, arrivals.size(), inserted.leaf, long_rope, passage.continuation.size()});
+    arrivals.back().queue_entry = std::prev(arrivals.end());
+    place_probes(arrivals.back(), passage);
+  }
+  for (const Sequence* sequence : depth_first(arrivals))
+    queue_.splice(queue_.end(), arrivals, sequence->queue_entry);
+  return new_tokens;
+}
+
+void Scheduler::cancel(JobId job) {
+  for (auto next = queue_.begin(); next != queue_.end();) {
+    Sequence& sequence = *next++;
+    if (sequence.job != job) continue;
+    for (PrefixNode* node : PrefixTree::path_to(sequence.leaf)) {
+      std::erase_if(node->probes, [&](const Probe& probe) { return probe.sequence == &sequence; });
+    }
+    retire(sequence);
+  }
+}
+
+const Step& Scheduler::plan() {
+  fill_step();
+  if (step_.rows.empty() && !idle()) {
+    // The cache is full of prefixes that later sequences need, or of part-filled pages. Alone in an empty
+    // cache, the first sequence is sure to fit.
+    tree_.empty_cache();
+    fill_step();
+  }
+  for (const auto& [node, index] : spans_) {
+    step_.spans[index].first_key = static_cast<int32_t>(step_.key_slots.size());
+    step_.spans[index].key_count = static_cast<int32_t>(node->slots.size());
+    step_.key_slots.insert(step_.key_slots.end(), node->slots.begin(), node->slots.end());
+  }
+  return step_;
+}
+
+void Scheduler::fill_step() {
+  step_ = {};
+  askers_.clear();
+  spans_.clear();
+  for (const Sequence& sequence : queue_) {
+    for (PrefixNode* node : PrefixTree::path_to(sequence.leaf)) {
+      if (!plan_node(*node, sequence.long_rope)) return;
+    }
+  }
+}
+
+// Adds the rows that the node still needs, as far as there is room. Returns whether that was all of them.
+bool Scheduler::plan_node(PrefixNode& node, bool long_rope) {
+  const int32_t span = span_of(node);
+  auto probe = node.probes.begin();
+  bool planned = false;
+  while (true) {
+    // The cache holds no logits, so a cached token is fed again if a probe came after it was computed.
+    const int32_t first_uncached = node.first_position + static_cast<int32_t>(node.slots.size());
+    const int32_t position =
+        probe == node.probes.end() ? first_uncached : std::min(probe->position, first_uncached);
+    planned = position == node.end_position();
+    if (planned || step_.rows.size() == limits_.batch_tokens) break;
+    if (position == first_uncached && !tree_.cache_next_token(node)) break;
+
+    const size_t offset = position - node.first_position;
+    const auto scored_row = static_cast<int32_t>(step_.scored_rows.size());
+    if (probe != node.probes.end() && probe->position == position) {
+      step_.scored_rows.push_back(static_cast<int32_t>(step_.rows.size()));
+    }
+    for (; probe != node.probes.end() && probe->position == position; ++probe) {
+      step_.targets.push_back({scored_row, probe->target});
+      askers_.push_back(probe->sequence);
+    }
+    step_.rows.push_back({node.tokens[offset], position, span, node.slots[offset], long_rope});
+  }
+  node.probes.erase(node.probes.begin(), probe);
+  return planned;
+}
+
+// The node's parent already has its span. Keys are filled in once the step is whole.
+int32_t Scheduler::span_of(const PrefixNode& node) {
+  const auto [entry, is_new] = spans_.try_emplace(&node, static_cast<int32_t>(step_.spans.size()));
+  if (is_new) {
+    step_.spans.push_back(
+        {node.first_position == 0 ? Span::kNoParent : spans_.at(node.parent), node.first_position});
+  }
+  return entry->second;
+}
+
+std::vector<Scheduler::Finished> Scheduler::complete(const StepResult& result) {
+  std::vector<Finished> finished;
+  // A sequence's probes are always answered in order of position, so its sum has one order however it was
+  // batched.
+  for (size_t i = 0; i < askers_.size(); ++i) {
+    Sequence& sequence = *askers_[i];
+    const Target& target = step_.targets[i];
+    sequence.score.loglikelihood += result.log_probabilities[i];
+    sequence.score.greedy &= result.likeliest[target.scored_row] == target.token;
+    if (--sequence.unanswered > 0) continue;
+    finished.push_back({sequence.job, sequence.passage, sequence.score});
+    retire(sequence);
+  }
+  return finished;
+}
+
+void Scheduler::retire(Sequence& sequence) {
+  tree_.release(sequence.leaf);
+  queue_.erase(sequence.queue_entry);
+}
+
+}  // namespace assay

@@ -1,0 +1,109 @@
+#include "metrics/estimate.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "base/machine.h"
+#include "base/python_random.h"
+#include "base/thread_pool.h"
+#include "metrics/intervals.h"
+
+namespace assay {
+namespace {
+
+double size_of(std::span<const Observation> items) { return static_cast<double>(items.size()); }
+
+Observation sum_of(std::span<const Observation> items) {
+  Observation sum{0, 0};
+  for (const Observation& item : items) {
+    sum.value += item.value;
+    sum.weight += item.weight;
+  }
+  return sum;
+}
+
+// The weighted mean; with weights of 1, the plain one.
+double mean_of(std::span<const Observation> items) {
+  const Observation sum = sum_of(items);
+  return sum.value / sum.weight;
+}
+
+double squared_residuals(std::span<const Observation> items) {
+  const double mean = mean_of(items);
+  double squares = 0;
+  for (const Observation& item : items) squares += std::pow(item.value - mean * item.weight, 2);
+  return squares;
+}
+
+Estimate estimate_mean(std::span<const Stratum> strata, const Stratum& all, bool binary) {
+  Estimate mean{mean_of(all)};
+  if (binary) mean.ci95 = wilson_interval(mean.value, size_of(all));
+  const auto freedom = static_cast<double>(all.size() - strata.size());
+  if (freedom == 0) return mean;
+
+  double squares = 0;
+  for (const Stratum& stratum : strata) squares += squared_residuals(stratum);
+  mean.standard_error = std::sqrt(squares / freedom / size_of(all));
+  if (!binary) {
+    const Interval interval = student_interval(mean.value, *mean.standard_error, freedom);
+    mean.ci95 = {std::max(interval.low, 0.0), std::min(interval.high, 1.0)};
+  }
+  return mean;
+}
+
+// Nats per unit of weight: a ratio of two sums, whose error comes from the delta method.
+Estimate estimate_nats(const Stratum& all) {
+  Estimate nats{-mean_of(all)};
+  const double count = size_of(all);
+  if (count < 2) return nats;
+  nats.standard_error = std::sqrt(count / (count - 1) * squared_residuals(all)) / sum_of(all).weight;
+  const Interval interval = student_interval(nats.value, *nats.standard_error, count - 1);
+  nats.ci95 = {std::max(interval.low, 0.0), interval.high};
+  return nats;
+}
+
+// The estimate of f(x), for a rising f with that slope at the estimate.
+template <class Function>
+Estimate transform(const Estimate& x, Function f, double slope) {
+  if (!x.standard_error || !x.ci95) return {f(x.value)};
+  return {f(x.value), *x.standard_error * slope, Interval{f(x.ci95->low), f(x.ci95->high)}};
+}
+
+}  // namespace
+
+Estimate estimate(Aggregation aggregation, std::span<const Stratum> strata) {
+  Stratum all;
+  for (const Stratum& stratum : strata) all.insert(all.end(), stratum.begin(), stratum.end());
+  if (is_mean(aggregation)) return estimate_mean(strata, all, aggregation == Aggregation::proportion);
+
+  const Estimate nats = estimate_nats(all);
+  if (aggregation == Aggregation::bits_per_unit) {
+    return transform(
+        nats, [](double x) { return x * std::numbers::log2e; }, std::numbers::log2e);
+  }
+  Estimate perplexity = transform(
+      nats, [](double x) { return std::exp(x); }, std::exp(nats.value));
+  if (aggregation == Aggregation::perplexity && all.size() > 1) {
+    perplexity.standard_error = perplexity_standard_error(all);
+  }
+  return perplexity;
+}
+
+double perplexity_standard_error(std::span<const Observation> items, size_t resamples) {
+  constexpr size_t kChunk = 1000;  // each is seeded with its own number
+  const double count = size_of(items);
+  Stratum perplexities(resamples);
+  ThreadPool(usable_cores()).for_each(resamples / kChunk, [&](size_t chunk, size_t /*worker*/) {
+    PythonRandom random(static_cast<uint32_t>(chunk));
+    for (Observation& perplexity : std::span(perplexities).subspan(chunk * kChunk, kChunk)) {
+      double sum = 0;
+      for (size_t i = 0; i < items.size(); ++i)
+        sum += items[static_cast<size_t>(random.uniform() * count)].value;
+      perplexity.value = std::exp(-sum / count);
+    }
+  });
+  return std::sqrt(squared_residuals(perplexities) / (size_of(perplexities) - 1));
+}
+
+}  // namespace assay

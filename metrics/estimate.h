@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "metrics/metric.h"
+
+namespace assay {
+
+using Stratum = std::vector<Observation>;
+
+// A metric over at least one item. Strata are a suite's subsets, which lm-eval treats as tasks of their own:
+// a mean's standard error pools the variance within them.
+Estimate estimate(Aggregation aggregation, std::span<const Stratum> strata);
+
+// lm-eval's bootstrap, draw for draw. `resamples` is a multiple of 1,000.
+double perplexity_standard_error(std::span<const Observation> items, size_t resamples = 100'000);
+
+}  // namespace assay

@@ -7,10 +7,14 @@ set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize take
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Embed.cmake)
 
 add_subdirectory(base)
+add_subdirectory(metrics)
 add_subdirectory(engine)
 add_subdirectory(suites)
+add_subdirectory(reports)
+add_subdirectory(harness)
 
 if(ASSAY_TESTS)
   enable_testing()

@@ -1,6 +1,17 @@
-assay_library(suites)
-target_link_libraries(assay_suites PUBLIC assay::base)
-set_target_properties(assay_suites PROPERTIES LINKER_LANGUAGE CXX)
-target_sources(assay_suites PRIVATE CMakeLists.txt)
+assay_library(suites
+  definition/catalog.cc
+  definition/data_source.cc
+  definition/definition.cc
+  definition/expression.cc
+  definition/plain_file.cc
+  items/answers.cc
+  items/row_reader.cc
+  items/scorers.cc
+  items/shots.cc
+  suite.cc)
+target_link_libraries(assay_suites PUBLIC assay::api assay::metrics)
+
+file(GLOB builtin_suites CONFIGURE_DEPENDS builtin/*.yaml)
+assay_embed(assay_suites builtin_suite_files ${builtin_suites})
 
 add_subdirectory(data)

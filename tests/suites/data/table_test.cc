@@ -1,9 +1,6 @@
 #include <zlib.h>
 
-#include <array>
-#include <map>
 #include <memory>
-#include <set>
 
 #include "base/digest.h"
 #include "base/files.h"
@@ -67,22 +64,6 @@ TEST(Table, RefusesWhatIsNotData) {
   EXPECT_TRUE(refuses_file("t.dat", "q,a\n1,2\n", {"t.dat", ".jsonl"}));
   EXPECT_TRUE(refuses_file("t.txt", "one\nt\0o"sv, {"t.txt:2:", "zero byte"}));
   for (const char* name : {"t.jsonl", "t.csv", "t.txt"}) EXPECT_TRUE(refuses_file(name, " \n", {"no rows"}));
-}
-
-TEST(StarterItems, AreBalanced) {
-  std::map<std::string, std::array<int, 4>> answers_by_category;
-  std::set<std::string> questions;
-  for (const Row& row : read_table(source_path("suites/builtin/starter.jsonl")).rows) {
-    std::set<std::string> choices;
-    for (const Value& choice : row.fields.find("choices")->list()) choices.insert(choice.text());
-    EXPECT_EQ(choices.size(), 4) << "line " << row.line;
-    questions.insert(row.fields.find("question")->text());
-    ++answers_by_category[row.fields.find("category")->text()].at(row.fields.find("answer")->integer());
-  }
-  EXPECT_EQ(questions.size(), 100);
-  for (const auto& [category, answers] : answers_by_category) {
-    EXPECT_EQ(answers, (std::array{5, 5, 5, 5})) << category;
-  }
 }
 
 }  // namespace

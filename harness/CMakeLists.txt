@@ -1,0 +1,17 @@
+assay_library(harness
+  cli/bare_commands.cc
+  cli/options.cc
+  cli/run_command.cc
+  cli/suites_command.cc
+  run/evaluation.cc
+  run/provenance.cc
+  run/run.cc)
+target_link_libraries(assay_harness PUBLIC assay::engine assay::reports assay::suites)
+target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
+
+add_executable(assay cli/main.cc)
+target_link_libraries(assay PRIVATE assay::harness CLI11::CLI11)
+# Parsing flags takes no time; optimising the parser does.
+target_compile_options(assay PRIVATE -O0)
+# A run's manifest records this digest of the program.
+target_link_options(assay PRIVATE LINKER:--build-id)

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "harness/run/run_options.h"
+
+// Each command writes its results to standard output, and throws an Error if it cannot.
+namespace assay {
+
+void run_command(const RunOptions& options);
+
+void tokenize_command(const RunOptions& options);
+void score_command(const RunOptions& options);
+
+void list_suites_command(const RunOptions& options);
+void show_suites_command(const RunOptions& options);
+void fetch_suites_command(const RunOptions& options);
+void validate_suites_command(const RunOptions& options);
+
+}  // namespace assay

@@ -1,0 +1,121 @@
+// The only file that includes CLI11, which is slow to compile.
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "harness/cli/commands.h"
+#include "harness/cli/options.h"
+#include "harness/version.h"
+
+namespace assay {
+namespace {
+
+constexpr int kDone = 0;
+constexpr int kBadInput = 2;
+constexpr int kRunBroke = 4;
+
+class CommandLine {
+ public:
+  CommandLine() {
+    using enum OptionGroup;
+    app_.set_version_flag("--version", std::string("assay ") + version());
+    app_.require_subcommand(0, 1);
+    add(app_, "run", "Score a model on suites", run_command, {model, run, suite, engine})
+        .add_option("--config", config_file_, "A YAML file of these options; flags override it")
+        ->type_name("FILE");
+    add(app_, "tokenize", R"(Lines of {"text"} to lines of {"ids"})", tokenize_command, {model});
+    add(app_, "score", R"(Lines of {"context", "continuations"} to their log-likelihoods)", score_command,
+        {model, engine});
+
+    CLI::App& suites = add(app_, "suites", "List, show, fetch or validate suites", list_suites_command, {});
+    add(suites, "list", "List the built-in suites", list_suites_command, {});
+    for (CLI::App* command : {&add(suites, "show", "Print a suite's YAML", show_suites_command, {}),
+                              &add(suites, "fetch", "Download a suite's data into the cache, or into --data",
+                                   fetch_suites_command, {suite}),
+                              &add(suites, "validate", "Check a suite and its data, with no model",
+                                   validate_suites_command, {suite})}) {
+      command->add_option("suite,--suite", flags_["suite"], "Built-in names, suite YAML files or data files")
+          ->required();
+    }
+  }
+
+  void run(int argc, char** argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& help) {
+      app_.exit(help);
+      return;
+    } catch (const CLI::ExtrasError&) {
+      throw unknown_argument(app_.remaining(true).front());
+    } catch (const CLI::ParseError& error) {
+      throw bad_input({}, error.what(), "See `assay " + chosen().get_name() + " --help`.");
+    }
+    if (&chosen() == &app_) throw bad_input({}, "no command was given", "See `assay --help`.");
+
+    const RunOptions options = read_options(flags_, config_file_);
+    if (options.model.empty() && chosen().get_option_no_throw("--model") != nullptr) {
+      throw bad_input({}, "no model was given", "Add --model with a Hugging Face id or a folder.");
+    }
+    actions_.at (&chosen())(options);
+  }
+
+ private:
+  using Action = void (*)(const RunOptions&);
+
+  CLI::App& add(CLI::App& parent, const char* name, const char* help, Action action,
+                std::initializer_list<OptionGroup> groups) {
+    CLI::App& command = *parent.add_subcommand(name, help);
+    for (const Option& option : all_options()) {
+      if (std::ranges::count(groups, option.group) == 0) continue;
+      command.add_option(std::string("--") + option.name, flags_[option.name], option.help)
+          ->allow_extra_args(false)
+          ->option_text(option.placeholder);
+    }
+    actions_[&command] = action;
+    return command;
+  }
+
+  const CLI::App& chosen() const {
+    const CLI::App* command = &app_;
+    while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+    return *command;
+  }
+
+  Error unknown_argument(const std::string& argument) const {
+    std::vector<std::string> known;
+    for (const CLI::App* command : chosen().get_subcommands({})) known.push_back(command->get_name());
+    for (const CLI::Option* option : chosen().get_options()) known.push_back(option->get_name());
+    return bad_input({}, "unknown argument " + excerpt(argument), suggest(argument, known));
+  }
+
+  CLI::App app_{
+      "Evaluates language models: lm-evaluation-harness's scores, sooner, and the same bits every time.",
+      "assay"};
+  GivenFlags flags_;
+  std::string config_file_;
+  std::map<const CLI::App*, Action> actions_;
+};
+
+int run_program(int argc, char** argv) {
+  try {
+    CommandLine().run(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw run_failure({"standard output"}, "cannot write it", "Check where it is redirected to.");
+    }
+    return kDone;
+  } catch (const Error& error) {
+    log_error(error.what());
+    return error.fault() == Fault::input ? kBadInput : kRunBroke;
+  } catch (const std::exception& error) {
+    log_error(error.what());
+    return kRunBroke;
+  }
+}
+
+}  // namespace
+}  // namespace assay
+
+int main(int argc, char** argv) { return assay::run_program(argc, argv); }

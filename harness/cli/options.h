@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/field.h"
+#include "harness/run/run_options.h"
+
+namespace assay {
+
+enum class OptionGroup { model, engine, suite, run };
+
+// One table serves both the command line and --config, so the two cannot drift apart.
+struct Option {
+  const char* name;  // the flag without its dashes
+  const char* placeholder;
+  OptionGroup group;
+  const char* help;
+  void (*apply)(const Field& value, RunOptions& options);
+};
+
+std::span<const Option> all_options();
+
+// Flags by name, as they were typed; one that was repeated has several values.
+using GivenFlags = std::map<std::string, std::vector<std::string>>;
+
+// Reads the config file if one is named, and then the flags, which override it.
+RunOptions read_options(const GivenFlags& flags, const std::string& config_file);
+
+}  // namespace assay

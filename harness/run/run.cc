@@ -1,0 +1,98 @@
+#include "harness/run/run.h"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <chrono>
+#include <ctime>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "harness/run/evaluation.h"
+#include "harness/run/provenance.h"
+#include "reports/run_folder.h"
+#include "suites/definition/catalog.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+// runs/<date>-<time>-<model>, made here and now so that no other run can take the same.
+fs::path new_run_folder(const std::string& model) {
+  std::array<char, 32> stamp{};
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
+  const fs::path absolute = fs::absolute(model + "/").lexically_normal();
+  const std::string base =
+      fmt::format("runs/{}-{}", stamp.data(), absolute.parent_path().filename().string());
+
+  make_folders("runs");
+  for (int attempt = 1;; ++attempt) {
+    fs::path path = attempt == 1 ? base : fmt::format("{}-{}", base, attempt);
+    // Any failure but "it exists" is reported when the run opens the folder.
+    if (std::error_code failure; fs::create_directory(path, failure) || failure) return path;
+  }
+}
+
+std::vector<SuiteSummary> summarize_suites(const std::vector<Suite>& suites,
+                                           std::span<const ItemRecord> records, size_t window) {
+  std::vector<SuiteSummary> summaries;
+  for (const Suite& suite : suites) {
+    std::vector<Metric> metrics;
+    for (const MetricSpec& spec : suite.metrics) metrics.push_back({spec.name, spec.scorer->aggregation});
+    const Group& whole =
+        summaries.emplace_back(summarize(std::move(metrics), records.first(suite.items.size()))).whole;
+    records = records.subspan(suite.items.size());
+    if (whole.truncated == 0) continue;
+    log_warning(
+        fmt::format("{}: {} of {} items were truncated: they did not fit the window of {} tokens, and were "
+                    "scored without their start, as lm-eval scores them",
+                    suite.name, whole.truncated, whole.items, window));
+  }
+  return summaries;
+}
+
+}  // namespace
+
+std::vector<Suite> load_suites(const RunOptions& options) {
+  std::vector<Suite> suites;
+  for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
+    suites.push_back(load_suite(definition, options.suite));
+  }
+  return suites;
+}
+
+std::vector<SuiteSummary> run_suites(const RunOptions& options) {
+  const auto start = std::chrono::steady_clock::now();
+  const std::vector<Suite> suites = load_suites(options);
+  const std::unique_ptr<LanguageModel> model = open_builtin_model(options.model, options.engine);
+  Evaluation evaluation(suites, *model);
+
+  // A new run submits first: input that the model refuses then leaves no folder behind, and the engine is at
+  // work while the checkpoint is digested.
+  if (!options.out || !RunFolder::holds_a_run(*options.out)) evaluation.submit();
+  const ModelIdentity identity = model->identity();
+  const fs::path path = options.out ? *options.out : new_run_folder(identity.name);
+  RunFolder folder(path, manifest_of(options, identity, suites));
+
+  const size_t resumed = evaluation.restore(folder.recover());
+  const bool was_complete = resumed == evaluation.size() && folder.finished();
+  log_info(resumed == 0 ? fmt::format("Scoring {} items into {}", evaluation.size(), path.string())
+                        : fmt::format("Resuming {}: {} of {} items are done", path.string(), resumed,
+                                      evaluation.size()));
+  const std::vector<ItemRecord> records = evaluation.finish([&](auto finished) { folder.append(finished); });
+
+  std::vector<SuiteSummary> summaries = summarize_suites(suites, records, identity.window);
+  if (was_complete) return summaries;
+  const Effort effort{model->work(), resumed,
+                      std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+  folder.finish(records, describe_run(options, identity, suites, summaries, effort));
+  log_info(fmt::format("Computed {} tokens for {} requested, in {}. The results are in {}",
+                       with_commas(effort.work.tokens_computed), with_commas(effort.work.tokens_requested),
+                       format_duration(effort.seconds), path.string()));
+  return summaries;
+}
+
+}  // namespace assay

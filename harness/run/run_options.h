@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/error.h"
+#include "engine/builtin/builtin_model.h"
+#include "suites/suite.h"
+
+namespace assay {
+
+// What flags and --config can set. Each command takes the part that it needs.
+struct RunOptions {
+  std::string model;
+  EngineOptions engine;
+  std::vector<std::string> suites;
+  Place suites_origin;
+  SuiteOptions suite;
+  std::optional<std::filesystem::path> out;
+};
+
+}  // namespace assay

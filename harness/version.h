@@ -1,0 +1,7 @@
+#pragma once
+
+namespace assay {
+
+constexpr const char* version() { return ASSAY_VERSION; }
+
+}  // namespace assay

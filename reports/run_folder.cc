@@ -1,0 +1,118 @@
+#include "reports/run_folder.h"
+
+#include <fmt/core.h>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kManifest = "manifest.json";
+constexpr const char* kJournal = "items.jsonl";
+constexpr const char* kRun = "run.json";
+
+bool has_content(const fs::path& path) {
+  std::error_code absent;
+  return fs::file_size(path, absent) > 0 && !absent;
+}
+
+std::string shown(const Value* value) {
+  if (value == nullptr || value->is_null()) return "not set";
+  return value->is_map() ? "set" : excerpt(value->is_text() ? value->text() : to_json(*value));
+}
+
+void list_differences(const std::string& key, const Value* before, const Value* now,
+                      std::vector<std::string>& found) {
+  if (before != nullptr && now != nullptr && *before == *now) return;
+  if (before == nullptr || now == nullptr || !before->is_map() || !now->is_map()) {
+    found.push_back(fmt::format("{} was {}, and is now {}", key, shown(before), shown(now)));
+    return;
+  }
+  const std::string prefix = key.empty() ? "" : key + ".";
+  for (const auto& [name, value] : before->map())
+    list_differences(prefix + name, &value, now->find(name), found);
+  for (const auto& [name, value] : now->map()) {
+    if (before->find(name) == nullptr) list_differences(prefix + name, nullptr, &value, found);
+  }
+}
+
+void expect_same_manifest(const fs::path& path, const Value& manifest) {
+  const Field before = read_json_file(path);
+  expect_known_format(before);
+  std::vector<std::string> differences;
+  list_differences("", &before.value(), &manifest, differences);
+  if (differences.empty()) return;
+  throw bad_input({path},
+                  "this folder holds a run with another model or setting:\n  " + join(differences, "\n  "),
+                  "Repeat its own command to continue it, or choose another --out.");
+}
+
+std::string lines_of(std::span<const ItemRecord> items) {
+  std::string lines;
+  for (const ItemRecord& item : items) lines += to_json(to_value(item)) + "\n";
+  return lines;
+}
+
+}  // namespace
+
+bool RunFolder::holds_a_run(const fs::path& path) {
+  return has_content(path / kManifest) || has_content(path / kJournal) || has_content(path / kRun);
+}
+
+RunFolder::RunFolder(fs::path path, const Value& manifest) : path_(std::move(path)) {
+  make_folders(path_);
+  // The other files are replaced whole at times, which would shed a lock on them.
+  lock_ = std::make_unique<AppendFile>(path_ / ".lock");
+  if (!lock_->try_lock()) {
+    throw bad_input({path_}, "another run is writing to this folder",
+                    "Wait for it, or choose another --out.");
+  }
+  if (has_content(path_ / kManifest)) {
+    expect_same_manifest(path_ / kManifest, manifest);
+  } else if (holds_a_run(path_)) {
+    throw bad_input(
+        {path_}, fmt::format("this folder holds results but no {}, so they cannot be continued", kManifest),
+        "Choose another --out.");
+  } else {
+    write_file_atomically(path_ / kManifest, to_json(manifest, 2) + "\n");
+  }
+  journal_ = std::make_unique<AppendFile>(path_ / kJournal);
+}
+
+std::vector<ItemRecord> RunFolder::recover() {
+  const fs::path path = path_ / kJournal;
+  std::string journal = read_file(path);
+  journal.resize(journal.rfind('\n') + 1);  // npos + 1 is 0
+  std::vector<ItemRecord> items;
+  int number = 0;
+  for (std::string& line : split(journal, '\n')) {
+    ++number;
+    if (strip(line).empty()) continue;
+    try {
+      items.push_back(read_item_record(json_document(std::move(line), {path, number})));
+    } catch (const Error& error) {
+      throw bad_input(error.place(), error.problem(),
+                      "Delete that line and repeat the command; its item will be redone.");
+    }
+  }
+  journal_->truncate(journal.size());
+  return items;
+}
+
+void RunFolder::append(std::span<const ItemRecord> items) {
+  if (items.empty()) return;
+  journal_->append(lines_of(items));
+  journal_->sync();
+}
+
+bool RunFolder::finished() const { return has_content(path_ / kRun); }
+
+void RunFolder::finish(std::span<const ItemRecord> items, const Value& run) {
+  write_file_atomically(path_ / kJournal, lines_of(items));
+  write_file_atomically(path_ / kRun, to_json(run, 2) + "\n");
+}
+
+}  // namespace assay

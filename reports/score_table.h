@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "reports/summary.h"
+
+namespace assay {
+
+// A run's scores as aligned text, with the slices that are few enough to read at a glance.
+std::string score_table(std::span<const SuiteSummary> suites);
+
+}  // namespace assay

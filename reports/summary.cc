@@ -1,0 +1,94 @@
+#include "reports/summary.h"
+
+#include <map>
+
+#include "metrics/estimate.h"
+
+namespace assay {
+namespace {
+
+using Items = std::vector<const ItemRecord*>;
+
+Group summarize_group(std::string name, const std::vector<Metric>& metrics, const Items& items) {
+  Group group{std::move(name), items.size()};
+  std::map<std::string, Items> subsets;
+  for (const ItemRecord* item : items) {
+    subsets[item->subset].push_back(item);
+    if (item->truncated) ++group.truncated;
+  }
+  for (const Metric& metric : metrics) {
+    std::vector<Stratum> strata;
+    for (const auto& [subset, members] : subsets) {
+      Stratum& stratum = strata.emplace_back();
+      for (const ItemRecord* item : members) stratum.push_back(item->observation(metric.name));
+    }
+    group.estimates.push_back(estimate(metric.aggregation, strata));
+  }
+  return group;
+}
+
+const char* name_of(Aggregation aggregation) {
+  switch (aggregation) {
+    case Aggregation::proportion:
+    case Aggregation::mean: break;
+    case Aggregation::perplexity: return "perplexity";
+    case Aggregation::weighted_perplexity: return "weighted_perplexity";
+    case Aggregation::bits_per_unit: return "bits_per_byte";
+  }
+  return "mean";
+}
+
+Value to_value(const Metric& metric, const Estimate& estimate) {
+  const bool mean = is_mean(metric.aggregation);
+  const int least = mean || metric.aggregation == Aggregation::bits_per_unit ? 0 : 1;
+  return Value::Map{
+      {"value", estimate.value},
+      {"stderr", estimate.standard_error ? Value(*estimate.standard_error) : Value()},
+      {"ci95", estimate.ci95 ? Value(Value::List{estimate.ci95->low, estimate.ci95->high}) : Value()},
+      {"direction", mean ? "higher" : "lower"},
+      {"range", Value::List{least, mean ? Value(1) : Value()}},
+      {"aggregation", name_of(metric.aggregation)},
+      {"binary", metric.aggregation == Aggregation::proportion},
+  };
+}
+
+Value::Map to_value(const std::vector<Metric>& metrics, const Group& group) {
+  Value::Map by_name;
+  for (size_t i = 0; i < metrics.size(); ++i)
+    by_name.emplace_back(metrics[i].name, to_value(metrics[i], group.estimates[i]));
+  return {{"items", group.items}, {"truncated", group.truncated}, {"metrics", std::move(by_name)}};
+}
+
+}  // namespace
+
+SuiteSummary summarize(std::vector<Metric> metrics, std::span<const ItemRecord> items) {
+  Items all;
+  std::map<std::string, std::map<std::string, Items>> slices;
+  for (const ItemRecord& item : items) {
+    all.push_back(&item);
+    for (const auto& [slicing, value] : item.slices) slices[slicing][value].push_back(&item);
+  }
+  SuiteSummary summary{.whole = summarize_group(items.front().suite, metrics, all)};
+  for (const auto& [name, groups] : slices) {
+    Slicing& slicing = summary.slicings.emplace_back(Slicing{name});
+    for (const auto& [value, members] : groups)
+      slicing.groups.push_back(summarize_group(value, metrics, members));
+  }
+  summary.metrics = std::move(metrics);
+  return summary;
+}
+
+Value::Map to_value(const SuiteSummary& summary) {
+  Value::Map slices;
+  for (const Slicing& slicing : summary.slicings) {
+    Value::Map groups;
+    for (const Group& group : slicing.groups)
+      groups.emplace_back(group.name, to_value(summary.metrics, group));
+    slices.emplace_back(slicing.name, std::move(groups));
+  }
+  Value::Map entry = to_value(summary.metrics, summary.whole);
+  entry.emplace_back("slices", std::move(slices));
+  return entry;
+}
+
+}  // namespace assay

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/value.h"
+#include "metrics/metric.h"
+#include "reports/item_record.h"
+
+namespace assay {
+
+// The metrics of some of a suite's items.
+struct Group {
+  std::string name;
+  size_t items = 0;
+  size_t truncated = 0;
+  std::vector<Estimate> estimates;  // one per metric of the suite
+};
+
+// One way to cut a suite, such as by subject.
+struct Slicing {
+  std::string name;
+  std::vector<Group> groups;
+};
+
+struct SuiteSummary {
+  std::vector<Metric> metrics;
+  Group whole;  // named as the suite
+  std::vector<Slicing> slicings;
+};
+
+// `items` are one suite's, in its own order, so that the sums do not depend on which finished first.
+SuiteSummary summarize(std::vector<Metric> metrics, std::span<const ItemRecord> items);
+
+// The suite's entry in run.json.
+Value::Map to_value(const SuiteSummary& summary);
+
+}  // namespace assay

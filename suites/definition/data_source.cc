@@ -1,0 +1,151 @@
+#include "suites/definition/data_source.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/digest.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/log.h"
+#include "base/net/download.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+Table read_inline_rows(const Field& field) {
+  Table table{field.place().file, sha256(to_json(field.value())), 0};
+  for (const Field& row : field.items()) {
+    if (!row.value().is_map()) throw row.error("a row is not a map", "Write it as {column: value, ...}.");
+    table.rows.push_back({row.value(), row.place().line});
+  }
+  if (table.rows.empty()) throw field.error("there are no rows", "Add at least one.");
+  return table;
+}
+
+DataSource read_source(const Field& field) {
+  DataSource source{field.place()};
+  if (!field.value().is_map()) {
+    source.files.emplace_back(field);
+    return source;
+  }
+  field.allow_only({"file", "rows", "columns", "rows_key", "derive", "url", "sha256", "row_count"});
+  if (const auto rows = field.find("rows")) {
+    source.rows = read_inline_rows(*rows);
+  } else {
+    for (const Field& file : field.at("file").one_or_many()) source.files.emplace_back(file);
+  }
+  if (const auto columns = field.find("columns")) {
+    for (const Field& column : columns->items()) source.reading.columns.push_back(column.text());
+  }
+  source.reading.rows_key = field.text_or("rows_key", "");
+  if (const auto derive = field.find("derive")) {
+    for (const Field& column : derive->members())
+      source.derived.emplace_back(column.key(), Expression(column));
+  }
+  if (const auto url = field.find("url")) {
+    if (source.files.empty()) throw url->error("a download has no file name", "Give it one with 'file'.");
+    source.url.emplace(*url);
+  }
+  source.sha256 = to_lower(field.text_or("sha256", ""));
+  if (const auto count = field.find("row_count")) source.row_count.emplace(*count);
+  return source;
+}
+
+Table with_derived_columns(Table table, const DataSource& source) {
+  if (source.derived.empty()) return table;
+  for (Row& row : table.rows) {
+    Value::Map fields = row.fields.map();
+    for (const auto& [name, expression] : source.derived) {
+      set_member(fields, name, expression.evaluate({row.fields, {table.file, row.line}}));
+    }
+    row.fields = std::move(fields);
+  }
+  return table;
+}
+
+// How a table differs from the official one that the split describes; empty if it does not, or none is
+// described.
+std::string row_count_mismatch(const Split& split, const Value& subset, const Table& table) {
+  for (const DataSource& source : split) {
+    if (!source.row_count) continue;
+    const std::string expected = source.row_count->text({subset, source.place});
+    if (expected == std::to_string(table.rows.size())) break;
+    return fmt::format("{} rows, where the official file has {}", table.rows.size(), expected);
+  }
+  return "";
+}
+
+Table read_download(const fs::path& path, const DataSource& source, const Split& split, const Value& subset) {
+  Table table = read_table(path, source.reading);
+  std::string mismatch = row_count_mismatch(split, subset, table);
+  if (!source.sha256.empty() && table.sha256 != source.sha256) mismatch = "the wrong SHA-256";
+  if (!mismatch.empty()) {
+    throw bad_input({path}, "this download has " + mismatch,
+                    "Delete it and try again, or run on it as it is with --data.");
+  }
+  return with_derived_columns(std::move(table), source);
+}
+
+}  // namespace
+
+Split read_split(const Field& field) {
+  Split split;
+  for (const Field& source : field.one_or_many()) split.push_back(read_source(source));
+  if (split.empty()) throw field.error(field.name() + " names no file", "Name one.");
+  return split;
+}
+
+Table load_split(const Split& split, const Value& subset, const DataFolders& folders) {
+  std::vector<std::string> tried;
+  for (const DataSource& source : split) {
+    if (source.rows) return with_derived_columns(*source.rows, source);
+    for (const auto& folder : {folders.suite, folders.data}) {
+      for (size_t i = 0; folder && i < source.files.size(); ++i) {
+        const fs::path path = *folder / source.files[i].text({subset, source.place});
+        tried.push_back(path);
+        if (std::error_code ignored; !fs::exists(path, ignored)) continue;
+        Table table = read_table(path, source.reading);
+        if (const std::string mismatch = row_count_mismatch(split, subset, table); !mismatch.empty()) {
+          log_warning(
+              fmt::format("{} has {}, so scores will not match published ones", table.file, mismatch));
+        }
+        return with_derived_columns(std::move(table), source);
+      }
+    }
+  }
+  if (!folders.data) {
+    if (auto table = fetch_split(split, subset, dataset_cache_folder())) return *std::move(table);
+  }
+  const bool downloads =
+      std::ranges::any_of(split, [](const DataSource& source) { return source.url.has_value(); });
+  throw bad_input(
+      split.front().place, "found no data at " + join(tried, " or "),
+      downloads ? "Put the file there, fetch it with `assay suites fetch SUITE --data DIR`, or leave out "
+                  "--data to have it downloaded."
+                : "Mend the name; it is looked for beside the suite's file, then in --data.");
+}
+
+std::optional<Table> fetch_split(const Split& split, const Value& subset, const fs::path& folder) {
+  for (const DataSource& source : split) {
+    if (!source.url) continue;
+    const Scope scope{subset, source.place};
+    const fs::path name = fs::path(source.files.front().text(scope)).lexically_normal();
+    if (name.empty() || name.is_absolute() || *name.begin() == "..") {
+      throw bad_input(source.place, "a download cannot be saved as " + excerpt(name.string()),
+                      "Give 'file' a relative name that stays inside the data folder.");
+    }
+    const fs::path path = folder / name;
+    if (std::error_code ignored; !fs::exists(path, ignored))
+      download({source.url->text(scope), path, source.sha256});
+    return read_download(path, source, split, subset);
+  }
+  return std::nullopt;
+}
+
+fs::path dataset_cache_folder() { return cache_folder() / "data"; }
+
+}  // namespace assay

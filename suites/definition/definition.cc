@@ -1,0 +1,167 @@
+#include "suites/definition/definition.h"
+
+#include <algorithm>
+
+#include "base/yaml.h"
+
+namespace assay {
+namespace {
+
+std::vector<std::string> keys_of(TaskType type) {
+  std::vector<std::string> keys = {"name", "description", "type",   "subsets",
+                                   "data", "id",          "slices", "metrics"};
+  if (type != TaskType::perplexity) {
+    keys.insert(keys.end(), {"preamble", "shots", "target_delimiter", "shot_delimiter"});
+  }
+  switch (type) {
+    case TaskType::multiple_choice:
+      keys.insert(keys.end(), {"prompt", "choices", "answer", "answer_format", "answer_with"});
+      break;
+    case TaskType::multiple_context:
+      keys.insert(keys.end(), {"choices", "answer", "answer_format", "target"});
+      break;
+    case TaskType::completion: keys.insert(keys.end(), {"prompt", "target"}); break;
+    case TaskType::perplexity: keys.insert(keys.end(), {"target", "counted"}); break;
+  }
+  return keys;
+}
+
+std::optional<Expression> optional_expression(const Field& root, std::string_view key) {
+  const auto field = root.find(key);
+  return field ? std::optional(Expression(*field)) : std::nullopt;
+}
+
+std::vector<Subset> read_subsets(const Field& root) {
+  const auto field = root.find("subsets");
+  if (!field) return {{"", Value::Map()}};
+  std::vector<Subset> subsets;
+  const auto add = [&](const Field& entry, const std::string& name, Value::Map variables) {
+    if (std::ranges::count(subsets, name, &Subset::name) > 0) {
+      throw entry.error("the subset '" + name + "' is given twice", "Keep one of them.");
+    }
+    set_member(variables, "subset", name);
+    subsets.push_back({name, std::move(variables)});
+  };
+  if (field->value().is_list()) {
+    for (const Field& entry : field->items()) add(entry, entry.text(), {});
+  } else {
+    for (const Field& entry : field->members()) {
+      Value::Map variables;
+      for (const Field& variable : entry.members()) variables.emplace_back(variable.key(), variable.value());
+      add(entry, entry.key(), std::move(variables));
+    }
+  }
+  if (subsets.empty()) throw field->error("there are no subsets", "Name some, or leave the key out.");
+  return subsets;
+}
+
+void read_data(const Field& data, SuiteDefinition& suite) {
+  if (data.value().find("test") == nullptr && data.value().find("shots") == nullptr) {
+    suite.test_rows = read_split(data);
+    return;
+  }
+  data.allow_only({"test", "shots"});
+  suite.test_rows = read_split(data.at("test"));
+  if (const auto shots = data.find("shots")) suite.shot_rows = read_split(*shots);
+}
+
+ShotPolicy read_shots(const Field& root, TaskType type) {
+  ShotPolicy policy{.fixed = type == TaskType::perplexity};
+  const auto field = root.find("shots");
+  if (!field) return policy;
+  if (!field->value().is_map()) {
+    policy.count = field->integer_from(0);
+    return policy;
+  }
+  field->allow_only({"count", "fixed", "pick", "draw_spare"});
+  if (const auto count = field->find("count")) policy.count = count->integer_from(0);
+  if (const auto pick = field->find("pick")) policy.random = pick->one_of({"first", "random"}) == 1;
+  policy.fixed = field->boolean_or("fixed", false);
+  policy.draw_spare = field->boolean_or("draw_spare", true);
+  return policy;
+}
+
+// The index of the metric's own choices if it has them, else that of the suite's.
+size_t choice_set_for(const std::optional<Field>& metric, const Field& root, SuiteDefinition& suite) {
+  if (!has_choices(suite.type)) return 0;
+  const bool own = metric && metric->value().is_map() && metric->find("choices");
+  const Field& holder = own ? *metric : root;
+  const std::string name = own ? holder.at("name").text() : "";
+  const size_t index =
+      std::ranges::find(suite.choice_sets, name, &ChoiceSpec::name) - suite.choice_sets.begin();
+  if (index == suite.choice_sets.size()) {
+    suite.choice_sets.push_back({name, Expression(holder.at("choices")), Expression(holder.at("answer"))});
+  }
+  return index;
+}
+
+void read_metrics(const Field& root, SuiteDefinition& suite) {
+  const std::vector<const Scorer*> scorers = scorers_for(suite.type);
+  const auto metrics = root.find("metrics");
+  if (!metrics) {
+    for (const Scorer* scorer : scorers) {
+      if (!scorer->by_default) continue;
+      suite.metrics.push_back({std::string(scorer->name), scorer, choice_set_for(std::nullopt, root, suite)});
+    }
+    return;
+  }
+  std::vector<std::string> names(scorers.size());
+  for (size_t i = 0; i < scorers.size(); ++i) names[i] = scorers[i]->name;
+  for (const Field& metric : metrics->one_or_many()) {
+    const bool long_form = metric.value().is_map();
+    if (long_form) metric.allow_only({"name", "scorer", "choices", "answer"});
+    if (long_form && metric.find("answer") && !metric.find("choices")) {
+      throw metric.error("a metric has its own 'answer' but not its own 'choices'",
+                         "Give it both, or neither.");
+    }
+    const Field name = long_form ? metric.at("name") : metric;
+    const Field scorer = long_form ? metric.find("scorer").value_or(name) : name;
+    if (std::ranges::count(suite.metrics, name.text(), &MetricSpec::name) > 0) {
+      throw name.error("the metric '" + name.text() + "' is given twice", "Keep one, or rename the other.");
+    }
+    suite.metrics.push_back(
+        {name.text(), scorers[scorer.one_of(names)], choice_set_for(metric, root, suite)});
+  }
+  if (suite.metrics.empty()) throw metrics->error("there are no metrics", "Name some, or leave the key out.");
+}
+
+void read_prompting(const Field& root, SuiteDefinition& suite) {
+  if (suite.type == TaskType::multiple_choice || suite.type == TaskType::completion)
+    suite.prompt.emplace(root.at("prompt"));
+  if (suite.type != TaskType::multiple_choice) suite.target.emplace(root.at("target"));
+  suite.preamble = optional_expression(root, "preamble");
+  suite.counted = optional_expression(root, "counted");
+  suite.shots = read_shots(root, suite.type);
+  suite.target_delimiter = root.text_or("target_delimiter", " ");
+  suite.shot_delimiter = root.text_or("shot_delimiter", "\n\n");
+  if (const auto format = root.find("answer_format")) suite.answer_format = read_answer_format(*format);
+  if (const auto with = root.find("answer_with"))
+    suite.answer_with_letter = with->one_of({"text", "letter"}) == 1;
+}
+
+}  // namespace
+
+SuiteDefinition parse_suite(const std::string& yaml, const std::string& file) {
+  const Field root = yaml_document(yaml, file);
+  SuiteDefinition suite{.name = root.text_or("name", std::filesystem::path(file).stem().string()),
+                        .description = root.text_or("description", ""),
+                        .source = yaml,
+                        .place = {file}};
+  if (const auto type = root.find("type")) {
+    suite.type = static_cast<TaskType>(
+        type->one_of({"multiple_choice", "multiple_context", "completion", "perplexity"}));
+  }
+  root.allow_only(keys_of(suite.type));
+
+  suite.subsets = read_subsets(root);
+  read_data(root.at("data"), suite);
+  read_prompting(root, suite);
+  read_metrics(root, suite);
+  suite.id = optional_expression(root, "id");
+  if (const auto slices = root.find("slices")) {
+    for (const Field& slice : slices->members()) suite.slices.emplace_back(slice.key(), Expression(slice));
+  }
+  return suite;
+}
+
+}  // namespace assay

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "suites/definition/data_source.h"
+#include "suites/items/answers.h"
+#include "suites/items/scorers.h"
+#include "suites/items/shots.h"
+
+namespace assay {
+
+// A part of a suite with files, shots and a limit of its own. A suite without parts has one, with no name.
+struct Subset {
+  std::string name;
+  Value variables;  // a map, with the name under `subset`
+};
+
+// Options, and which of them are right. Most suites have one such set; a metric may bring its own.
+struct ChoiceSpec {
+  std::string name;  // that metric's; empty for the suite's own
+  Expression choices;
+  Expression answer;
+};
+
+struct MetricSpec {
+  std::string name;
+  const Scorer* scorer = nullptr;
+  size_t choice_set = 0;
+};
+
+// A suite's YAML file, checked and with its templates compiled. docs/suites.md describes the keys.
+struct SuiteDefinition {
+  std::string name;
+  std::string description;
+  std::string source;  // the file's text
+  Place place;
+  std::optional<std::filesystem::path> folder;
+
+  TaskType type = TaskType::multiple_choice;
+  std::vector<Subset> subsets;
+  Split test_rows;
+  Split shot_rows;  // if empty, shots come from the test rows
+  ShotPolicy shots;
+
+  std::optional<Expression> id;
+  std::optional<Expression> preamble;
+  std::optional<Expression> prompt;
+  std::optional<Expression> target;
+  std::optional<Expression> counted;  // the text whose words and bytes a perplexity is divided by
+  std::vector<ChoiceSpec> choice_sets;
+  AnswerFormat answer_format = AnswerFormat::automatic;
+  bool answer_with_letter = false;
+  std::string target_delimiter;
+  std::string shot_delimiter;
+
+  std::vector<std::pair<std::string, Expression>> slices;
+  std::vector<MetricSpec> metrics;
+};
+
+// `file` names the text in errors, and the suite too unless it names itself.
+SuiteDefinition parse_suite(const std::string& yaml, const std::string& file);
+
+}  // namespace assay

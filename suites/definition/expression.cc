@@ -1,0 +1,65 @@
+#include "suites/definition/expression.h"
+
+#include <fmt/core.h>
+
+#include "base/json.h"
+
+namespace assay {
+
+Expression::Expression(const Field& field) : field_(field) {
+  if (field.value().is_map()) {
+    throw field.error(field.name() + " is a map", "Put quotes around a template that starts with '{{'.");
+  }
+  if (field.value().is_text()) template_.emplace(field.text(), field.place());
+  if (field.value().is_list()) {
+    for (const Field& item : field.items()) items_.emplace_back(item);
+  }
+}
+
+Value Expression::evaluate(const Scope& scope) const {
+  if (template_) {
+    try {
+      return template_->evaluate(scope.variables);
+    } catch (const Error& failure) {
+      throw error(scope, failure.problem(), failure.remedy());
+    }
+  }
+  if (items_.empty()) return field_.value();
+  Value::List values;
+  for (const Expression& item : items_) values.push_back(item.evaluate(scope));
+  return values;
+}
+
+std::string Expression::text(const Scope& scope) const { return as_text(evaluate(scope), scope); }
+
+std::vector<std::string> Expression::texts(const Scope& scope) const {
+  const Value list = evaluate(scope);
+  if (!list.is_list()) {
+    throw error(scope, fmt::format("a list is needed, not {}", describe(list.kind())),
+                R"(Name a column that holds a list, or write one out: ["{{ A }}", "{{ B }}"].)");
+  }
+  std::vector<std::string> texts;
+  for (const Value& item : list.list()) texts.push_back(as_text(item, scope));
+  return texts;
+}
+
+std::string Expression::as_text(const Value& value, const Scope& scope) const {
+  if (auto text = scalar_text(value)) return *std::move(text);
+  throw error(scope, fmt::format("text is needed, not {}", describe(value.kind())),
+              "Mend the row, or make the template turn it into text.");
+}
+
+Error Expression::error(const Scope& scope, const std::string& problem, const std::string& remedy) const {
+  return bad_input(scope.place,
+                   fmt::format("{} (for {} at {})", problem, field_.name(), to_string(field_.place())),
+                   remedy);
+}
+
+std::optional<std::string> scalar_text(const Value& value) {
+  if (value.is_text()) return value.text();
+  if (value.is_boolean()) return value.boolean() ? "True" : "False";
+  if (value.is_number()) return to_json(value);
+  return std::nullopt;
+}
+
+}  // namespace assay

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/field.h"
+#include "base/jinja/template.h"
+
+namespace assay {
+
+// The variables that a suite's templates see, and the row that they came from.
+struct Scope {
+  Value variables;
+  Place place;
+};
+
+// A value in a suite's YAML that depends on the row: a template, a list of them, or a constant.
+// Its errors name the row as well as the key.
+class Expression {
+ public:
+  explicit Expression(const Field& field);
+
+  // A template that is one `{{ expression }}` keeps that expression's type.
+  Value evaluate(const Scope& scope) const;
+  std::string text(const Scope& scope) const;
+  // Numbers among them become text.
+  std::vector<std::string> texts(const Scope& scope) const;
+
+ private:
+  Error error(const Scope& scope, const std::string& problem, const std::string& remedy) const;
+  std::string as_text(const Value& value, const Scope& scope) const;
+
+  Field field_;
+  std::optional<Template> template_;
+  std::vector<Expression> items_;
+};
+
+// Text as it stands; a number or a boolean as it is written; nothing for anything else.
+std::optional<std::string> scalar_text(const Value& value);
+
+}  // namespace assay

@@ -1,0 +1,141 @@
+#include "suites/definition/plain_file.h"
+
+#include <fmt/core.h>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+// MMLU's layout, since options such as "both of the above" make sense only when all are shown.
+constexpr const char* kDefinition = R"(data: {rows: [{}]}
+prompt: "{{ question }}\n{% for choice in choices %}{{ letters[loop.index0] }}. {{ choice }}\n{% endfor %}Answer:"
+choices: "{{ choices }}"
+answer: "{{ answer }}"
+answer_with: letter
+metrics: [acc]
+)";
+
+constexpr const char* kLayouts =
+    "A file run without YAML needs the columns question, A, B, C, D, answer; or question, choices, answer. "
+    "Rename the columns, or describe the file in a suite's YAML.";
+
+// A row of the file, whose columns are found whatever their case.
+class PlainRow {
+ public:
+  PlainRow(const Table& table, const Row& row) : table_(table), row_(row) {}
+
+  const Value* find(std::string_view column) const {
+    for (const auto& [name, value] : row_.fields.map()) {
+      if (to_lower(strip(name)) == column) return &value;
+    }
+    return nullptr;
+  }
+
+  const Value& at(std::string_view column) const {
+    if (const Value* value = find(column)) return *value;
+    throw missing(fmt::format("'{}'", column));
+  }
+
+  // Padding around a cell is never meant.
+  std::string text(const Value& cell, std::string_view column) const {
+    if (cell.is_null()) return "";
+    if (const auto text = scalar_text(cell)) return std::string(strip(*text));
+    throw error(fmt::format("'{}' holds {}", column, describe(cell.kind())), "Make it text.");
+  }
+
+  Error error(std::string problem, std::string remedy) const {
+    return bad_input({table_.file, row_.line}, std::move(problem), std::move(remedy));
+  }
+
+  Error missing(const std::string& columns) const {
+    std::vector<std::string> names;
+    for (const auto& [name, value] : row_.fields.map()) names.push_back(excerpt(name));
+    return bad_input({table_.file, table_.header_line > 0 ? table_.header_line : row_.line},
+                     fmt::format("there is no column {} among {}", columns, join(names, ", ")), kLayouts);
+  }
+
+ private:
+  const Table& table_;
+  const Row& row_;
+};
+
+Value::List listed_choices(const PlainRow& row, const Value& cell) {
+  Value list = cell;
+  if (cell.is_text()) {
+    try {
+      list = parse_json(cell.text(), {});
+    } catch (const Error&) {
+      // The message below says more to the point.
+    }
+  }
+  if (list.is_list()) return list.list();
+  throw row.error("'choices' is not a list",
+                  R"(Write it as ["first", "second"], or use the columns A, B, C, D.)");
+}
+
+Value::List lettered_choices(const PlainRow& row) {
+  if (row.find("a") == nullptr) throw row.missing("'choices' or 'A'");
+  Value::List cells;
+  for (char letter = 'a'; letter <= 'z'; ++letter) {
+    const Value* cell = row.find({&letter, 1});
+    if (cell != nullptr) {
+      cells.push_back(*cell);
+      continue;
+    }
+    // One letter skipped is a lost column; a letter further on, such as N or X, is some other column.
+    const char next = static_cast<char>(letter + 1);
+    if (letter == 'b' || row.find({&next, 1}) != nullptr)
+      throw row.missing("'" + to_upper({&letter, 1}) + "'");
+    break;
+  }
+  return cells;
+}
+
+Value::List choices_of(const PlainRow& row) {
+  const Value* listed = row.find("choices");
+  Value::List choices = listed != nullptr ? listed_choices(row, *listed) : lettered_choices(row);
+  for (Value& choice : choices) choice = row.text(choice, "choices");
+  // Questions with fewer options than others leave their last cells empty.
+  while (!choices.empty() && choices.back().text().empty()) choices.pop_back();
+  for (size_t i = 0; i < choices.size(); ++i) {
+    if (!choices[i].text().empty()) continue;
+    throw row.error(fmt::format("choice {} is empty, but later ones are not", i + 1),
+                    "Fill it in, or move them up.");
+  }
+  return choices;
+}
+
+Value::Map in_standard_form(const PlainRow& row, const std::vector<std::string>& slices) {
+  const std::string question = row.text(row.at("question"), "question");
+  Value::Map fields = {{"question", question}, {"choices", choices_of(row)}, {"answer", row.at("answer")}};
+  if (question.empty()) throw row.error("the question is empty", "Fill it in, or delete the row.");
+  if (const Value* id = row.find("id")) fields.emplace_back("id", row.text(*id, "id"));
+  for (const std::string& slice : slices) {
+    const Value* cell = row.find(slice);
+    fields.emplace_back(slice, cell == nullptr ? "" : row.text(*cell, slice));
+  }
+  return fields;
+}
+
+}  // namespace
+
+SuiteDefinition suite_of_plain_file(const std::filesystem::path& path) {
+  Table table = read_table(path);
+  std::vector<std::string> slices;
+  std::string yaml = std::string(kDefinition) + "slices:\n";
+  for (const char* column : {"category", "subject"}) {
+    if (PlainRow(table, table.rows.front()).find(column) == nullptr) continue;
+    slices.emplace_back(column);
+    yaml += fmt::format("  {0}: \"{{{{ {0} }}}}\"\n", column);
+  }
+  for (Row& row : table.rows) row.fields = in_standard_form(PlainRow(table, row), slices);
+
+  SuiteDefinition suite = parse_suite(yaml, path);
+  suite.name = (to_lower(path.extension().string()) == ".gz" ? path.stem() : path).stem();
+  suite.test_rows.front().rows = std::move(table);
+  return suite;
+}
+
+}  // namespace assay

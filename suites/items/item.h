@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/api/score.h"
+
+namespace assay {
+
+enum class TaskType {
+  multiple_choice,   // one prompt; which continuation is likeliest?
+  multiple_context,  // one continuation; after which prompt is it likeliest?
+  completion,        // one prompt and one continuation
+  perplexity,        // one document
+};
+
+constexpr bool has_choices(TaskType type) {
+  return type == TaskType::multiple_choice || type == TaskType::multiple_context;
+}
+
+struct ChoiceSet {
+  std::string name;
+  std::vector<std::string> choices;
+  std::vector<std::string> scored;  // the text that stands for each: itself, or its letter
+  std::vector<size_t> answers;      // at least one
+  size_t first = 0;                 // where their log-likelihoods start among the item's
+};
+
+// One row of a suite, ready for a model.
+struct Item {
+  std::string id;
+  std::string subset;
+  std::vector<std::pair<std::string, std::string>> slices;
+
+  std::string question;  // the prompt without preamble or shots
+  std::string target;
+  std::vector<ChoiceSet> choice_sets;
+  size_t words = 0;  // of a document
+  size_t bytes = 0;
+  std::string digest;  // of what is asked and what is right, but not of the shots before it
+
+  std::vector<ScoreRequest> requests;
+};
+
+// A model's results for an item's requests, one after another.
+struct Response {
+  std::vector<double> loglikelihoods;
+  bool greedy = true;
+  bool truncated = false;
+};
+
+}  // namespace assay

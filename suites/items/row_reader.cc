@@ -1,0 +1,161 @@
+#include "suites/items/row_reader.h"
+
+#include <fmt/core.h>
+
+#include "base/digest.h"
+#include "base/json.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+const Value& letters() {
+  static const Value list = [] {
+    Value::List all;
+    for (char letter = 'A'; letter <= 'Z'; ++letter) all.emplace_back(std::string(1, letter));
+    return all;
+  }();
+  return list;
+}
+
+// Runs of whitespace plus one, as lm-eval counts: a run at either end counts too.
+size_t count_words(std::string_view text) {
+  size_t words = 1;
+  bool in_space = false;
+  for (size_t offset = 0; offset < text.size();) {
+    const bool space = is_space(next_code_point(text, offset));
+    if (space && !in_space) ++words;
+    in_space = space;
+  }
+  return words;
+}
+
+std::string digest_of(const Item& item) {
+  Value::List content = {item.question, item.target};
+  for (const ChoiceSet& set : item.choice_sets) {
+    content.push_back(Value::list_of(set.choices));
+    content.push_back(Value::list_of(set.answers));
+  }
+  return sha256(to_json(content));
+}
+
+}  // namespace
+
+RowReader::RowReader(const SuiteDefinition& suite, const Subset& subset, const Table& table,
+                     AnswerFormat format)
+    : suite_(suite), subset_(subset), table_(table), format_(format) {
+  if (format_ == AnswerFormat::automatic && has_choices(suite_.type)) format_ = infer_format();
+}
+
+Scope RowReader::scope_of(size_t row) const {
+  const Value& fields = table_.rows[row].fields;
+  Value::Map variables = fields.map();
+  for (const auto& [name, value] : subset_.variables.map()) set_member(variables, name, value);
+  // A column of the same name comes first.
+  for (auto& helper : Value::Map{{"row", fields}, {"row_index", row}, {"letters", letters()}}) {
+    if (fields.find(helper.first) == nullptr) variables.push_back(std::move(helper));
+  }
+  return {std::move(variables), {table_.file, table_.rows[row].line}};
+}
+
+// From every row, so that --limit cannot change how one is read.
+AnswerFormat RowReader::infer_format() const {
+  std::vector<WrittenAnswer> answers;
+  for (size_t row = 0; row < table_.rows.size(); ++row) {
+    const Scope scope = scope_of(row);
+    for (const ChoiceSpec& spec : suite_.choice_sets) {
+      answers.push_back({spec.answer.evaluate(scope), spec.choices.texts(scope), scope.place});
+    }
+  }
+  return infer_answer_format(answers);
+}
+
+ChoiceSet RowReader::choices_of(const ChoiceSpec& spec, const Scope& scope) const {
+  ChoiceSet set{spec.name, spec.choices.texts(scope)};
+  const size_t count = set.choices.size();
+  if (count < 2)
+    throw bad_input(scope.place, fmt::format("the number of choices is {}", count), "Give at least two.");
+  set.answers = resolve_answer({spec.answer.evaluate(scope), set.choices, scope.place}, format_);
+  set.scored = set.choices;
+  if (suite_.answer_with_letter) {
+    if (count > letters().list().size()) {
+      throw bad_input(scope.place, fmt::format("{} choices are more than there are letters", count),
+                      "Give at most 26, or write a suite with `answer_with: text`.");
+    }
+    for (size_t i = 0; i < count; ++i) set.scored[i] = letters().list()[i].text();
+  }
+  return set;
+}
+
+Item RowReader::content_of(const Scope& scope) const {
+  Item item;
+  size_t first = 0;
+  for (const ChoiceSpec& spec : suite_.choice_sets) {
+    item.choice_sets.emplace_back(choices_of(spec, scope)).first = first;
+    first += item.choice_sets.back().choices.size();
+  }
+  const auto gold = [&] { return item.choice_sets[0].scored[item.choice_sets[0].answers[0]]; };
+  if (suite_.prompt) item.question = suite_.prompt->text(scope);
+  if (suite_.type == TaskType::multiple_context) item.question = gold();
+  item.target = suite_.target ? suite_.target->text(scope) : gold();
+  if (!has_choices(suite_.type) && item.target.empty()) {
+    throw bad_input(scope.place, "the target is empty, so there is nothing to score",
+                    "Fill it in, or delete the row.");
+  }
+  if (suite_.type == TaskType::perplexity) {
+    const std::string counted = suite_.counted ? suite_.counted->text(scope) : item.target;
+    item.words = count_words(counted);
+    item.bytes = counted.size();
+  }
+  return item;
+}
+
+std::string RowReader::id_of(size_t row, const Scope& scope) const {
+  const Value* column = table_.rows[row].fields.find("id");
+  std::string id = std::to_string(row);
+  if (suite_.id) {
+    id = suite_.id->text(scope);
+  } else if (column != nullptr) {
+    id = scalar_text(*column).value_or("");
+  }
+  if (strip(id).empty()) throw bad_input(scope.place, "the id is empty", "Give every row an id of its own.");
+  return subset_.name.empty() ? id : subset_.name + "/" + id;
+}
+
+std::vector<ScoreRequest> RowReader::requests_for(const Item& item, const std::string& lead,
+                                                  const Place& origin) const {
+  if (!has_choices(suite_.type)) {
+    return {{lead + item.question, {item.target}, suite_.type == TaskType::perplexity, origin}};
+  }
+  std::vector<ScoreRequest> requests;
+  for (const ChoiceSet& set : item.choice_sets) {
+    for (const std::string& choice : set.scored) {
+      if (suite_.type == TaskType::multiple_context) {
+        requests.push_back({lead + choice, {suite_.target_delimiter + item.target}, false, origin});
+        continue;
+      }
+      if (requests.empty()) requests.push_back({lead + item.question, {}, false, origin});
+      requests[0].continuations.push_back(suite_.target_delimiter + choice);
+    }
+  }
+  return requests;
+}
+
+Item RowReader::item(size_t row, const std::string& shots) const {
+  const Scope scope = scope_of(row);
+  Item item = content_of(scope);
+  item.id = id_of(row, scope);
+  item.subset = subset_.name;
+  for (const auto& [name, expression] : suite_.slices) item.slices.emplace_back(name, expression.text(scope));
+  item.digest = digest_of(item);
+  item.requests =
+      requests_for(item, (suite_.preamble ? suite_.preamble->text(scope) : "") + shots, scope.place);
+  return item;
+}
+
+std::string RowReader::shot(size_t row) const {
+  const Item item = content_of(scope_of(row));
+  return item.question + suite_.target_delimiter + item.target + suite_.shot_delimiter;
+}
+
+}  // namespace assay

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "metrics/metric.h"
+#include "suites/items/item.h"
+
+namespace assay {
+
+// Turns a response into one item's part of a metric.
+struct Scorer {
+  std::string_view name;
+  Aggregation aggregation;
+  bool by_default;  // used if a suite names no metrics
+  Observation (*score)(const Item& item, size_t choice_set, const Response& response);
+};
+
+std::vector<const Scorer*> scorers_for(TaskType type);
+
+}  // namespace assay

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "suites/definition/definition.h"
+#include "suites/items/item.h"
+
+namespace assay {
+
+struct SuiteOptions {
+  std::optional<std::filesystem::path> data;
+  std::optional<size_t> shots;
+  std::optional<size_t> limit;  // per subset
+  uint32_t seed = 1234;         // lm-eval's
+  std::optional<AnswerFormat> answer_format;
+};
+
+struct DataFile {
+  std::string path;
+  std::string sha256;
+  size_t rows = 0;
+};
+
+// A suite with its data read and checked, and its prompts assembled.
+struct Suite {
+  std::string name;
+  std::string definition_digest;
+  std::vector<std::string> subsets;
+  size_t shots = 0;
+  std::vector<MetricSpec> metrics;
+  std::vector<DataFile> files;
+  std::vector<Item> items;
+};
+
+Suite load_suite(const SuiteDefinition& definition, const SuiteOptions& options);
+
+// Downloads into `folder` whatever the suite can download and is not there yet, and checks it all.
+std::vector<DataFile> fetch_suite(const SuiteDefinition& definition, const std::filesystem::path& folder);
+
+}  // namespace assay

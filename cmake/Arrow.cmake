@@ -3,7 +3,7 @@
 find_package(Parquet QUIET CONFIG)
 
 set(wheel ${PROJECT_SOURCE_DIR}/build/deps/pyarrow)
-file(GLOB wheel_libraries CONFIGURE_DEPENDS ${wheel}/libarrow.so.* ${wheel}/libparquet.so.*)
+file(GLOB wheel_libraries ${wheel}/libarrow.so.* ${wheel}/libparquet.so.*)
 
 # Older releases lack the reader's functions that return a Result.
 if(TARGET Parquet::parquet_shared AND Parquet_VERSION VERSION_GREATER_EQUAL 21)

@@ -11,7 +11,7 @@ target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION
 
 add_executable(assay cli/main.cc)
 target_link_libraries(assay PRIVATE assay::harness CLI11::CLI11)
-# Parsing flags takes no time; optimising the parser does.
-target_compile_options(assay PRIVATE -O0)
+# Parsing flags takes no time; fully optimising the parser does.
+target_compile_options(assay PRIVATE -O1)
 # A run's manifest records this digest of the program.
 target_link_options(assay PRIVATE LINKER:--build-id)

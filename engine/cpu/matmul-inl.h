@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+#include <vector>
 
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/vectors-inl.h"
@@ -24,13 +25,14 @@ constexpr size_t kTileRows = kRegisters == 32 ? 12 : 6;
 // A block of the input is at most 288 KB, and stays in L2 while the panels stream past it.
 constexpr size_t kBlockRows = 96;
 constexpr size_t kBlockInputs = 768;
+// The block is copied to rows this far apart. A constant lets one register address a whole tile.
+constexpr size_t kBlockStride = kBlockInputs + kCacheLine / sizeof(float);
 // Bounds the partial sums that a task comes back to for each block of inputs.
 constexpr size_t kMostPanelsPerTask = 24;
 
 // A few rows times one panel, over a block of inputs.
 struct Tile {
   const float* in;
-  size_t in_stride;
   const std::byte* weights;
   size_t inputs;
   const float* start;  // the bias with stride 0, or the sums so far
@@ -60,6 +62,19 @@ HWY_INLINE void load_weights(const std::byte* from, Vector& low, Vector& high) {
 }
 
 template <Element kElement, size_t kRows>
+HWY_INLINE void add_input(Vector (&sums)[kRows][2], const float* in, const std::byte* weights) {
+  Vector low;
+  Vector high;
+  load_weights<kElement>(weights, low, high);
+  ASSAY_UNROLLED
+  for (size_t row = 0; row < kRows; ++row) {
+    const Vector input = splat(in[row * kBlockStride]);
+    sums[row][0] = hn::MulAdd(input, low, sums[row][0]);
+    sums[row][1] = hn::MulAdd(input, high, sums[row][1]);
+  }
+}
+
+template <Element kElement, size_t kRows>
 void multiply_tile(const Tile& tile) {
   Vector sums[kRows][2];
   ASSAY_UNROLLED
@@ -67,22 +82,20 @@ void multiply_tile(const Tile& tile) {
     sums[row][0] = load(tile.start + row * tile.start_stride);
     sums[row][1] = load(tile.start + row * tile.start_stride + kLanes);
   }
-  const std::byte* weights = tile.weights;
-  const std::byte* upcoming = tile.upcoming;
-  for (const float* in = tile.in; in != tile.in + tile.inputs; ++in) {
-    Vector low;
-    Vector high;
-    load_weights<kElement>(weights, low, high);
-    weights += kPanelWidth * size_of(kElement);
-    __builtin_prefetch(upcoming, 0, 2);
-    upcoming += tile.upcoming_step;
+  // The processor can issue few more instructions than the multiply-adds themselves, so the loop's own are
+  // shared among four inputs.
+  constexpr size_t kUnroll = 4;
+  constexpr size_t kBytesPerInput = kPanelWidth * size_of(kElement);
+  size_t input = 0;
+  for (; input + kUnroll <= tile.inputs; input += kUnroll) {
+    __builtin_prefetch(tile.upcoming + input * tile.upcoming_step, 0, 2);
     ASSAY_UNROLLED
-    for (size_t row = 0; row < kRows; ++row) {
-      const Vector input = splat(in[row * tile.in_stride]);
-      sums[row][0] = hn::MulAdd(input, low, sums[row][0]);
-      sums[row][1] = hn::MulAdd(input, high, sums[row][1]);
+    for (size_t i = 0; i < kUnroll; ++i) {
+      add_input<kElement>(sums, tile.in + input + i, tile.weights + (input + i) * kBytesPerInput);
     }
   }
+  for (; input < tile.inputs; ++input) add_input<kElement>(sums, tile.in + input, tile.weights + input * kBytesPerInput);
+
   float* const out = tile.out;
   const size_t out_stride = tile.out_stride;
   ASSAY_UNROLLED
@@ -110,6 +123,7 @@ inline const TileKernels& tile_kernels(Element element) {
 // One block of rows times a run of panels.
 inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t first_panel, size_t end_panel,
                            const Rows& out) {
+  thread_local std::vector<float> block(kBlockRows * kBlockStride);
   const TileKernels& by_rows = tile_kernels(matrix.element);
   const size_t bytes_per_input = kPanelWidth * size_of(matrix.element);
   const auto weights_at = [&](size_t panel, size_t input) {
@@ -120,6 +134,7 @@ inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t fi
 
   for (size_t input = 0; input < matrix.inputs; input += kBlockInputs) {
     const size_t inputs = std::min(kBlockInputs, matrix.inputs - input);
+    for (size_t row = 0; row < in.count; ++row) std::copy_n(in[row] + input, inputs, &block[row * kBlockStride]);
     for (size_t panel = first_panel; panel < end_panel; ++panel) {
       const size_t column = panel * kPanelWidth;
       const std::byte* upcoming =
@@ -127,8 +142,7 @@ inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t fi
       for (size_t tile = 0; tile < tiles; ++tile) {
         const size_t row = in.count * tile / tiles;
         const size_t rows = in.count * (tile + 1) / tiles - row;
-        by_rows[rows - 1]({.in = in[row] + input,
-                           .in_stride = in.stride,
+        by_rows[rows - 1]({.in = &block[row * kBlockStride],
                            .weights = weights_at(panel, input),
                            .inputs = inputs,
                            .start = (input == 0 ? matrix.bias.data() : out[row]) + column,

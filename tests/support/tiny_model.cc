@@ -1,0 +1,126 @@
+#include "tests/support/tiny_model.h"
+
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <numeric>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "tests/support/fixtures.h"
+
+namespace assay::testing {
+namespace {
+
+const Field& catalogue() {
+  static const Field file = read_json_file(source_path("tests/support/tiny_models.json"));
+  return file;
+}
+
+// The weights have at most eight significant bits and are never subnormal, so nothing needs rounding.
+void append_weight(std::string& bytes, float weight, const std::string& type) {
+  auto bits = std::bit_cast<uint32_t>(weight);
+  if (type == "BF16") bits >>= 16;
+  if (type == "F16" && weight != 0) bits = (bits >> 31 << 15) | ((bits & 0x7FFFFFFF) - (112U << 23)) >> 13;
+  bytes.append(reinterpret_cast<const char*>(&bits), type.ends_with("16") ? 2 : 4);
+}
+
+void append_tensor(std::string& bytes, const std::string& name, size_t count, const std::string& type) {
+  uint64_t state = 0xCBF29CE484222325;
+  for (const char letter : name) state = (state ^ static_cast<uint8_t>(letter)) * 0x100000001B3;
+  const bool scales = name.ends_with("weight") &&
+                      (name.find("norm") != std::string::npos || name.find("ln_") != std::string::npos);
+  for (size_t i = 0; i < count; ++i) {
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    const float weight =
+        scales ? 1 + static_cast<float>(state >> 57) / 128 : (static_cast<float>(state >> 56) - 128) / 512;
+    append_weight(bytes, weight, type);
+  }
+}
+
+struct Shard {
+  Value::Map header;
+  std::string data;
+
+  std::string content() const {
+    const std::string json = to_json(header);
+    const uint64_t size = json.size();
+    return std::string(reinterpret_cast<const char*>(&size), sizeof size) + json + data;
+  }
+};
+
+}  // namespace
+
+std::vector<std::string> tiny_model_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, entry] : catalogue().value().map()) {
+    if (entry.find("config") != nullptr) names.push_back(name);
+  }
+  return names;
+}
+
+TinyModel::TinyModel(const std::string& name) : config(catalogue().at(name).at("config").value().map()) {
+  Field tensors = catalogue().at(name).at("tensors");
+  if (tensors.value().is_text()) tensors = catalogue().at(tensors.text()).at("tensors");
+  for (const Field& tensor : tensors.members()) {
+    for (const Field& size : tensor.items()) shapes[tensor.key()].push_back(size.integer());
+  }
+}
+
+std::map<std::string, std::string> TinyModel::files() const {
+  const auto name_of = [&](size_t shard) {
+    return shards == 1 ? "model.safetensors" : "model-" + std::to_string(shard) + ".safetensors";
+  };
+  std::vector<Shard> parts(shards);
+  Value::Map weight_map;
+  for (const auto& [name, shape] : shapes) {
+    Shard& part = parts[weight_map.size() % shards];
+    weight_map.emplace_back(name, name_of(weight_map.size() % shards));
+    const size_t start = part.data.size();
+    append_tensor(part.data, name, std::reduce(shape.begin(), shape.end(), size_t{1}, std::multiplies()), type);
+    part.header.emplace_back(name, Value::Map{{"dtype", type},
+                                              {"shape", Value::list_of(shape)},
+                                              {"data_offsets", Value::List{start, part.data.size()}}});
+  }
+  std::map<std::string, std::string> contents = {{"config.json", to_json(config, 2)},
+                                                 {"tokenizer.json", to_json(catalogue().at("tokenizer").value())}};
+  for (size_t shard = 0; shard < shards; ++shard) contents[name_of(shard)] = parts[shard].content();
+  if (shards > 1) contents["model.safetensors.index.json"] = to_json(Value::Map{{"weight_map", weight_map}});
+  return contents;
+}
+
+std::string TinyModel::write(const std::filesystem::path& folder) const {
+  make_folders(folder);
+  for (const auto& [name, content] : files()) write_file_atomically(folder / name, content);
+  return folder;
+}
+
+std::vector<ScoreRequest> tiny_requests() {
+  std::vector<ScoreRequest> requests;
+  for (const Field& entry : catalogue().at("requests").items()) {
+    ScoreRequest& request = requests.emplace_back();
+    request.context = entry.text_or("context", "");
+    request.rolling = entry.boolean_or("rolling", false);
+    for (const Field& text : entry.at("continuations").items()) request.continuations.push_back(text.text());
+  }
+  return requests;
+}
+
+std::vector<std::vector<double>> peer_loglikelihoods(const std::string& name) {
+  std::vector<std::vector<double>> expected;
+  for (const Field& request : catalogue().at(name).at("loglikelihoods").items()) {
+    expected.emplace_back();
+    for (const Field& value : request.items()) expected.back().push_back(value.number());
+  }
+  return expected;
+}
+
+std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<ScoreRequest>& requests) {
+  std::vector<ScoreResult> results(requests.size());
+  for (const ScoreStream stream = model.score(requests); !stream->finished();) {
+    for (const ScoreResult& result : stream->take()) results[result.request] = result;
+  }
+  return results;
+}
+
+}  // namespace assay::testing

@@ -31,7 +31,9 @@ class BuiltinModel final : public LanguageModel {
         checkpoint_(files_),
         weights_(family_.locate(config_, architecture_, checkpoint_)),
         limits_(choose_limits(options)),
-        engine_(limits_, [this] { return load(); }) {}
+        engine_(limits_, [this] { return load(); }) {
+    checkpoint_.warn_of_unused_weights();
+  }
 
   ScoreStream score(const std::vector<ScoreRequest>& requests) override {
     std::vector<TokenizedRequest> tokenized(requests.size());

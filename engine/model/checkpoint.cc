@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <set>
-
 #include "base/field.h"
+#include "base/log.h"
 #include "base/text.h"
 
 namespace assay {
@@ -51,9 +50,10 @@ Checkpoint::Checkpoint(const ModelFiles& files) {
   }
 }
 
-TensorView Checkpoint::tensor(const std::string& name, const std::vector<size_t>& shape) const {
+TensorView Checkpoint::tensor(const std::string& name, const std::vector<size_t>& shape) {
   const auto found = tensors_.find(name);
   if (found == tensors_.end()) throw bad_input({listing_}, "there is no tensor '" + name + "'", kSameModel);
+  used_.insert(name);
   const StoredTensor& stored = found->second;
   const Element element = element_of(name, stored);
   if (stored.shape != shape) {
@@ -73,7 +73,7 @@ TensorView Checkpoint::tensor(const std::string& name, const std::vector<size_t>
 }
 
 MatrixSource Checkpoint::stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs,
-                               bool biased) const {
+                               bool biased) {
   MatrixSource matrix;
   for (const auto& [module, outputs] : modules) {
     matrix.parts.push_back(tensor(module + ".weight", {outputs, inputs}));
@@ -85,6 +85,17 @@ MatrixSource Checkpoint::stack(const std::vector<std::pair<std::string, size_t>>
     }
   }
   return matrix;
+}
+
+void Checkpoint::warn_of_unused_weights() const {
+  std::vector<std::string> unused;
+  for (const auto& [name, tensor] : tensors_) {
+    // Older checkpoints also hold constants: rotary frequencies and the causal mask.
+    const bool constant = name.ends_with(".inv_freq") || name.ends_with(".attn.bias") || name.ends_with(".masked_bias");
+    if (!constant && !used_.contains(name)) unused.push_back(name);
+  }
+  if (unused.empty()) return;
+  log_warning(fmt::format("{}: {} of its tensors are not used, such as {}. {}", listing_, unused.size(), excerpt(unused.front()), kSameModel));
 }
 
 void Checkpoint::release_pages() const {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -21,11 +22,14 @@ class Checkpoint {
   bool has(const std::string& name) const { return tensors_.contains(name); }
 
   // A matrix or a vector, which must have the shape that the config implies.
-  TensorView tensor(const std::string& name, const std::vector<size_t>& shape) const;
+  TensorView tensor(const std::string& name, const std::vector<size_t>& shape);
 
   // Stacks the named matrices, which have `inputs` columns and the given numbers of rows.
   MatrixSource stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs,
-                     bool biased) const;
+                     bool biased);
+
+  // transformers too leaves out the weights that the config does not call for, but they may mean that it is the wrong one.
+  void warn_of_unused_weights() const;
 
   // Keeps the files from counting towards this process's memory beside their loaded copy.
   void release_pages() const;
@@ -35,6 +39,7 @@ class Checkpoint {
   std::vector<std::string> file_names_;
   std::deque<MappedFile> mappings_;
   std::map<std::string, StoredTensor> tensors_;
+  std::set<std::string> used_;
 };
 
 }  // namespace assay

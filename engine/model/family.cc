@@ -52,7 +52,7 @@ Activation activation_or(const Field& config, std::string_view key, Activation f
 }
 
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,
-                               const Checkpoint& checkpoint, WeightSources& weights) {
+                               Checkpoint& checkpoint, WeightSources& weights) {
   const auto table = [&](const std::string& module) {
     return checkpoint.stack({{module, architecture.vocabulary}}, architecture.hidden, false);
   };

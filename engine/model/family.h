@@ -14,7 +14,7 @@ struct Family {
   std::string_view model_type;
   Architecture (*describe)(const Field& config);
   WeightSources (*locate)(const Field& config, const Architecture& architecture,
-                          const Checkpoint& checkpoint);
+                          Checkpoint& checkpoint);
 };
 
 extern const Family kLlama;
@@ -27,6 +27,6 @@ const Family& family_of(const Field& config);
 size_t size_or(const Field& config, std::string_view key, size_t fallback);
 Activation activation_or(const Field& config, std::string_view key, Activation fallback);
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,
-                               const Checkpoint& checkpoint, WeightSources& weights);
+                               Checkpoint& checkpoint, WeightSources& weights);
 
 }  // namespace assay

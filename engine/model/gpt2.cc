@@ -40,7 +40,7 @@ MatrixSource slice_outputs(const MatrixSource& matrix, size_t first, size_t coun
   return {{matrix.parts[0].slice_rows(first, count)}, {matrix.biases[0].slice_rows(first, count)}};
 }
 
-WeightSources locate(const Field& config, const Architecture& model, const Checkpoint& checkpoint) {
+WeightSources locate(const Field& config, const Architecture& model, Checkpoint& checkpoint) {
   const std::string root = checkpoint.has("ln_f.weight") ? "" : "transformer.";
   const size_t hidden = model.hidden;
   const auto norm = [&](const std::string& module) {

@@ -35,7 +35,7 @@ Architecture describe(const Field& config) {
   return model;
 }
 
-WeightSources locate(const Field& config, const Architecture& model, const Checkpoint& checkpoint) {
+WeightSources locate(const Field& config, const Architecture& model, Checkpoint& checkpoint) {
   const std::string root = checkpoint.has("norm.weight") ? "" : "model.";
   const bool attention_bias = config.boolean_or("attention_bias", false);
   const bool mlp_bias = config.boolean_or("mlp_bias", false);

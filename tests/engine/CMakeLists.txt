@@ -3,3 +3,7 @@ add_subdirectory(tokenizer)
 
 assay_library(random_inputs cpu/random_inputs.cc)
 target_link_libraries(assay_random_inputs PUBLIC assay::engine)
+
+assay_test(engine
+  SOURCES builtin/builtin_model_test.cc cpu/kernels_test.cc model/checkpoint_test.cc schedule/scheduler_test.cc
+  LINK assay::random_inputs assay::slow_twins assay::tiny_model)

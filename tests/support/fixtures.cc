@@ -45,6 +45,21 @@ ScopedVariable::ScopedVariable(std::string name, const std::optional<std::string
 
 ScopedVariable::~ScopedVariable() { assign(name_, before_); }
 
+::testing::AssertionResult mentions(const std::string& text, const std::vector<std::string>& parts) {
+  for (const std::string& part : parts) {
+    if (text.find(part) == std::string::npos) {
+      return ::testing::AssertionFailure() << "'" << part << "' is not in: " << text;
+    }
+  }
+  return ::testing::AssertionSuccess();
+}
+
+std::string logged(const std::function<void()>& action) {
+  ::testing::internal::CaptureStderr();
+  EXPECT_NO_THROW(action());
+  return ::testing::internal::GetCapturedStderr();
+}
+
 ::testing::AssertionResult fails(Fault fault, const std::function<void()>& action,
                                  const std::vector<std::string>& parts) {
   try {
@@ -53,12 +68,7 @@ ScopedVariable::~ScopedVariable() { assign(name_, before_); }
     const std::string message = error.what();
     if (error.fault() != fault) return ::testing::AssertionFailure() << "the other fault: " << message;
     if (error.remedy().empty()) return ::testing::AssertionFailure() << "no remedy in: " << message;
-    for (const std::string& part : parts) {
-      if (message.find(part) == std::string::npos) {
-        return ::testing::AssertionFailure() << "'" << part << "' is not in: " << message;
-      }
-    }
-    return ::testing::AssertionSuccess();
+    return mentions(message, parts);
   }
   return ::testing::AssertionFailure() << "it did not fail";
 }

@@ -44,6 +44,11 @@ class ScopedVariable {
   std::optional<std::string> before_;
 };
 
+::testing::AssertionResult mentions(const std::string& text, const std::vector<std::string>& parts);
+
+// What the action writes to standard error.
+std::string logged(const std::function<void()>& action);
+
 // Holds if the action throws an Error of that fault, with a remedy, whose message has each of the parts.
 ::testing::AssertionResult fails(Fault fault, const std::function<void()>& action,
                                  const std::vector<std::string>& parts);

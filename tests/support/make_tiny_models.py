@@ -20,7 +20,7 @@ COMMON = {"vocab_size": 271, "bos_token_id": 0, "eos_token_id": 0}
 LLAMA = COMMON | {
     "model_type": "llama",
     "num_hidden_layers": 2,
-    "hidden_size": 40,
+    "hidden_size": 42,
     "intermediate_size": 72,
     "num_attention_heads": 6,
     "num_key_value_heads": 2,

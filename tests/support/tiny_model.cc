@@ -1,5 +1,6 @@
 #include "tests/support/tiny_model.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <functional>
@@ -95,6 +96,15 @@ std::string TinyModel::write(const std::filesystem::path& folder) const {
   return folder;
 }
 
+Loglikelihoods TinyModel::loglikelihoods(const EngineOptions& options) const {
+  const TempFolder folder;
+  Loglikelihoods all;
+  for (const ScoreResult& result : score_all(*open_builtin_model(write(folder.path()), options), tiny_requests())) {
+    all.push_back(result.loglikelihoods);
+  }
+  return all;
+}
+
 std::vector<ScoreRequest> tiny_requests() {
   std::vector<ScoreRequest> requests;
   for (const Field& entry : catalogue().at("requests").items()) {
@@ -106,13 +116,23 @@ std::vector<ScoreRequest> tiny_requests() {
   return requests;
 }
 
-std::vector<std::vector<double>> peer_loglikelihoods(const std::string& name) {
-  std::vector<std::vector<double>> expected;
+Loglikelihoods peer_loglikelihoods(const std::string& name) {
+  Loglikelihoods expected;
   for (const Field& request : catalogue().at(name).at("loglikelihoods").items()) {
     expected.emplace_back();
     for (const Field& value : request.items()) expected.back().push_back(value.number());
   }
   return expected;
+}
+
+::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected, double absolute, double relative) {
+  const auto close = [&](double a, double b) { return std::abs(a - b) <= absolute + relative * std::abs(b); };
+  if (got.size() != expected.size()) return ::testing::AssertionFailure() << got.size() << " results, not " << expected.size();
+  for (size_t i = 0; i < got.size(); ++i) {
+    if (std::ranges::equal(got[i], expected[i], close)) continue;
+    return ::testing::AssertionFailure() << "result " << i << " is " << to_json(Value::list_of(got[i])) << ", not " << to_json(Value::list_of(expected[i]));
+  }
+  return ::testing::AssertionSuccess();
 }
 
 std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<ScoreRequest>& requests) {

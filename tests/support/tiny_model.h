@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <filesystem>
 #include <map>
 #include <string>
@@ -7,9 +9,12 @@
 
 #include "base/field.h"
 #include "engine/api/language_model.h"
+#include "engine/builtin/builtin_model.h"
 
 // The models of tiny_models.json, which make_tiny_models.py writes.
 namespace assay::testing {
+
+using Loglikelihoods = std::vector<std::vector<double>>;
 
 std::vector<std::string> tiny_model_names();
 
@@ -25,11 +30,16 @@ struct TinyModel {
   std::map<std::string, std::string> files() const;
   // Returns the folder, as --model takes it.
   std::string write(const std::filesystem::path& folder) const;
+  // Of `tiny_requests`.
+  Loglikelihoods loglikelihoods(const EngineOptions& options) const;
 };
 
 // Joins, a context beyond the window and long documents, and lm-eval's log-likelihoods for them.
 std::vector<ScoreRequest> tiny_requests();
-std::vector<std::vector<double>> peer_loglikelihoods(const std::string& name);
+Loglikelihoods peer_loglikelihoods(const std::string& name);
+
+// Within `absolute` plus `relative` of the expected value's size. The default allows for fp32's rounding alone.
+::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected, double absolute = 3e-5, double relative = 1e-6);
 
 // Waits for all the results, and puts them in the order of the requests.
 std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<ScoreRequest>& requests);

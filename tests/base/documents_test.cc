@@ -1,0 +1,47 @@
+#include <cmath>
+
+#include "base/json.h"
+#include "base/yaml.h"
+#include "tests/support/fixtures.h"
+
+namespace assay::testing {
+namespace {
+
+TEST(Json, KeepsTheOrderOfKeysAndEveryBitOfANumber) {
+  const std::string text = R"({"z":[1,2.0,null],"a":"é\n","third":0.3333333333333333})";
+  const Value value = parse_json(text, {});
+  EXPECT_EQ(to_json(value), text);
+  EXPECT_EQ(value.find("third")->number(), 1.0 / 3);
+  EXPECT_EQ(to_json(std::nan("")), "null");
+}
+
+TEST(Json, NamesTheLineOfAMistake) {
+  EXPECT_TRUE(refuses([] { parse_json("{\n\"a\": 1,\n}", {"f.json", 10}); }, {"f.json:12"}));
+  const Field document = json_document("{\n\"a\": {\n\"b\": \"two\"}}", {"f.json"});
+  EXPECT_TRUE(refuses([&] { document.at("a").at("b").integer(); }, {"f.json:3", "'a.b'"}));
+  EXPECT_TRUE(refuses([&] { document.at("a").at("c"); }, {"f.json:2", "'c'"}));
+}
+
+TEST(Yaml, TypesOnlyWhatIsPlainlyANumberOrABoolean) {
+  EXPECT_EQ(to_json(yaml_document("[no, 007, 1.10.0, '3', 3, 0.5, true, ~]", "f").value()),
+            R"(["no","007","1.10.0","3",3,0.5,true,null])");
+}
+
+TEST(Yaml, NamesTheLineOfAMistake) {
+  EXPECT_TRUE(refuses([] { yaml_document("a: 1\nb: [\nc: 2", "f.yaml"); }, {"f.yaml:", "not valid YAML"}));
+  EXPECT_TRUE(refuses([] { yaml_document("a: 1\n\na: 2", "f.yaml"); }, {"f.yaml:3", "twice"}));
+  EXPECT_TRUE(refuses([] { yaml_document("a: 1\nlimt: 2", "f.yaml").allow_only({"a", "limit"}); },
+                      {"f.yaml:2", "Did you mean 'limit'"}));
+}
+
+TEST(Yaml, RefusesAnAliasThatNeverEnds) {
+  EXPECT_TRUE(refuses([] { yaml_document("&a [*a]", "f.yaml"); }, {"expands too far"}));
+}
+
+TEST(Value, ComparesAsPythonDoes) {
+  EXPECT_TRUE(parse_json(R"({"a":1,"b":[2]})", {}) == parse_json(R"({"b":[2.0],"a":1})", {}));
+  EXPECT_FALSE(parse_json("[1,2]", {}) == parse_json("[2,1]", {}));
+}
+
+}  // namespace
+}  // namespace assay::testing

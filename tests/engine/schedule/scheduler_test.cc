@@ -1,0 +1,175 @@
+// The scheduler drives a make-believe model whose answer is a hash of all the tokens that a row can see in the
+// cache. A key in the wrong slot, or one evicted too soon, changes a score.
+#include "engine/schedule/scheduler.h"
+
+#include <gtest/gtest.h>
+
+#include <map>
+#include <set>
+
+#include "tests/engine/cpu/random_inputs.h"
+
+namespace assay::testing {
+namespace {
+
+using Tokens = std::vector<Token>;
+constexpr size_t kAlphabet = 3;
+
+uint32_t hash_of(const Tokens& tokens) {
+  uint32_t hash = 1;
+  for (const Token token : tokens) hash = (hash * 31 + token + 1) % 65521;
+  return hash;
+}
+
+float log_probability(const Tokens& before, Token next) { return -static_cast<float>(hash_of(before) + next); }
+Token likeliest(const Tokens& before) { return static_cast<Token>(hash_of(before) % kAlphabet); }
+
+struct Text {
+  Tokens context;
+  Tokens continuation;
+
+  PassageScore score() const {
+    PassageScore score;
+    Tokens before = context;
+    for (const Token token : continuation) {
+      score.loglikelihood += log_probability(before, token);
+      score.greedy &= likeliest(before) == token;
+      before.push_back(token);
+    }
+    return score;
+  }
+};
+
+// A small alphabet and a few long stems make them share, fork and repeat in every way.
+std::vector<Text> random_texts(RandomInputs& random, size_t count) {
+  std::vector<Text> texts(count);
+  for (Text& text : texts) {
+    text.context.assign(1 + random.below(3) * 20, static_cast<Token>(random.below(2)));
+    for (size_t i = random.below(8); i > 0; --i) text.context.push_back(static_cast<Token>(random.below(kAlphabet)));
+    text.continuation.resize(1 + random.below(6));
+    for (Token& token : text.continuation) token = static_cast<Token>(random.below(kAlphabet));
+  }
+  return texts;
+}
+
+size_t distinct_prefixes(const std::vector<Text>& texts) {
+  std::set<Tokens> prefixes;
+  for (const Text& text : texts) {
+    Tokens fed = text.context;
+    fed.insert(fed.end(), text.continuation.begin(), text.continuation.end() - 1);
+    for (; !fed.empty(); fed.pop_back()) prefixes.insert(fed);
+  }
+  return prefixes.size();
+}
+
+class Rig {
+ public:
+  explicit Rig(const SchedulerLimits& limits)
+      : limits_(limits), scheduler_(limits), cache_(PageTable::slots_for(limits.cache_tokens)) {}
+
+  size_t add(JobId job, const std::vector<Text>& texts) {
+    std::vector<Passage> passages;
+    for (const Text& text : texts) {
+      expected_[{job, passages.size()}] = text.score();
+      passages.push_back({text.context, text.continuation});
+    }
+    return scheduler_.add(job, passages);
+  }
+
+  void cancel(JobId job) {
+    scheduler_.cancel(job);
+    std::erase_if(expected_, [&](const auto& entry) { return entry.first.first == job; });
+  }
+
+  void step() {
+    if (scheduler_.idle()) return;
+    const Step& step = scheduler_.plan();
+    ASSERT_GT(step.rows.size(), 0);
+    ASSERT_LE(step.rows.size(), limits_.batch_tokens);
+    computed += step.rows.size();
+    for (const auto& [job, passage, score] : scheduler_.complete(forward(step))) {
+      const auto expected = expected_.extract({job, passage});
+      ASSERT_FALSE(expected.empty()) << "answered twice, or after it was cancelled";
+      EXPECT_EQ(score.loglikelihood, expected.mapped().loglikelihood);
+      EXPECT_EQ(score.greedy, expected.mapped().greedy);
+    }
+  }
+
+  void finish() {
+    while (!scheduler_.idle() && !::testing::Test::HasFailure()) step();
+    EXPECT_TRUE(expected_.empty());
+  }
+
+  size_t computed = 0;
+
+ private:
+  Tokens seen_by(const StepRow& row, const Step& step) const {
+    Tokens seen(row.position + 1, -1);
+    for (int32_t index = row.span; index != Span::kNoParent; index = step.spans[index].parent) {
+      const Span& span = step.spans[index];
+      for (int32_t key = 0; key < span.key_count && span.first_position + key <= row.position; ++key) {
+        const StepRow& cached = cache_.at(step.key_slots[span.first_key + key]);
+        EXPECT_EQ(cached.long_rope, row.long_rope);
+        seen.at(cached.position) = cached.token;
+      }
+    }
+    return seen;
+  }
+
+  StepResult forward(const Step& step) {
+    for (const StepRow& row : step.rows) cache_.at(row.slot) = row;
+    StepResult result;
+    for (const int32_t row : step.scored_rows) result.likeliest.push_back(likeliest(seen_by(step.rows[row], step)));
+    for (const auto& [scored, token] : step.targets) {
+      result.log_probabilities.push_back(log_probability(seen_by(step.rows[step.scored_rows[scored]], step), token));
+    }
+    return result;
+  }
+
+  SchedulerLimits limits_;
+  Scheduler scheduler_;
+  std::vector<StepRow> cache_;
+  std::map<std::pair<JobId, size_t>, PassageScore> expected_;
+};
+
+TEST(Scheduler, ComputesNoTokenTwice) {
+  RandomInputs random;
+  for (const size_t batch : {1, 7, 64, 5000}) {
+    const std::vector<Text> texts = random_texts(random, 150);
+    Rig rig({.batch_tokens = batch, .cache_tokens = 400});
+    EXPECT_EQ(rig.add(0, texts), distinct_prefixes(texts));
+    rig.finish();
+    EXPECT_EQ(rig.computed, distinct_prefixes(texts));
+  }
+}
+
+TEST(Scheduler, KeepsAPromptForALaterJob) {
+  Rig rig({.batch_tokens = 64, .cache_tokens = 256, .idle_tokens = 128});
+  const Tokens prompt(100, 1);
+  rig.add(0, {{prompt, {0, 0}}});
+  rig.finish();
+  EXPECT_EQ(rig.add(1, {{prompt, {2, 2}}}), 1);
+  rig.finish();
+  // The prompt's last token is fed again, for its logits.
+  EXPECT_EQ(rig.computed, 101 + 2);
+}
+
+TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
+  for (uint64_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    RandomInputs random(seed);
+    Rig rig({.batch_tokens = 1 + random.below(40),
+             .cache_tokens = 53 + random.below(100),  // the longest text feeds 53
+             .idle_tokens = random.below(200),
+             .long_rope_after = 20 + random.below(60)});
+    for (JobId job = 0; job < 8; ++job) {
+      rig.add(job, random_texts(random, random.below(15)));
+      for (size_t steps = random.below(12); steps > 0; --steps) rig.step();
+      if (random.below(3) == 0) rig.cancel(random.below(job + 1));
+    }
+    rig.finish();
+  }
+}
+
+}  // namespace
+}  // namespace assay::testing

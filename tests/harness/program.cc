@@ -1,0 +1,85 @@
+#include "tests/harness/program.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <utility>
+
+#include "base/files.h"
+#include "base/text.h"
+
+namespace assay::testing {
+
+Program::Program(const std::filesystem::path& directory, const std::string& arguments, const std::string& input) {
+  std::vector<std::string> words = split(strip(ASSAY_PROGRAM " " + arguments), ' ');
+  std::vector<char*> argv(words.size() + 1);
+  for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
+
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, streams_.write("in", input).c_str(), O_RDONLY, 0);
+  ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, streams_.write("out", "").c_str(), O_WRONLY, 0);
+  ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams_.write("err", "").c_str(), O_WRONLY, 0);
+  ::posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
+  const int failure = ::posix_spawn(&id_, argv[0], &actions, nullptr, argv.data(), environ);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) throw std::system_error(failure, std::generic_category(), words[0]);
+}
+
+Program::~Program() {
+  if (id_ == 0) return;
+  ::kill(id_, SIGKILL);
+  ::waitpid(id_, nullptr, 0);
+}
+
+Outcome Program::wait() {
+  int status = 0;
+  ::waitpid(std::exchange(id_, 0), &status, 0);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status), read_file(streams_ / "out"),
+          read_file(streams_ / "err")};
+}
+
+Outcome Program::kill() {
+  ::kill(id_, SIGKILL);
+  return wait();
+}
+
+std::vector<Field> json_lines(const std::string& text) {
+  std::vector<Field> lines;
+  for (const std::string& line : split(text, '\n')) {
+    if (!line.empty()) lines.push_back(json_document(line, {"line", static_cast<int>(lines.size() + 1)}));
+  }
+  return lines;
+}
+
+std::vector<double> numbers(const Field& list) {
+  std::vector<double> values;
+  for (const Field& value : list.items()) values.push_back(value.number());
+  return values;
+}
+
+Outcome ProgramTest::assay(const std::string& arguments, const std::string& input) const {
+  return Program(folder.path(), arguments, input).wait();
+}
+
+Outcome ProgramTest::done(const std::string& arguments, const std::string& input) const {
+  Outcome outcome = assay(arguments, input);
+  EXPECT_EQ(outcome.exit_code, 0) << arguments << "\n" << outcome.err;
+  return outcome;
+}
+
+::testing::AssertionResult ProgramTest::refused(const std::string& arguments, const std::vector<std::string>& parts,
+                                                const std::string& input) const {
+  const Outcome outcome = assay(arguments, input);
+  if (outcome.exit_code == 2 && outcome.out.empty() && !exists(folder / "runs")) return mentions(outcome.err, parts);
+  return ::testing::AssertionFailure() << "it exited " << outcome.exit_code << ":\n" << outcome.out << outcome.err;
+}
+
+std::string ProgramTest::journal(const std::string& run) const { return read_file(folder / run / "items.jsonl"); }
+
+Field ProgramTest::summary(const std::string& run) const { return read_json_file(folder / run / "run.json"); }
+
+}  // namespace assay::testing

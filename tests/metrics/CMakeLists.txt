@@ -1,0 +1,1 @@
+assay_test(metrics SOURCES estimate_test.cc LINK assay::metrics)

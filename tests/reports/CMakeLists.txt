@@ -1,0 +1,1 @@
+assay_test(reports SOURCES reports_test.cc LINK assay::reports)

@@ -1,0 +1,6 @@
+add_subdirectory(data)
+
+assay_test(suites
+  SOURCES builtin/builtin_test.cc definition/definition_test.cc definition/plain_file_test.cc items/items_test.cc
+  LINK assay::suites assay::test_server)
+target_compile_definitions(suites_test PRIVATE ASSAY_HAS_PARQUET=$<TARGET_EXISTS:assay_parquet>)

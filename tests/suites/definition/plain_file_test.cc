@@ -1,0 +1,58 @@
+#include "tests/suites/loading.h"
+
+namespace assay::testing {
+namespace {
+
+using Indices = std::vector<size_t>;
+
+Suite with_answers(const std::string& first, const std::string& second, const SuiteOptions& options = {}) {
+  return load_saved("q.csv", "question,A,B,C,answer\nq,x,y,z," + first + "\nr,x,y,z," + second + "\n", options);
+}
+
+::testing::AssertionResult refused(const std::string& csv, const std::vector<std::string>& parts) {
+  return refuses([&] { load_saved("q.csv", csv); }, parts);
+}
+
+TEST(PlainFile, AsksTheSameInEveryLayout) {
+  for (const auto& [name, content] : std::vector<std::pair<std::string, std::string>>{
+           {"quiz.csv", "question,A,B,C,D,answer\n{{ 1 }}?,7,é,,,B\n"},
+           {"quiz.csv", "\xEF\xBB\xBF Answer ;Question;a;b\r\nb; {{ 1 }}? ;7;é\r\n"},
+           {"quiz.tsv", "question\tchoices\tanswer\n{{ 1 }}?\t[7, \"é\"]\té\n"},
+           {"quiz.jsonl", R"({"question": "{{ 1 }}?", "choices": [7, "é"], "answer": 1})"}}) {
+    const Suite suite = load_saved(name, content);
+    EXPECT_EQ(suite.name, "quiz");
+    EXPECT_EQ(asked(suite.items.at(0)), "{{ 1 }}?\nA. 7\nB. é\nAnswer:[ A| B]") << content;
+    EXPECT_EQ(answers(suite), Indices{1}) << content;
+  }
+}
+
+TEST(PlainFile, KeepsIdsAndCategories) {
+  const Item item = load_saved("q.csv", "ID,Category,question,A,B,answer\n007,law,q,x,y,A\n").items.at(0);
+  EXPECT_EQ(item.id, "007");
+  EXPECT_EQ(item.slices, (decltype(item.slices){{"category", "law"}}));
+}
+
+TEST(PlainFile, ReadsAnswersAsTheWholeFileWritesThem) {
+  EXPECT_EQ(answers(with_answers("(c)", "A.")), (Indices{2, 0}));
+  EXPECT_EQ(answers(with_answers("0", "2.0")), (Indices{0, 2}));
+  EXPECT_EQ(answers(with_answers("1", "3")), (Indices{0, 2}));
+  EXPECT_EQ(answers(with_answers("Y", "z")), (Indices{1, 2}));
+  EXPECT_EQ(answers(with_answers("1", "3", {.limit = 1})), Indices{0});
+}
+
+TEST(PlainFile, AsksWhenAnswersCouldBeReadInTwoWays) {
+  EXPECT_TRUE(refuses([] { with_answers("1", "2"); }, {"q.csv:2", "--answer-format index", "--answer-format number"}));
+  EXPECT_EQ(answers(with_answers("1", "2", {.answer_format = AnswerFormat::number})), (Indices{0, 1}));
+}
+
+TEST(PlainFile, NamesTheLineOfAMistake) {
+  EXPECT_TRUE(refuses([] { with_answers("A", "D"); }, {"q.csv:3", "'D' is out of range", "A to C"}));
+  EXPECT_TRUE(refuses([] { with_answers("A", ""); }, {"q.csv:3", "empty"}));
+  EXPECT_TRUE(refused("question,A,B,key\nq,x,y,A\n", {"q.csv:1", "no column 'answer'", "'key'"}));
+  EXPECT_TRUE(refused("question,A,B,D,answer\nq,x,y,z,A\n", {"q.csv:1", "no column 'C'"}));
+  EXPECT_TRUE(refused("question,A,B,C,answer\nq,x,,z,A\n", {"q.csv:2", "choice 2 is empty"}));
+  EXPECT_TRUE(refused("id,question,A,B,answer\n1,q,x,y,A\n1,r,x,y,A\n", {"q.csv:3", "also on line 2"}));
+}
+
+}  // namespace
+}  // namespace assay::testing

@@ -1,4 +1,5 @@
-// Every kernel on every instruction set that this processor has, at SmolLM2-135M's shapes, beside its slow twin.
+// Every kernel on every instruction set that this processor has, at SmolLM2-135M's shapes, beside its slow
+// twin.
 #include <benchmark/benchmark.h>
 
 #include <numeric>
@@ -39,7 +40,8 @@ void multiply(benchmark::State& state, Contender kernels, Element element) {
     // A model's weights do not fit in the processor's caches, so neither may these.
     std::vector<PackedMatrix> copies(divide_up(size_t{128} << 20, source.bytes()));
     for (PackedMatrix& copy : copies) copy = pack(source, kernels->panel_width, random.arena(), pool);
-    for (size_t turn = 0; state.KeepRunning(); ++turn) kernels->multiply(in, copies[turn % copies.size()], out, pool);
+    for (size_t turn = 0; state.KeepRunning(); ++turn)
+      kernels->multiply(in, copies[turn % copies.size()], out, pool);
   }
   report_rate(state, "flops", 2 * rows * outputs * inputs);
 }
@@ -49,7 +51,8 @@ void attend(benchmark::State& state, Contender kernels) {
   const auto prefix = static_cast<int32_t>(state.range(0));
   const auto branches = static_cast<int32_t>(state.range(1));
   const auto length = static_cast<int32_t>(state.range(2));
-  Step step{.spans = {{Span::kNoParent, 0, 0, prefix}}, .key_slots = std::vector<Slot>(prefix + branches * length)};
+  Step step{.spans = {{Span::kNoParent, 0, 0, prefix}},
+            .key_slots = std::vector<Slot>(prefix + branches * length)};
   std::iota(step.key_slots.begin(), step.key_slots.end(), 0);
   for (int32_t branch = 0; branch < branches; ++branch) {
     step.spans.push_back({0, prefix, prefix + branch * length, length});
@@ -98,7 +101,9 @@ void normalize(benchmark::State& state, Contender kernels) {
 void activate(benchmark::State& state, Contender kernels) {
   time_rows(
       state, kernels, kMlp,
-      [&](const float* gate, const float* up, float* out) { kernels->activate(Activation::silu, gate, up, out, kMlp); },
+      [&](const float* gate, const float* up, float* out) {
+        kernels->activate(Activation::silu, gate, up, out, kMlp);
+      },
       [](Floats gate, Floats up) { return slow::activate(Activation::silu, gate, up); });
 }
 
@@ -112,8 +117,11 @@ void rotate(benchmark::State& state, Contender kernels) {
 
 void softmax(benchmark::State& state, Contender kernels) {
   time_rows(
-      state, kernels, kVocabulary, [&](const float* logits, float*, float*) { kernels->softmax(logits, kVocabulary); },
-      [](Floats logits, Floats) { return slow::log_softmax({logits.begin(), logits.end()}); });
+      state, kernels, kVocabulary,
+      [&](const float* logits, float*, float*) { kernels->softmax(logits, kVocabulary); },
+      [](Floats logits, Floats) {
+        return slow::log_softmax({logits.begin(), logits.end()});
+      });
 }
 
 void register_all(Contender kernels) {
@@ -121,7 +129,8 @@ void register_all(Contender kernels) {
   const auto add = [&](const std::string& name, auto... what) {
     return benchmark::RegisterBenchmark((name + suffix).c_str(), what...)->UseRealTime();
   };
-  for (const auto& [element, name] : {std::pair(Element::bf16, "bf16"), {Element::f16, "f16"}, {Element::f32, "f32"}}) {
+  for (const auto& [element, name] :
+       {std::pair(Element::bf16, "bf16"), {Element::f16, "f16"}, {Element::f32, "f32"}}) {
     add(std::string("multiply/") + name, multiply, kernels, element)
         ->ArgNames({"rows", "outputs", "inputs"})
         ->Args({384, 2 * kMlp, kHidden})

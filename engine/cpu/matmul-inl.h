@@ -94,7 +94,8 @@ void multiply_tile(const Tile& tile) {
       add_input<kElement>(sums, tile.in + input + i, tile.weights + (input + i) * kBytesPerInput);
     }
   }
-  for (; input < tile.inputs; ++input) add_input<kElement>(sums, tile.in + input, tile.weights + input * kBytesPerInput);
+  for (; input < tile.inputs; ++input)
+    add_input<kElement>(sums, tile.in + input, tile.weights + input * kBytesPerInput);
 
   float* const out = tile.out;
   const size_t out_stride = tile.out_stride;
@@ -134,7 +135,8 @@ inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t fi
 
   for (size_t input = 0; input < matrix.inputs; input += kBlockInputs) {
     const size_t inputs = std::min(kBlockInputs, matrix.inputs - input);
-    for (size_t row = 0; row < in.count; ++row) std::copy_n(in[row] + input, inputs, &block[row * kBlockStride]);
+    for (size_t row = 0; row < in.count; ++row)
+      std::copy_n(in[row] + input, inputs, &block[row * kBlockStride]);
     for (size_t panel = first_panel; panel < end_panel; ++panel) {
       const size_t column = panel * kPanelWidth;
       const std::byte* upcoming =

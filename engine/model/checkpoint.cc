@@ -91,11 +91,13 @@ void Checkpoint::warn_of_unused_weights() const {
   std::vector<std::string> unused;
   for (const auto& [name, tensor] : tensors_) {
     // Older checkpoints also hold constants: rotary frequencies and the causal mask.
-    const bool constant = name.ends_with(".inv_freq") || name.ends_with(".attn.bias") || name.ends_with(".masked_bias");
+    const bool constant =
+        name.ends_with(".inv_freq") || name.ends_with(".attn.bias") || name.ends_with(".masked_bias");
     if (!constant && !used_.contains(name)) unused.push_back(name);
   }
   if (unused.empty()) return;
-  log_warning(fmt::format("{}: {} of its tensors are not used, such as {}. {}", listing_, unused.size(), excerpt(unused.front()), kSameModel));
+  log_warning(fmt::format("{}: {} of its tensors are not used, such as {}. {}", listing_, unused.size(),
+                          excerpt(unused.front()), kSameModel));
 }
 
 void Checkpoint::release_pages() const {

@@ -25,10 +25,10 @@ class Checkpoint {
   TensorView tensor(const std::string& name, const std::vector<size_t>& shape);
 
   // Stacks the named matrices, which have `inputs` columns and the given numbers of rows.
-  MatrixSource stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs,
-                     bool biased);
+  MatrixSource stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs, bool biased);
 
-  // transformers too leaves out the weights that the config does not call for, but they may mean that it is the wrong one.
+  // transformers too leaves out the weights that the config does not call for, but they may mean that it is
+  // the wrong one.
   void warn_of_unused_weights() const;
 
   // Keeps the files from counting towards this process's memory beside their loaded copy.

@@ -13,8 +13,7 @@ namespace assay {
 struct Family {
   std::string_view model_type;
   Architecture (*describe)(const Field& config);
-  WeightSources (*locate)(const Field& config, const Architecture& architecture,
-                          Checkpoint& checkpoint);
+  WeightSources (*locate)(const Field& config, const Architecture& architecture, Checkpoint& checkpoint);
 };
 
 extern const Family kLlama;

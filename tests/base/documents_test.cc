@@ -30,8 +30,11 @@ TEST(Yaml, TypesOnlyWhatIsPlainlyANumberOrABoolean) {
 TEST(Yaml, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refuses([] { yaml_document("a: 1\nb: [\nc: 2", "f.yaml"); }, {"f.yaml:", "not valid YAML"}));
   EXPECT_TRUE(refuses([] { yaml_document("a: 1\n\na: 2", "f.yaml"); }, {"f.yaml:3", "twice"}));
-  EXPECT_TRUE(refuses([] { yaml_document("a: 1\nlimt: 2", "f.yaml").allow_only({"a", "limit"}); },
-                      {"f.yaml:2", "Did you mean 'limit'"}));
+  EXPECT_TRUE(refuses(
+      [] {
+        yaml_document("a: 1\nlimt: 2", "f.yaml").allow_only({"a", "limit"});
+      },
+      {"f.yaml:2", "Did you mean 'limit'"}));
 }
 
 TEST(Yaml, RefusesAnAliasThatNeverEnds) {

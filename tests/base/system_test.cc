@@ -61,7 +61,8 @@ TEST(ThreadPool, ThrowsTheFirstTasksError) {
   const auto task = [](size_t index, size_t /*worker*/) {
     if (index >= 7) throw bad_input({"task", static_cast<int>(index)}, "failed", "Try again.");
   };
-  for (int round = 0; round < 20; ++round) EXPECT_TRUE(refuses([&] { pool.for_each(60, task); }, {"task:7:"}));
+  for (int round = 0; round < 20; ++round)
+    EXPECT_TRUE(refuses([&] { pool.for_each(60, task); }, {"task:7:"}));
 }
 
 }  // namespace

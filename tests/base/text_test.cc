@@ -23,7 +23,8 @@ TEST(Text, CountsCodePointsAndMapsCaseInFull) {
 TEST(Text, ParsesOnlyWholeFiniteNumbers) {
   EXPECT_EQ(parse_integer("-12"), -12);
   EXPECT_EQ(parse_real("2.5e1"), 25);
-  for (const char* text : {"", "1x", "1.0", "99999999999999999999"}) EXPECT_FALSE(parse_integer(text)) << text;
+  for (const char* text : {"", "1x", "1.0", "99999999999999999999"})
+    EXPECT_FALSE(parse_integer(text)) << text;
   for (const char* text : {"nan", "inf", "1,5"}) EXPECT_FALSE(parse_real(text)) << text;
 }
 

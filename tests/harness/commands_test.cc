@@ -14,7 +14,9 @@ TEST_F(Commands, ScoreAnswersInTheOrderOfItsInput) {
   const std::vector<ScoreRequest> requests = tiny_requests();
   for (size_t i = requests.size(); i-- > 0;) {
     if (requests[i].rolling) continue;
-    input += to_json(Value::Map{{"context", requests[i].context}, {"continuations", Value::list_of(requests[i].continuations)}}) + "\r\n\n";
+    input += to_json(Value::Map{{"context", requests[i].context},
+                                {"continuations", Value::list_of(requests[i].continuations)}}) +
+             "\r\n\n";
     expected.push_back(peer_loglikelihoods("llama")[i]);
   }
   const Outcome outcome = done("score --model tiny", input);
@@ -51,7 +53,8 @@ TEST_F(Commands, SuitesShowsAFileThatRunsAsTheBuiltInOneDoes) {
 TEST_F(Commands, SuitesFetchesIntoTheDataFolder) {
   FileServer server;
   server.serve("/rows", "text\nhello\n");
-  folder.write("s.yaml", "type: perplexity\ntarget: '{{ text }}'\ndata: {file: s/rows.csv, url: '" + server.url("/rows") + "'}");
+  folder.write("s.yaml", "type: perplexity\ntarget: '{{ text }}'\ndata: {file: s/rows.csv, url: '" +
+                             server.url("/rows") + "'}");
   EXPECT_TRUE(mentions(done("suites fetch s.yaml --data data").out, {"data/s/rows.csv"}));
   EXPECT_TRUE(mentions(done("run --model tiny --suite s.yaml --data data --out r").out, {"bits_per_byte"}));
 }

@@ -13,14 +13,16 @@
 
 namespace assay::testing {
 
-Program::Program(const std::filesystem::path& directory, const std::string& arguments, const std::string& input) {
+Program::Program(const std::filesystem::path& directory, const std::string& arguments,
+                 const std::string& input) {
   std::vector<std::string> words = split(strip(ASSAY_PROGRAM " " + arguments), ' ');
   std::vector<char*> argv(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, streams_.write("in", input).c_str(), O_RDONLY, 0);
+  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, streams_.write("in", input).c_str(), O_RDONLY,
+                                     0);
   ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, streams_.write("out", "").c_str(), O_WRONLY, 0);
   ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams_.write("err", "").c_str(), O_WRONLY, 0);
   ::posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
@@ -71,14 +73,19 @@ Outcome ProgramTest::done(const std::string& arguments, const std::string& input
   return outcome;
 }
 
-::testing::AssertionResult ProgramTest::refused(const std::string& arguments, const std::vector<std::string>& parts,
+::testing::AssertionResult ProgramTest::refused(const std::string& arguments,
+                                                const std::vector<std::string>& parts,
                                                 const std::string& input) const {
   const Outcome outcome = assay(arguments, input);
-  if (outcome.exit_code == 2 && outcome.out.empty() && !exists(folder / "runs")) return mentions(outcome.err, parts);
-  return ::testing::AssertionFailure() << "it exited " << outcome.exit_code << ":\n" << outcome.out << outcome.err;
+  if (outcome.exit_code == 2 && outcome.out.empty() && !exists(folder / "runs"))
+    return mentions(outcome.err, parts);
+  return ::testing::AssertionFailure() << "it exited " << outcome.exit_code << ":\n"
+                                       << outcome.out << outcome.err;
 }
 
-std::string ProgramTest::journal(const std::string& run) const { return read_file(folder / run / "items.jsonl"); }
+std::string ProgramTest::journal(const std::string& run) const {
+  return read_file(folder / run / "items.jsonl");
+}
 
 Field ProgramTest::summary(const std::string& run) const { return read_json_file(folder / run / "run.json"); }
 

@@ -18,7 +18,8 @@ struct Outcome {
 class Program {
  public:
   // `arguments` are split at spaces.
-  Program(const std::filesystem::path& directory, const std::string& arguments, const std::string& input = "");
+  Program(const std::filesystem::path& directory, const std::string& arguments,
+          const std::string& input = "");
   Program(const Program&) = delete;
   Program& operator=(const Program&) = delete;
   ~Program();

@@ -1,5 +1,5 @@
-// Real models on real benchmarks, against what lm-evaluation-harness and the tokenizers library gave. The models
-// are downloaded.
+// Real models on real benchmarks, against what lm-evaluation-harness and the tokenizers library gave. The
+// models are downloaded.
 #include <cmath>
 
 #include "base/files.h"
@@ -21,8 +21,9 @@ using ReferenceRun = Reference;
 INSTANTIATE_TEST_SUITE_P(, ReferenceRun,
                          ::testing::Values("gpt2_lambada", "gpt2_mmlu_high_school_european_history_5shot",
                                            "gpt2_wikitext", "smol135_arc_challenge", "smol135_arc_easy",
-                                           "smol135_hellaswag", "smol135_lambada", "smol135_mmlu_anatomy_5shot",
-                                           "smol135_truthfulqa", "smol135_winogrande_5shot"),
+                                           "smol135_hellaswag", "smol135_lambada",
+                                           "smol135_mmlu_anatomy_5shot", "smol135_truthfulqa",
+                                           "smol135_winogrande_5shot"),
                          [](const auto& name) { return name.param; });
 
 void expect_same_metrics(const Field& ours, const Field& peer) {

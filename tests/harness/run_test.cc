@@ -29,7 +29,8 @@ TEST_F(Runs, GetANewFolderAndSayWhere) {
   double right = 0;
   for (const Field& item : json_lines(journal(path))) {
     const std::vector<double> scores = numbers(item.at("loglikelihoods"));
-    right += std::ranges::max_element(scores) - scores.begin() == item.at("answers").items()[0].integer() ? 1 : 0;
+    right +=
+        std::ranges::max_element(scores) - scores.begin() == item.at("answers").items()[0].integer() ? 1 : 0;
   }
   const Field run = summary(path);
   EXPECT_EQ(run.at("suites").at("starter").at("metrics").at("acc").at("value").number(), right / 100);
@@ -79,7 +80,8 @@ TEST_F(Runs, MixInNoOtherModelSettingOrData) {
   done("run --model tiny --suite quiz.csv --out r");
   const std::string before = journal("r");
   EXPECT_TRUE(refused("run --model other --suite quiz.csv --out r", {"model.safetensors", "another --out"}));
-  EXPECT_TRUE(refused("run --model tiny --suite quiz.csv --out r --shots 1", {"shots was '0', and is now '1'"}));
+  EXPECT_TRUE(
+      refused("run --model tiny --suite quiz.csv --out r --shots 1", {"shots was '0', and is now '1'"}));
   EXPECT_TRUE(refused("run --model tiny --suite quiz.csv --out r --max-length 50", {"max_length"}));
   write_quiz("quiz.csv", 4);
   EXPECT_TRUE(refused("run --model tiny --suite quiz.csv --out r", {"suites.quiz.data"}));
@@ -88,7 +90,8 @@ TEST_F(Runs, MixInNoOtherModelSettingOrData) {
 
 TEST_F(Runs, CountTruncatedItems) {
   folder.write("quiz.csv", "question,A,B,answer\nshort,x,y,A\n" + std::string(100, 'z') + ",x,y,A\n");
-  EXPECT_TRUE(mentions(done("run --model tiny --suite quiz.csv --out r").err, {"1 of 2 items were truncated"}));
+  EXPECT_TRUE(
+      mentions(done("run --model tiny --suite quiz.csv --out r").err, {"1 of 2 items were truncated"}));
   EXPECT_EQ(summary("r").at("suites").at("quiz").at("truncated").integer(), 1);
 }
 
@@ -132,8 +135,10 @@ TEST_F(Runs, RefuseBadInputBeforeTheyStart) {
 }
 
 TEST_F(Runs, WorkOnTheExamples) {
-  std::filesystem::copy(source_path("examples"), folder / "examples", std::filesystem::copy_options::recursive);
-  EXPECT_TRUE(mentions(done("run --config examples/run.yaml --model tiny").out, {"starter", "support", "tickets"}));
+  std::filesystem::copy(source_path("examples"), folder / "examples",
+                        std::filesystem::copy_options::recursive);
+  EXPECT_TRUE(
+      mentions(done("run --config examples/run.yaml --model tiny").out, {"starter", "support", "tickets"}));
 }
 
 }  // namespace

@@ -10,11 +10,14 @@ namespace {
 
 constexpr double kClose = 1e-9;
 
-Estimate of(Aggregation aggregation, const std::vector<Stratum>& strata) { return estimate(aggregation, strata); }
+Estimate of(Aggregation aggregation, const std::vector<Stratum>& strata) {
+  return estimate(aggregation, strata);
+}
 
 ::testing::AssertionResult spans(const Estimate& estimate, double low, double high) {
   const Interval interval = estimate.ci95.value_or(Interval{NAN, NAN});
-  if (std::abs(interval.low - low) < kClose && std::abs(interval.high - high) < kClose) return ::testing::AssertionSuccess();
+  if (std::abs(interval.low - low) < kClose && std::abs(interval.high - high) < kClose)
+    return ::testing::AssertionSuccess();
   return ::testing::AssertionFailure() << "it is " << interval.low << " to " << interval.high;
 }
 
@@ -38,7 +41,8 @@ TEST(Estimate, PoolsTheErrorOfSubsetsAsLmEvalDoes) {
 }
 
 TEST(Estimate, OfOneItemClaimsNoError) {
-  for (const Aggregation aggregation : {Aggregation::mean, Aggregation::perplexity, Aggregation::bits_per_unit}) {
+  for (const Aggregation aggregation :
+       {Aggregation::mean, Aggregation::perplexity, Aggregation::bits_per_unit}) {
     const Estimate lone = of(aggregation, {{{-0.5}}});
     EXPECT_FALSE(lone.standard_error || lone.ci95);
   }

@@ -12,14 +12,16 @@ inline Suite load(const std::string& spec, const SuiteOptions& options = {}) {
   return load_suite(select_suites({spec}, {"--suite"}).front(), options);
 }
 
-inline Suite load_saved(const std::string& name, const std::string& content, const SuiteOptions& options = {}) {
+inline Suite load_saved(const std::string& name, const std::string& content,
+                        const SuiteOptions& options = {}) {
   return load(TempFolder().write(name, content), options);
 }
 
 // What the item asks of a model: "context[one|two]" for each request.
 inline std::string asked(const Item& item) {
   std::string text;
-  for (const ScoreRequest& request : item.requests) text += request.context + "[" + join(request.continuations, "|") + "]";
+  for (const ScoreRequest& request : item.requests)
+    text += request.context + "[" + join(request.continuations, "|") + "]";
   return text;
 }
 

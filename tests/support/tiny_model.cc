@@ -78,13 +78,14 @@ std::map<std::string, std::string> TinyModel::files() const {
     Shard& part = parts[weight_map.size() % shards];
     weight_map.emplace_back(name, name_of(weight_map.size() % shards));
     const size_t start = part.data.size();
-    append_tensor(part.data, name, std::reduce(shape.begin(), shape.end(), size_t{1}, std::multiplies()), type);
+    append_tensor(part.data, name, std::reduce(shape.begin(), shape.end(), size_t{1}, std::multiplies()),
+                  type);
     part.header.emplace_back(name, Value::Map{{"dtype", type},
                                               {"shape", Value::list_of(shape)},
                                               {"data_offsets", Value::List{start, part.data.size()}}});
   }
-  std::map<std::string, std::string> contents = {{"config.json", to_json(config, 2)},
-                                                 {"tokenizer.json", to_json(catalogue().at("tokenizer").value())}};
+  std::map<std::string, std::string> contents = {
+      {"config.json", to_json(config, 2)}, {"tokenizer.json", to_json(catalogue().at("tokenizer").value())}};
   for (size_t shard = 0; shard < shards; ++shard) contents[name_of(shard)] = parts[shard].content();
   if (shards > 1) contents["model.safetensors.index.json"] = to_json(Value::Map{{"weight_map", weight_map}});
   return contents;
@@ -99,7 +100,8 @@ std::string TinyModel::write(const std::filesystem::path& folder) const {
 Loglikelihoods TinyModel::loglikelihoods(const EngineOptions& options) const {
   const TempFolder folder;
   Loglikelihoods all;
-  for (const ScoreResult& result : score_all(*open_builtin_model(write(folder.path()), options), tiny_requests())) {
+  for (const ScoreResult& result :
+       score_all(*open_builtin_model(write(folder.path()), options), tiny_requests())) {
     all.push_back(result.loglikelihoods);
   }
   return all;
@@ -125,12 +127,15 @@ Loglikelihoods peer_loglikelihoods(const std::string& name) {
   return expected;
 }
 
-::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected, double absolute, double relative) {
+::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected, double absolute,
+                                 double relative) {
   const auto close = [&](double a, double b) { return std::abs(a - b) <= absolute + relative * std::abs(b); };
-  if (got.size() != expected.size()) return ::testing::AssertionFailure() << got.size() << " results, not " << expected.size();
+  if (got.size() != expected.size())
+    return ::testing::AssertionFailure() << got.size() << " results, not " << expected.size();
   for (size_t i = 0; i < got.size(); ++i) {
     if (std::ranges::equal(got[i], expected[i], close)) continue;
-    return ::testing::AssertionFailure() << "result " << i << " is " << to_json(Value::list_of(got[i])) << ", not " << to_json(Value::list_of(expected[i]));
+    return ::testing::AssertionFailure() << "result " << i << " is " << to_json(Value::list_of(got[i]))
+                                         << ", not " << to_json(Value::list_of(expected[i]));
   }
   return ::testing::AssertionSuccess();
 }

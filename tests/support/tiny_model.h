@@ -38,8 +38,10 @@ struct TinyModel {
 std::vector<ScoreRequest> tiny_requests();
 Loglikelihoods peer_loglikelihoods(const std::string& name);
 
-// Within `absolute` plus `relative` of the expected value's size. The default allows for fp32's rounding alone.
-::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected, double absolute = 3e-5, double relative = 1e-6);
+// Within `absolute` plus `relative` of the expected value's size. The default allows for fp32's rounding
+// alone.
+::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected,
+                                 double absolute = 3e-5, double relative = 1e-6);
 
 // Waits for all the results, and puts them in the order of the requests.
 std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<ScoreRequest>& requests);

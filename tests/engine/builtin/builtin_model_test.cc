@@ -22,7 +22,9 @@ INSTANTIATE_TEST_SUITE_P(, EveryTinyModel, ::testing::ValuesIn(tiny_model_names(
 TEST_P(EveryTinyModel, ScoresAsLmEvalDoesOnEveryInstructionSet) {
   for (const cpu::Kernels& kernels : cpu::available_kernels()) {
     const std::string name(kernels.instruction_set);
-    EXPECT_TRUE(agree(TinyModel(GetParam()).loglikelihoods({.instruction_set = name}), peer_loglikelihoods(GetParam()))) << name;
+    EXPECT_TRUE(agree(TinyModel(GetParam()).loglikelihoods({.instruction_set = name}),
+                      peer_loglikelihoods(GetParam())))
+        << name;
   }
 }
 
@@ -79,8 +81,9 @@ TEST_F(BuiltinModel, RefusesWhatCannotFitBeforeAnyWork) {
   const ScoreRequest lengthy{"a", {std::string(97, '1')}, false, {"rows.csv", 7}};
   EXPECT_TRUE(refuses([&] { model->score({{"a", {"b"}}, lengthy}); }, {"rows.csv:7", "97 tokens", "96"}));
   EXPECT_EQ(model->work().tokens_requested, 0);
-  EXPECT_TRUE(refuses([&] { open_builtin_model(folder.path(), {.cache_tokens = 16})->score(tiny_requests()); },
-                      {"--cache-tokens"}));
+  EXPECT_TRUE(
+      refuses([&] { open_builtin_model(folder.path(), {.cache_tokens = 16})->score(tiny_requests()); },
+              {"--cache-tokens"}));
   EXPECT_TRUE(refuses([&] { open_builtin_model(folder.path(), {.max_length = 97}); }, {"at most 96"}));
 }
 
@@ -102,7 +105,8 @@ TEST_F(BuiltinModel, FailsTheRunOnWeightsThatAreNotNumbers) {
 
 TEST_F(BuiltinModel, IsIdentifiedByItsFiles) {
   EXPECT_EQ(model->identity().digests.size(), 3);
-  for (const auto& [name, content] : TinyModel().files()) EXPECT_EQ(model->identity().digests[name], sha256(content));
+  for (const auto& [name, content] : TinyModel().files())
+    EXPECT_EQ(model->identity().digests[name], sha256(content));
 }
 
 TEST(MemoryBudget, ShrinksTheCacheToFitOrRefusesWithTheSizes) {
@@ -110,7 +114,8 @@ TEST(MemoryBudget, ShrinksTheCacheToFitOrRefusesWithTheSizes) {
   EXPECT_EQ(budget_cache_tokens("m", needs, 9'000'000'000, {}, 4096), 4096);
   EXPECT_EQ(budget_cache_tokens("m", needs, 1'000'000'000, {}, 4096), 992);
   EXPECT_TRUE(refuses([&] { budget_cache_tokens("m", needs, 1'000'000'000, 2000, 4096); }, {"at most 992"}));
-  EXPECT_TRUE(refuses([&] { budget_cache_tokens("m", needs, 800'000'000, {}, 4096); }, {"0.70 GB", "0.72 GB"}));
+  EXPECT_TRUE(
+      refuses([&] { budget_cache_tokens("m", needs, 800'000'000, {}, 4096); }, {"0.70 GB", "0.72 GB"}));
 }
 
 }  // namespace

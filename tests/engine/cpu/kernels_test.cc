@@ -1,5 +1,5 @@
-// Each kernel, on each instruction set that this processor has: close to its slow twin, and the same bits in any
-// company.
+// Each kernel, on each instruction set that this processor has: close to its slow twin, and the same bits in
+// any company.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -38,22 +38,25 @@ INSTANTIATE_TEST_SUITE_P(Cpu, Kernel, ::testing::ValuesIn(available_kernels()),
 TEST_P(Kernel, MultipliesStackedTransposedAndBiasedWeights) {
   for (const Element element : {Element::f32, Element::bf16, Element::f16}) {
     for (const size_t inputs : {1, 37, 771, 1600}) {
-      const MatrixSource source{{random.tensor(element, 33, inputs), random.tensor(element, inputs, 9).transposed()},
-                                {random.tensor(element, 33), random.tensor(Element::f32, 9)}};
+      const MatrixSource source{
+          {random.tensor(element, 33, inputs), random.tensor(element, inputs, 9).transposed()},
+          {random.tensor(element, 33), random.tensor(Element::f32, 9)}};
       const Rows in = random.rows(14, inputs);
       const Rows out = random.rows(in.count, source.outputs());
       kernels.multiply(in, pack(source, kernels.panel_width, random.arena(), pool), out, pool);
       // A random walk of one rounding for each input, on sums that grow as its root.
       const double tolerance = kEpsilon * static_cast<double>(inputs + 1);
       for (size_t row = 0; row < in.count; ++row) {
-        ASSERT_TRUE(near(out[row], slow::multiply(floats(in, row), source), tolerance)) << inputs << " inputs";
+        ASSERT_TRUE(near(out[row], slow::multiply(floats(in, row), source), tolerance))
+            << inputs << " inputs";
       }
     }
   }
 }
 
 TEST_P(Kernel, MultipliesARowToTheSameBitsInAnyBatch) {
-  const PackedMatrix matrix = pack({{random.tensor(Element::bf16, 70, 900)}}, kernels.panel_width, random.arena(), pool);
+  const PackedMatrix matrix =
+      pack({{random.tensor(Element::bf16, 70, 900)}}, kernels.panel_width, random.arena(), pool);
   const Rows in = random.rows(211, matrix.inputs);
   const Rows whole = random.rows(in.count, matrix.outputs);
   kernels.multiply(in, matrix, whole, pool);
@@ -124,7 +127,8 @@ TEST_P(Kernel, ActivatesWithoutOverflowing) {
       kernels.activate(activation, rows[0], nullptr, rows[1], rows.width);
       EXPECT_TRUE(near(rows[1], slow::activate(activation, floats(rows, 0), {}), 4 * scale * kEpsilon));
       kernels.activate(activation, rows[0], up[0], rows[1], rows.width);
-      EXPECT_TRUE(near(rows[1], slow::activate(activation, floats(rows, 0), floats(up, 0)), 4 * scale * kEpsilon));
+      EXPECT_TRUE(
+          near(rows[1], slow::activate(activation, floats(rows, 0), floats(up, 0)), 4 * scale * kEpsilon));
     }
   }
 }

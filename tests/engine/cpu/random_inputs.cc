@@ -20,7 +20,8 @@ float RandomInputs::uniform() { return static_cast<float>(next() >> 8) * 0x1p-23
 cpu::Rows RandomInputs::rows(size_t count, size_t width, float scale) {
   const cpu::Rows rows = cpu::allocate_rows(arena_, count, width);
   std::fill_n(rows.data, count * rows.stride, std::numeric_limits<float>::quiet_NaN());
-  for (size_t row = 0; row < count; ++row) std::generate_n(rows[row], width, [&] { return uniform() * scale; });
+  for (size_t row = 0; row < count; ++row)
+    std::generate_n(rows[row], width, [&] { return uniform() * scale; });
   return rows;
 }
 
@@ -31,7 +32,8 @@ TensorView RandomInputs::tensor(Element element, size_t rows, size_t columns) {
   auto* data = arena_.allocate<std::byte>(rows * columns * size);
   for (size_t i = 0; i < rows * columns; ++i) {
     const uint32_t random = next();
-    const uint32_t bits = (random >> 31) << (8 * size - 1) | (least_exponent + (random >> 29 & 3)) << fraction_bits |
+    const uint32_t bits = (random >> 31) << (8 * size - 1) |
+                          (least_exponent + (random >> 29 & 3)) << fraction_bits |
                           (random >> 6 & ((1U << fraction_bits) - 1));
     std::memcpy(data + i * size, &bits, size);
   }
@@ -40,7 +42,8 @@ TensorView RandomInputs::tensor(Element element, size_t rows, size_t columns) {
 
 cpu::NormWeights RandomInputs::norm(NormKind kind, size_t width) {
   const size_t padded = cpu::round_up(width, cpu::kRowPadding);
-  return {kind, 1e-5F, widen({tensor(Element::f32, width)}, padded), widen({tensor(Element::f32, width)}, padded)};
+  return {kind, 1e-5F, widen({tensor(Element::f32, width)}, padded),
+          widen({tensor(Element::f32, width)}, padded)};
 }
 
 cpu::AttentionProblem RandomInputs::attention(const AttentionShape& shape, const Step& step) {

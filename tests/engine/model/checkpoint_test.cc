@@ -80,7 +80,8 @@ TEST_F(Checkpoints, DrawAWarningForWeightsThatTheConfigLeavesOut) {
 
 TEST_F(Checkpoints, NameWhatIsNotSupported) {
   EXPECT_TRUE(refused_with("model_type", R"("mamba")", {"config.json:5", "mamba", "llama, gpt2"}));
-  EXPECT_TRUE(refused_with("architectures", R"(["LlamaForSequenceClassification"])", {"SequenceClassification"}));
+  EXPECT_TRUE(
+      refused_with("architectures", R"(["LlamaForSequenceClassification"])", {"SequenceClassification"}));
   EXPECT_TRUE(refused_with("hidden_act", R"("relu2")", {"relu2"}));
   EXPECT_TRUE(refused_with("rope_scaling", R"({"rope_type": "mrope"})", {"mrope", "yarn"}));
   EXPECT_TRUE(refused_with("partial_rotary_factor", "0.5", {"partial_rotary_factor"}));

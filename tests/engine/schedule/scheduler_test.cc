@@ -1,5 +1,5 @@
-// The scheduler drives a make-believe model whose answer is a hash of all the tokens that a row can see in the
-// cache. A key in the wrong slot, or one evicted too soon, changes a score.
+// The scheduler drives a make-believe model whose answer is a hash of all the tokens that a row can see in
+// the cache. A key in the wrong slot, or one evicted too soon, changes a score.
 #include "engine/schedule/scheduler.h"
 
 #include <gtest/gtest.h>
@@ -21,7 +21,9 @@ uint32_t hash_of(const Tokens& tokens) {
   return hash;
 }
 
-float log_probability(const Tokens& before, Token next) { return -static_cast<float>(hash_of(before) + next); }
+float log_probability(const Tokens& before, Token next) {
+  return -static_cast<float>(hash_of(before) + next);
+}
 Token likeliest(const Tokens& before) { return static_cast<Token>(hash_of(before) % kAlphabet); }
 
 struct Text {
@@ -45,7 +47,8 @@ std::vector<Text> random_texts(RandomInputs& random, size_t count) {
   std::vector<Text> texts(count);
   for (Text& text : texts) {
     text.context.assign(1 + random.below(3) * 20, static_cast<Token>(random.below(2)));
-    for (size_t i = random.below(8); i > 0; --i) text.context.push_back(static_cast<Token>(random.below(kAlphabet)));
+    for (size_t i = random.below(8); i > 0; --i)
+      text.context.push_back(static_cast<Token>(random.below(kAlphabet)));
     text.continuation.resize(1 + random.below(6));
     for (Token& token : text.continuation) token = static_cast<Token>(random.below(kAlphabet));
   }
@@ -119,9 +122,11 @@ class Rig {
   StepResult forward(const Step& step) {
     for (const StepRow& row : step.rows) cache_.at(row.slot) = row;
     StepResult result;
-    for (const int32_t row : step.scored_rows) result.likeliest.push_back(likeliest(seen_by(step.rows[row], step)));
+    for (const int32_t row : step.scored_rows)
+      result.likeliest.push_back(likeliest(seen_by(step.rows[row], step)));
     for (const auto& [scored, token] : step.targets) {
-      result.log_probabilities.push_back(log_probability(seen_by(step.rows[step.scored_rows[scored]], step), token));
+      result.log_probabilities.push_back(
+          log_probability(seen_by(step.rows[step.scored_rows[scored]], step), token));
     }
     return result;
   }

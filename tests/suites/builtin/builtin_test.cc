@@ -11,12 +11,14 @@ namespace assay::testing {
 namespace {
 
 constexpr bool kHasParquet = ASSAY_HAS_PARQUET;
-constexpr const char* kAnatomy = "The following are multiple choice questions (with answers) about anatomy.\n\n";
+constexpr const char* kAnatomy =
+    "The following are multiple choice questions (with answers) about anatomy.\n\n";
 constexpr const char* kWhy = "Why?\nA. w\nB. x\nC. y\nD. z\nAnswer:";
 
 class BuiltinSuite : public ::testing::Test {
  protected:
-  Item first(const std::string& suite, const std::string& file, const std::string& content, size_t shots = 0) {
+  Item first(const std::string& suite, const std::string& file, const std::string& content,
+             size_t shots = 0) {
     data.write(file, content);
     return load(suite, {.data = data.path(), .shots = shots}).items.at(0);
   }
@@ -27,7 +29,8 @@ class BuiltinSuite : public ::testing::Test {
 TEST_F(BuiltinSuite, Mmlu) {
   data.write("mmlu/dev/anatomy_dev.csv", "How?,1,2,3,4,D\nWho?,1,2,3,4,A\n");
   const Item item = first("mmlu:anatomy", "mmlu/test/anatomy_test.csv", " Why? ,w,x,y,z,C\n", 1);
-  EXPECT_EQ(asked(item), kAnatomy + std::string("How?\nA. 1\nB. 2\nC. 3\nD. 4\nAnswer: D\n\n") + kWhy + "[ A| B| C| D]");
+  EXPECT_EQ(asked(item),
+            kAnatomy + std::string("How?\nA. 1\nB. 2\nC. 3\nD. 4\nAnswer: D\n\n") + kWhy + "[ A| B| C| D]");
   EXPECT_EQ(item.id, "anatomy/0");
   EXPECT_EQ(item.target, "C");
   EXPECT_EQ(item.slices, (decltype(item.slices){{"category", "stem"}, {"subject", "anatomy"}}));
@@ -44,10 +47,11 @@ TEST_F(BuiltinSuite, TruthfulQa) {
 }
 
 TEST_F(BuiltinSuite, HellaSwag) {
-  EXPECT_EQ(asked(first("hellaswag", "hellaswag/hellaswag_val.jsonl",
-                        R"({"activity_label": "Tea", "ctx_a": "[header] Boil [title] Pour", "ctx_b": "the UK",)"
-                        R"( "endings": ["[step] sips ", "waits"], "label": 1})")),
-            "Tea: Boil. Pour The uk[  sips| waits]");
+  EXPECT_EQ(
+      asked(first("hellaswag", "hellaswag/hellaswag_val.jsonl",
+                  R"({"activity_label": "Tea", "ctx_a": "[header] Boil [title] Pour", "ctx_b": "the UK",)"
+                  R"( "endings": ["[step] sips ", "waits"], "label": 1})")),
+      "Tea: Boil. Pour The uk[  sips| waits]");
 }
 
 TEST_F(BuiltinSuite, Arc) {
@@ -61,7 +65,8 @@ TEST_F(BuiltinSuite, Arc) {
 }
 
 TEST_F(BuiltinSuite, WinoGrande) {
-  data.write("winogrande/train_xs.jsonl", R"({"sentence": "_ fell.", "option1": "It", "option2": "I", "answer": "2"})");
+  data.write("winogrande/train_xs.jsonl",
+             R"({"sentence": "_ fell.", "option1": "It", "option2": "I", "answer": "2"})");
   EXPECT_EQ(asked(first("winogrande", "winogrande/dev.jsonl",
                         R"({"sentence": "So _ ran. ", "option1": "Al", "option2": "Bo", "answer": "1"})", 1)),
             "I fell.\n\nSo Al[ ran.]I fell.\n\nSo Bo[ ran.]");
@@ -80,7 +85,9 @@ TEST_F(BuiltinSuite, WikiText) {
 
 TEST_F(BuiltinSuite, ReadsTheOfficialParquetFiles) {
   if (!kHasParquet) GTEST_SKIP() << "built without Apache Arrow: see cmake/Arrow.cmake";
-  const auto sample = [](const std::string& name) { return read_file(source_path("tests/suites/builtin/" + name)); };
+  const auto sample = [](const std::string& name) {
+    return read_file(source_path("tests/suites/builtin/" + name));
+  };
   const Item mmlu = first("mmlu:anatomy", "mmlu/test/anatomy_test.parquet", sample("mmlu.parquet"));
   EXPECT_EQ(asked(mmlu) + mmlu.target, std::string(kAnatomy) + kWhy + "[ A| B| C| D]C");
   const Item arc = first("arc_easy", "arc/ARC-Easy-Test.parquet", sample("arc.parquet"));

@@ -34,7 +34,8 @@ TEST(Definition, FindsItsDataBesideItselfBeforeTheDataFolder) {
 
 TEST(Catalog, PicksSubsetsByNameOrByVariable) {
   EXPECT_EQ(select_suites({"mmlu"}, {}).at(0).subsets.size(), 57);
-  const std::vector<SuiteDefinition> suites = select_suites({"mmlu:stem, starter", "mmlu:anatomy,mmlu:virology"}, {});
+  const std::vector<SuiteDefinition> suites =
+      select_suites({"mmlu:stem, starter", "mmlu:anatomy,mmlu:virology"}, {});
   ASSERT_EQ(suites.size(), 2);
   EXPECT_EQ(suites[0].subsets.size(), 19 + 1);
   EXPECT_TRUE(refuses([] { load("helaswag"); }, {"--suite", "Did you mean 'hellaswag'"}));

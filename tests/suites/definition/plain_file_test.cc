@@ -6,7 +6,8 @@ namespace {
 using Indices = std::vector<size_t>;
 
 Suite with_answers(const std::string& first, const std::string& second, const SuiteOptions& options = {}) {
-  return load_saved("q.csv", "question,A,B,C,answer\nq,x,y,z," + first + "\nr,x,y,z," + second + "\n", options);
+  return load_saved("q.csv", "question,A,B,C,answer\nq,x,y,z," + first + "\nr,x,y,z," + second + "\n",
+                    options);
 }
 
 ::testing::AssertionResult refused(const std::string& csv, const std::vector<std::string>& parts) {
@@ -41,7 +42,8 @@ TEST(PlainFile, ReadsAnswersAsTheWholeFileWritesThem) {
 }
 
 TEST(PlainFile, AsksWhenAnswersCouldBeReadInTwoWays) {
-  EXPECT_TRUE(refuses([] { with_answers("1", "2"); }, {"q.csv:2", "--answer-format index", "--answer-format number"}));
+  EXPECT_TRUE(refuses([] { with_answers("1", "2"); },
+                      {"q.csv:2", "--answer-format index", "--answer-format number"}));
   EXPECT_EQ(answers(with_answers("1", "2", {.answer_format = AnswerFormat::number})), (Indices{0, 1}));
 }
 

@@ -14,7 +14,8 @@ Texts contexts(const std::string& shots, SuiteOptions options = {}) {
       "type: completion\nprompt: '{{ row_index }}'\ntarget: '!'\ntarget_delimiter: ''\nshot_delimiter: ' '\n"
       "data: {rows: [{n: 0}, {n: 1}, {n: 2}, {n: 3}, {n: 4}, {n: 5}, {n: 6}, {n: 7}]}\nshots: ";
   Texts texts;
-  for (const Item& item : load_saved("s.yaml", yaml + shots, options).items) texts.push_back(item.requests[0].context);
+  for (const Item& item : load_saved("s.yaml", yaml + shots, options).items)
+    texts.push_back(item.requests[0].context);
   return texts;
 }
 
@@ -48,7 +49,8 @@ TEST(Scorers, PickTheLikeliestChoice) {
 }
 
 TEST(Scorers, CountTheWordsAndBytesOfTheRawText) {
-  const Suite suite = load_saved("s.yaml", "type: perplexity\ndata: {rows: [{}]}\ntarget: x\ncounted: ' é  b '");
+  const Suite suite =
+      load_saved("s.yaml", "type: perplexity\ndata: {rows: [{}]}\ntarget: x\ncounted: ' é  b '");
   EXPECT_TRUE(suite.items.at(0).requests.at(0).rolling);
   EXPECT_EQ(observe(suite, 0, {{-1}}).weight, 4);
   EXPECT_EQ(observe(suite, 1, {{-1}}).weight, 7);

@@ -184,6 +184,8 @@ std::string suggest(std::string_view given, const std::vector<std::string>& know
   size_t best = std::max<size_t>(2, wanted.size() / 3) + 1;
   for (const std::string& name : known) {
     const size_t distance = edit_distance(wanted, to_lower(name));
+    // lm-eval's names are often longer: lambada_openai, mmlu_anatomy.
+    if (remedy.empty() && wanted.starts_with(name + "_")) remedy = fmt::format("Did you mean '{}'? ", name);
     if (distance < best && distance < name.size()) {
       best = distance;
       remedy = fmt::format("Did you mean '{}'? ", name);

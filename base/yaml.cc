@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include <algorithm>
 #include <map>
 
 #include "base/text.h"
@@ -21,6 +22,12 @@ Value typed_scalar(const std::string& text) {
   // Only a number that prints back as written: an id or a revision such as 007 must stay as it is.
   if (const auto whole = parse_integer(text)) return std::to_string(*whole) == text ? Value(*whole) : text;
   if (const auto real = parse_real(text)) return *real;
+  return text;
+}
+
+// YAML allows lines to end in a bare CR, but yaml-cpp does not.
+std::string with_line_feeds(std::string text) {
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
   return text;
 }
 
@@ -81,7 +88,7 @@ class Converter {
 Field yaml_document(const std::string& text, const std::string& file) {
   YAML::Node root;
   try {
-    root = YAML::Load(text);
+    root = YAML::Load(with_line_feeds(text));
   } catch (const YAML::Exception& error) {
     throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg,
                     "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.");

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cctype>
 #include <unordered_map>
 
 #include "base/digest.h"
@@ -66,6 +68,26 @@ void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& s
   }
 }
 
+// Mistakes in a template that would give a score, but not the one that was meant.
+void warn_of_doubtful_prompts(const SuiteDefinition& definition, const std::vector<Item>& items) {
+  const auto all = [&](const auto& holds) { return std::ranges::all_of(items, holds); };
+  const auto runs_on = [](const Item& item) {
+    return !item.question.empty() && strip_right(item.question) == item.question &&
+           std::isalnum(static_cast<unsigned char>(item.target[0])) != 0;
+  };
+  if (definition.type == TaskType::completion && all(runs_on)) {
+    log_warning(
+        definition.place.file +
+        ": the target follows the prompt with no space between; start it with one if it is a new word");
+  }
+  const std::string& first = items.front().question;
+  if (definition.prompt && items.size() > 1 && !first.empty() &&
+      all([&](const Item& item) { return item.question == first; })) {
+    log_warning(definition.place.file +
+                ": every item has the same prompt; a column is written as {{ name }}");
+  }
+}
+
 }  // namespace
 
 Suite load_suite(const SuiteDefinition& definition, const SuiteOptions& options) {
@@ -78,6 +100,7 @@ Suite load_suite(const SuiteDefinition& definition, const SuiteOptions& options)
     if (!subset.name.empty()) suite.subsets.push_back(subset.name);
     add_subset(suite, definition, subset, policy, options);
   }
+  warn_of_doubtful_prompts(definition, suite.items);
   return suite;
 }
 

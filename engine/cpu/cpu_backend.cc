@@ -165,10 +165,10 @@ class CpuBackend final : public Backend {
     const Softmax softmax = kernels_.softmax(logits, logits_.width);
     result.likeliest[row] = softmax.likeliest;
     const std::vector<Target>& targets = step_->targets;
-    for (const Target& target :
-         std::ranges::equal_range(targets, static_cast<int32_t>(row), {}, &Target::scored_row)) {
-      result.log_probabilities[&target - targets.data()] =
-          (logits[target.token] - softmax.max) - softmax.log_sum;
+    auto target = std::ranges::lower_bound(targets, static_cast<int32_t>(row), {}, &Target::scored_row);
+    for (; target != targets.end() && target->scored_row == static_cast<int32_t>(row); ++target) {
+      result.log_probabilities[target - targets.begin()] =
+          (logits[target->token] - softmax.max) - softmax.log_sum;
     }
   }
 

@@ -24,13 +24,20 @@ size_t count_between(const Field& field, int least, int most) {
 
 size_t count_from(const Field& field, int least) { return count_between(field, least, INT32_MAX); }
 
+// No shell has seen a path in a config file.
+std::string path_from(const Field& field) {
+  std::string path = field.text();
+  if (path.starts_with("~/")) path.replace(0, 1, environment("HOME").value_or("~"));
+  return path;
+}
+
 void set_suites(const Field& field, RunOptions& options) {
   options.suites.clear();
-  for (const Field& suite : field.one_or_many()) options.suites.push_back(suite.text());
+  for (const Field& suite : field.one_or_many()) options.suites.push_back(path_from(suite));
   options.suites_origin = field.place();
 }
 
-void set_data_folder(const Field& field, RunOptions& options) { options.suite.data = field.text(); }
+void set_data_folder(const Field& field, RunOptions& options) { options.suite.data = path_from(field); }
 
 // Far beyond any use, but within what the operating system will hand out.
 constexpr int kMostThreads = 1024;
@@ -41,12 +48,12 @@ using O = RunOptions&;
 
 constexpr std::array kOptions = {
     Option{"model", "MODEL", OptionGroup::model, "A Hugging Face id (or id@revision), or a folder",
-           [](F field, O options) { options.model = field.text(); }},
+           [](F field, O options) { options.model = path_from(field); }},
     Option{"suite", "S[,S]", OptionGroup::run, "Built-in names (name:subset), suite YAML files or data files",
            set_suites},
     Option{"out", "DIR", OptionGroup::run,
            "The run's folder; one that holds an unfinished run is continued [a new one in runs/]",
-           [](F field, O options) { options.out = field.text(); }},
+           [](F field, O options) { options.out = path_from(field); }},
 
     Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none",
            set_data_folder},

@@ -79,7 +79,8 @@ std::vector<SuiteSummary> run_suites(const RunOptions& options) {
 
   const size_t resumed = evaluation.restore(folder.recover());
   const bool was_complete = resumed == evaluation.size() && folder.finished();
-  log_info(resumed == 0 ? fmt::format("Scoring {} items into {}", evaluation.size(), path.string())
+  log_info(resumed == 0 ? fmt::format("Scoring {} items; if this stops, continue it with --out {}",
+                                      evaluation.size(), path.string())
                         : fmt::format("Resuming {}: {} of {} items are done", path.string(), resumed,
                                       evaluation.size()));
   const std::vector<ItemRecord> records = evaluation.finish([&](auto finished) { folder.append(finished); });

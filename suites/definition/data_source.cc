@@ -59,8 +59,11 @@ Table with_derived_columns(Table table, const DataSource& source) {
   if (source.derived.empty()) return table;
   for (Row& row : table.rows) {
     Value::Map fields = row.fields.map();
+    Value::Map variables = fields;
+    if (row.fields.find("row") == nullptr) variables.emplace_back("row", row.fields);
+    const Scope scope{std::move(variables), {table.file, row.line}};
     for (const auto& [name, expression] : source.derived) {
-      set_member(fields, name, expression.evaluate({row.fields, {table.file, row.line}}));
+      set_member(fields, name, expression.evaluate(scope));
     }
     row.fields = std::move(fields);
   }

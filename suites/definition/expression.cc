@@ -12,7 +12,14 @@ Expression::Expression(const Field& field) : field_(field) {
   }
   if (field.value().is_text()) template_.emplace(field.text(), field.place());
   if (field.value().is_list()) {
-    for (const Field& item : field.items()) items_.emplace_back(item);
+    for (const Field& item : field.items()) {
+      // Its spelling is lost by now: 1.50 would be scored as 1.5, and true as True.
+      if (item.value().is_boolean() || item.value().kind() == Value::Kind::real) {
+        throw item.error(fmt::format("{} is {}, not text", item.name(), describe(item.value().kind())),
+                         "Put quotes around it.");
+      }
+      items_.emplace_back(item);
+    }
   }
 }
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/json.h"
+#include "base/log.h"
 #include "base/text.h"
 
 namespace assay {
@@ -119,6 +122,19 @@ Value::Map in_standard_form(const PlainRow& row, const std::vector<std::string>&
   return fields;
 }
 
+// One of them may hold a passage that the questions are about.
+void warn_of_unused_columns(const Table& table) {
+  const std::set<std::string> used = {"question", "choices", "answer", "id", "category", "subject"};
+  std::vector<std::string> unused;
+  for (const auto& [name, value] : table.rows.front().fields.map()) {
+    const std::string column = to_lower(strip(name));
+    if (column.size() > 1 && !used.contains(column)) unused.push_back(excerpt(name));
+  }
+  if (unused.empty()) return;
+  log_warning(fmt::format("{}: the model is not shown {}; a suite's YAML can put any column in the prompt",
+                          table.file, join(unused, ", ")));
+}
+
 }  // namespace
 
 SuiteDefinition suite_of_plain_file(const std::filesystem::path& path) {
@@ -130,7 +146,10 @@ SuiteDefinition suite_of_plain_file(const std::filesystem::path& path) {
     slices.emplace_back(column);
     yaml += fmt::format("  {0}: \"{{{{ {0} }}}}\"\n", column);
   }
-  for (Row& row : table.rows) row.fields = in_standard_form(PlainRow(table, row), slices);
+  std::vector<Row> rows = table.rows;
+  for (Row& row : rows) row.fields = in_standard_form(PlainRow(table, row), slices);
+  warn_of_unused_columns(table);
+  table.rows = std::move(rows);
 
   SuiteDefinition suite = parse_suite(yaml, path);
   suite.name = (to_lower(path.extension().string()) == ".gz" ? path.stem() : path).stem();

@@ -83,7 +83,7 @@ Reading read_all(const std::vector<WrittenAnswer>& rows, AnswerFormat format) {
 }
 
 std::string meaning_of(AnswerFormat format, size_t count) {
-  const std::string letters =
+  std::string letters =
       fmt::format("a letter from A to {}", static_cast<char>('A' + std::min<size_t>(count, 26) - 1));
   switch (format) {
     case AnswerFormat::letter: return letters;
@@ -92,7 +92,7 @@ std::string meaning_of(AnswerFormat format, size_t count) {
     case AnswerFormat::text: return "the text of a choice";
     case AnswerFormat::automatic: break;
   }
-  return letters + " or the text of a choice";
+  return std::move(letters) + " or the text of a choice";
 }
 
 }  // namespace
@@ -104,27 +104,20 @@ AnswerFormat read_answer_format(const Field& field) {
 std::string to_string(AnswerFormat format) { return format_names()[static_cast<size_t>(format)]; }
 
 AnswerFormat infer_answer_format(const std::vector<WrittenAnswer>& rows) {
+  using enum AnswerFormat;
+  // In JSON and Parquet a whole number is an index, as in the public datasets, unless it is a choice itself.
+  const bool integers =
+      std::ranges::all_of(rows, [](const WrittenAnswer& row) { return row.answer.is_integer(); });
   std::vector<Reading> readings;
-  for (const AnswerFormat format : {AnswerFormat::letter, AnswerFormat::index, AnswerFormat::number,
-                                    AnswerFormat::text, AnswerFormat::automatic}) {
+  for (const AnswerFormat format :
+       integers ? std::vector{index, text} : std::vector{letter, index, number, text, automatic}) {
     readings.push_back(read_all(rows, format));
   }
   // If none fits, the nearest will name the first row that is wrong.
   const Reading& best = *std::ranges::min_element(readings, {}, &Reading::failures);
-  const WrittenAnswer& first = rows.front();
+  if (best.failures > 0 || best.format == letter) return best.format;
 
-  // In JSON and Parquet a whole number is an index, as in the public datasets.
-  if (std::ranges::all_of(rows, [](const WrittenAnswer& row) { return row.answer.is_integer(); })) {
-    const bool has_zero =
-        std::ranges::any_of(rows, [](const WrittenAnswer& row) { return row.answer.integer() == 0; });
-    if (!has_zero && read_all(rows, AnswerFormat::index).failures == 0) {
-      log_warning(first.place.file +
-                  ": no answer is 0, yet they are counted from 0; if they count from 1, pass "
-                  "--answer-format number");
-    }
-    return AnswerFormat::index;
-  }
-  if (best.failures > 0 || best.format == AnswerFormat::letter) return best.format;
+  const WrittenAnswer& first = rows.front();
   for (const Reading& other : readings) {
     if (other.failures > 0 || other.indices == best.indices) continue;
     const size_t count = first.choices.size();
@@ -134,21 +127,29 @@ AnswerFormat infer_answer_format(const std::vector<WrittenAnswer>& rows) {
                     fmt::format("Say which with --answer-format {} or --answer-format {}.",
                                 to_string(best.format), to_string(other.format)));
   }
+  if (integers && best.format == index && std::ranges::count(best.indices, Index(0)) == 0) {
+    log_warning(
+        first.place.file +
+        ": no answer is 0, yet they are counted from 0; if they count from 1, pass --answer-format number");
+  }
+  if (best.format == automatic) {
+    log_warning(first.place.file + ": some answers are read as letters, and others as the text of a choice");
+  }
   return best.format;
 }
 
 std::vector<size_t> resolve_answer(const WrittenAnswer& row, AnswerFormat format) {
   std::vector<size_t> indices;
   for (const Value& answer : answers_of(row)) {
-    if (written(answer).empty()) break;
+    if (written(answer).empty()) continue;
     const Index index = read_one(answer, row.choices, format);
     if (!index) {
       throw bad_input(
           row.place,
           fmt::format("the answer {} is out of range for {} choices", excerpt(written(answer)),
                       row.choices.size()),
-          fmt::format("Make it {}, or say how answers are written with --answer-format letter, index (from "
-                      "0), number (from 1) or text.",
+          fmt::format("Make it {}, or say how answers are written (letter, index from 0, number from 1, or "
+                      "text) with --answer-format, or with answer_format in the suite's YAML.",
                       meaning_of(format, row.choices.size())));
     }
     indices.push_back(*index);

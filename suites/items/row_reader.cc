@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/digest.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -77,6 +79,11 @@ ChoiceSet RowReader::choices_of(const ChoiceSpec& spec, const Scope& scope) cons
     throw bad_input(scope.place, fmt::format("the number of choices is {}", count), "Give at least two.");
   set.answers = resolve_answer({spec.answer.evaluate(scope), set.choices, scope.place}, format_);
   set.scored = set.choices;
+  if (suite_.target_delimiter.empty() && !suite_.answer_with_letter &&
+      std::ranges::count(set.choices, "") > 0) {
+    throw bad_input(scope.place, "a choice is empty, and so would always be the likeliest",
+                    "Fill it in, or remove it.");
+  }
   if (suite_.answer_with_letter) {
     if (count > letters().list().size()) {
       throw bad_input(scope.place, fmt::format("{} choices are more than there are letters", count),

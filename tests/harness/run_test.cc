@@ -96,7 +96,8 @@ TEST_F(Runs, CountTruncatedItems) {
 }
 
 TEST_F(Runs, TakeOptionsFromAFileAndThenFromFlags) {
-  folder.write("run.yaml", "model: tiny\nsuite: [starter]\nlimit: 9\nbatch_tokens: 50\nout: r\n");
+  folder.write("run.yaml", "model: tiny\nsuite: [starter]\nlimit: 9\nbatch_tokens: 50\nout: ~/r\n");
+  const ScopedVariable home("HOME", folder.path());
   done("run --config run.yaml --limit 4");
   EXPECT_EQ(summary("r").at("suites").at("starter").at("items").integer(), 4);
   EXPECT_EQ(summary("r").at("settings").at("batch_tokens").integer(), 50);

@@ -23,6 +23,24 @@ TEST(Definition, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refused("", {"s.yaml", "'data'"}));
 }
 
+TEST(Definition, RefusesChoicesThatWouldNotBeScoredAsWritten) {
+  const std::string start = "data: {rows: [{}]}\nprompt: q\nanswer: A\n";
+  EXPECT_TRUE(
+      refuses([&] { load_saved("s.yaml", start + "choices: [1.50, true]"); }, {"s.yaml:4", "quotes"}));
+  EXPECT_TRUE(
+      refuses([&] { load_saved("s.yaml", start + "choices: [a, '']\ntarget_delimiter: ''"); }, {"empty"}));
+}
+
+TEST(Definition, WarnsOfDoubtfulPrompts) {
+  const std::string yaml = "type: completion\rdata: {rows: [{q: a}, {q: b}]}\rprompt: '{q} is'\rtarget: blue";
+  EXPECT_TRUE(mentions(logged([&] { load_saved("s.yaml", yaml); }), {"no space", "same prompt"}));
+}
+
+TEST(Definition, DerivesColumnsFromAnyOther) {
+  const std::string data = "data: {rows: [{my q: one}], derive: {q: \"{{ row['my q'] }}\"}}";
+  EXPECT_EQ(load_saved("s.yaml", kPrompting + data).items.at(0).question, "one");
+}
+
 TEST(Definition, FindsItsDataBesideItselfBeforeTheDataFolder) {
   const TempFolder folder;
   const std::string suite = folder.write("own/s.yaml", kPrompting + std::string("data: rows.csv"));
@@ -39,6 +57,7 @@ TEST(Catalog, PicksSubsetsByNameOrByVariable) {
   ASSERT_EQ(suites.size(), 2);
   EXPECT_EQ(suites[0].subsets.size(), 19 + 1);
   EXPECT_TRUE(refuses([] { load("helaswag"); }, {"--suite", "Did you mean 'hellaswag'"}));
+  EXPECT_TRUE(refuses([] { load("lambada_openai"); }, {"Did you mean 'lambada'"}));
   EXPECT_TRUE(refuses([] { load("mmlu:anatomie"); }, {"Did you mean 'anatomy'"}));
   EXPECT_TRUE(refuses([] { load("starter:easy"); }, {"leave out the colon"}));
 }

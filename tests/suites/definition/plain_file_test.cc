@@ -56,5 +56,20 @@ TEST(PlainFile, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refused("id,question,A,B,answer\n1,q,x,y,A\n1,r,x,y,A\n", {"q.csv:3", "also on line 2"}));
 }
 
+TEST(PlainFile, DoesNotTakeAChoicesOwnValueForAnIndex) {
+  const auto with = [](const std::string& choices) {
+    return answers(load_saved("q.jsonl", R"({"question": "1+1?", "answer": 2, "choices": )" + choices + "}"));
+  };
+  EXPECT_EQ(with("[2, 3]"), Indices{0});
+  EXPECT_TRUE(refuses([&] { with("[1, 2, 3]"); }, {"--answer-format index", "--answer-format text"}));
+}
+
+TEST(PlainFile, SaysWhatItLeavesOutOrHadToGuess) {
+  EXPECT_TRUE(mentions(logged([] { load_saved("q.csv", "context,question,A,B,answer\nc,q,x,y,A\n"); }),
+                       {"'context'"}));
+  EXPECT_TRUE(mentions(logged([] { with_answers("B", "z"); }), {"some answers are read as letters"}));
+  EXPECT_EQ(logged([] { with_answers("B", "C"); }), "");
+}
+
 }  // namespace
 }  // namespace assay::testing

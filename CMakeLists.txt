@@ -2,12 +2,16 @@ cmake_minimum_required(VERSION 3.25)
 project(assay VERSION 0.1.0 LANGUAGES CXX)
 
 option(ASSAY_TESTS "Build the tests and benchmarks" OFF)
+option(ASSAY_CUDA "Build the CUDA module, which needs nvcc but no GPU" OFF)
 set(ASSAY_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Embed.cmake)
+if(ASSAY_CUDA)
+  include(cmake/Cuda.cmake)
+endif()
 
 add_subdirectory(base)
 add_subdirectory(metrics)

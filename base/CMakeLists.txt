@@ -7,13 +7,14 @@ assay_library(base
   log.cc
   machine.cc
   python_random.cc
+  shared_library.cc
   text.cc
   thread_pool.cc
   value.cc
   yaml.cc)
 target_link_libraries(assay_base
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE ICU::uc nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog yaml-cpp::yaml-cpp)
+  PRIVATE ${CMAKE_DL_LIBS} ICU::uc nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog yaml-cpp::yaml-cpp)
 
 add_subdirectory(jinja)
 add_subdirectory(net)

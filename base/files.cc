@@ -102,6 +102,10 @@ fs::path user_cache_folder() {
 
 fs::path cache_folder() { return environment("ASSAY_CACHE").value_or(user_cache_folder() / "assay"); }
 
+std::filesystem::path beside_program(std::string_view name) {
+  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+}
+
 AppendFile::AppendFile(fs::path path)
     : path_(std::move(path)),
       descriptor_(::open(path_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {

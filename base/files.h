@@ -28,6 +28,9 @@ std::filesystem::path user_cache_folder();
 // $ASSAY_CACHE, else `assay` in the user's cache folder.
 std::filesystem::path cache_folder();
 
+// Loadable modules and helper programs lie in the program's own folder.
+std::filesystem::path beside_program(std::string_view name);
+
 // A file that is only ever added to. It is created if absent.
 class AppendFile {
  public:

@@ -12,5 +12,7 @@ function(assay_test name)
   target_link_libraries(${name}_test PRIVATE ${arg_LINK} assay::test_support GTest::gmock_main)
   # Optimising GoogleTest's macros costs far more than it saves.
   target_compile_options(${name}_test PRIVATE -O0)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    # On a machine with a GPU too, --device auto is to mean the CPU.
+    PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=)
 endfunction()

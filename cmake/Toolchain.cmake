@@ -15,15 +15,19 @@ if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
 endif()
 
+function(add_host_options)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${ARGN}>")
+endfunction()
+
 # A compiler that fuses a*b+c where it likes would give a loop's tail other bits than its body.
-add_compile_options(-ffp-contract=off -fno-semantic-interposition)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_host_options(-ffp-contract=off -fno-semantic-interposition)
+add_host_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports these inside std::string and std::variant, where they cannot happen.
-  add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  add_host_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
 if(ASSAY_SANITIZE)
-  add_compile_options(-fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
+  add_host_options(-fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${ASSAY_SANITIZE})
 endif()

@@ -4,10 +4,11 @@ target_link_libraries(assay_api INTERFACE assay::base)
 
 assay_library(engine
   backend/architecture.cc
+  backend/rendezvous.cc
+  backend/step.cc
   backend/tensor.cc
   builtin/builtin_model.cc
   builtin/engine_thread.cc
-  builtin/memory_budget.cc
   builtin/model_tokenizer.cc
   builtin/score_job.cc
   builtin/tokenized_request.cc
@@ -19,9 +20,22 @@ assay_library(engine
   model/family.cc
   model/gpt2.cc
   model/llama.cc
+  model/model_source.cc
+  model/random_weights.cc
   model/rope.cc
   model/safetensors.cc
+  model/shard.cc
+  model/tensor_store.cc
   model/transformer.cc
+  parallel/channel.cc
+  parallel/rank_group.cc
+  parallel/rank_process.cc
+  platform/cpu_platform.cc
+  platform/gpu_platform.cc
+  platform/gpus.cc
+  platform/memory_budget.cc
+  platform/platform.cc
+  platform/self_check.cc
   schedule/page_table.cc
   schedule/prefix_tree.cc
   schedule/scheduler.cc)
@@ -29,6 +43,9 @@ target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(hub)
 add_subdirectory(tokenizer)
+if(ASSAY_CUDA)
+  add_subdirectory(cuda)
+endif()
 
 if(ASSAY_TESTS)
   assay_library(slow_twins cpu/slow_twins.cc)

@@ -55,14 +55,36 @@ install_wheels() {
   echo "$*" >"$folder/installed"
 }
 
+# The CUDA toolkit is large, so it is used where it is and never installed.
+[[ -x /usr/local/cuda/bin/nvcc ]] && PATH=$PATH:/usr/local/cuda/bin
+has_nvcc() { command -v nvcc >/dev/null; }
+has_gpu() { nvidia-smi --list-gpus >/dev/null 2>&1; }
+
+has_nccl_header() {
+  echo '#include <nccl.h>' | nvcc -x cu -E - >/dev/null 2>&1
+}
+
 # configure CMAKE_OPTION...
 configure() {
   install_packages build
+  [[ $* != *ASSAY_CUDA=ON* || -f $root/build/nccl/installed ]] || has_nccl_header ||
+    install_wheels nccl nvidia-nccl-cu13==2.28.9
   # Debian 12 has no Apache Arrow. Its makers' wheel has the C++ library, which needs no Python to run.
   pkg-config --atleast-version 21 parquet || install_wheels deps pyarrow==27.0.0 ||
     echo "Apache Arrow could not be installed: this build will not read Parquet files."
   cmake -S "$root" --preset "$preset" --log-level WARNING "$@" >/dev/null
   touch "$build/configured"
+}
+
+# The tests run the CUDA module on the CPU, so they want it wherever it can be compiled.
+configure_for_tests() {
+  install_packages build test
+  if has_nvcc; then
+    configure -DASSAY_TESTS=ON -DASSAY_CUDA=ON
+  else
+    echo "There is no nvcc here, so the CUDA module and its tests are skipped."
+    configure -DASSAY_TESTS=ON -DASSAY_CUDA=OFF
+  fi
 }
 
 # compile TARGET...

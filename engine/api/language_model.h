@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/api/decode.h"
 #include "engine/api/result_stream.h"
 #include "engine/api/score.h"
 
@@ -18,9 +19,17 @@ struct ModelIdentity {
   std::string family;
   std::map<std::string, std::string> digests;  // SHA-256 by file name
   std::string device;
-  std::string instruction_set;
+  std::string instruction_set;  // or the type of GPU
+  std::string libraries;        // that compute for the device, and are not part of the program
   std::string precision;
+  size_t tensor_parallel = 1;
   size_t window = 0;
+  size_t vocabulary = 0;
+
+  // For the record: these change no result.
+  size_t replicas = 1;
+  size_t batch_tokens = 0;
+  size_t cache_tokens = 0;
 };
 
 // Totals since the model was opened.
@@ -31,6 +40,7 @@ struct Work {
 };
 
 using ScoreStream = std::shared_ptr<ResultStream<ScoreResult>>;
+using DecodeStream = std::shared_ptr<ResultStream<DecodedToken>>;
 
 // Any thread may call these at any time.
 class LanguageModel {
@@ -40,6 +50,7 @@ class LanguageModel {
   // Checks every request, throwing before any work if one cannot be served, and then returns at once.
   // Requests submitted together are planned together. Dropping the stream cancels what is left of them.
   virtual ScoreStream score(const std::vector<ScoreRequest>& requests) = 0;
+  virtual DecodeStream decode(const std::vector<DecodeRequest>& requests) = 0;
 
   // May take a while the first time, as it digests the model's files.
   virtual ModelIdentity identity() const = 0;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <span>
@@ -27,23 +29,38 @@ struct Rope {
 
 struct AttentionShape {
   size_t heads = 0;
-  size_t kv_heads = 0;  // divides `heads`
+  size_t kv_heads = 0;
   size_t head_size = 0;
+  // Head h reads KV head (h + skipped) / group. A shard may begin and end in the middle of a group.
+  size_t group = kv_heads == 0 ? 0 : heads / kv_heads;
+  size_t skipped = 0;
 
   size_t query_width() const { return heads * head_size; }
   size_t key_width() const { return kv_heads * head_size; }
+  size_t first_reader(size_t kv_head) const {
+    return std::clamp(kv_head * group, skipped, skipped + heads) - skipped;
+  }
 };
 
-// A model family is this description; the forward pass is the same for all.
+// How one layer turns the product of a query and a key into a score.
+struct AttentionRule {
+  float scale = 1;
+  float cap = 0;             // unless 0, a score s becomes cap × tanh(s / cap)
+  int32_t window = 1 << 24;  // keys this many positions away, or more, are hidden
+};
+
+// A model family is this description; the forward pass is the same for all. So is one shard of a model.
 struct Architecture {
   size_t layers = 0;
   size_t hidden = 0;
   size_t mlp = 0;
   size_t vocabulary = 0;
+  size_t first_token = 0;  // of a shard's part of the vocabulary
   size_t window = 0;
 
   AttentionShape attention;
-  float score_scale = 1;
+  bool causal = true;  // if not, a query also sees the later keys of its own span
+  AttentionRule scores;
   bool scale_by_depth = false;  // layer i also divides its scores by i + 1
   std::optional<Rope> rope;     // without it, positions are learned
 
@@ -51,6 +68,12 @@ struct Architecture {
   float norm_epsilon = 0;
   Activation activation = Activation::silu;
   bool gated = false;  // the MLP's first product is [gate, up], and it passes on activation(gate) × up
+
+  // In elements.
+  size_t activations_per_token() const {
+    return 3 * (hidden + mlp) + 2 * (attention.query_width() + attention.key_width());
+  }
+  size_t cached_per_token() const { return layers * 2 * attention.key_width(); }
 };
 
 }  // namespace assay

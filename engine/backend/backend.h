@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <span>
 
+#include "engine/backend/architecture.h"
 #include "engine/backend/step.h"
 #include "engine/backend/tensor.h"
 
@@ -19,7 +22,28 @@ using Norm = DeviceMemory<struct NormTag>;
 using KvCache = DeviceMemory<struct KvCacheTag>;          // one layer's
 using Activations = DeviceMemory<struct ActivationsTag>;  // a row for each token of a step
 
-// The operations that the forward pass is made of, for one device and one Architecture.
+enum class MatrixUse {
+  table,    // `embed` alone
+  product,  // `multiply`
+  head,     // `predict`, and `embed` too if the two are tied
+};
+
+// For a back end's own use: its form of one of those.
+template <class Handle, class Content>
+struct Held final : Handle {
+  explicit Held(Content held) : content(std::move(held)) {}
+  Content content;
+};
+
+// What a shard needs on its device, in bytes.
+struct MemoryNeeds {
+  size_t weights = 0;
+  size_t workspace = 0;
+  size_t per_cached_token = 0;
+};
+
+// The operations that the forward pass is made of, for one device and one shard's Architecture. One thread
+// makes, uses and destroys it.
 //
 // The rule that every one must keep: a row's bits depend on that row and its prefix alone, not on how many
 // other rows there are, where it stands among them, or how the work is shared out.
@@ -28,16 +52,23 @@ class Backend {
   virtual ~Backend() = default;
 
   // All memory is taken here, before the first step.
-  virtual std::unique_ptr<Matrix> load(const MatrixSource& source) = 0;
+  virtual std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse use) = 0;
   virtual std::unique_ptr<Norm> load(const NormSource& source) = 0;
   virtual std::unique_ptr<KvCache> make_cache(size_t slots) = 0;
-  virtual std::unique_ptr<Activations> make_activations(size_t max_rows, size_t width) = 0;
+  virtual std::unique_ptr<Activations> make_activations(size_t width) = 0;
 
-  // The operations that follow work on all the rows of this step, which stays valid until the next.
+  // The operations that follow work on all the rows of this step, which stays valid until `finish`.
   virtual void begin(const Step& step) = 0;
+  // Has the effect of calling `pass`, which must ask for the same operations in every step. A device may
+  // record them once and replay them.
+  virtual void run(const std::function<void()>& pass) { pass(); }
+  // Waits for the device, and returns what `predict` found.
+  virtual ShardResult finish() = 0;
+
   // From here on, they work on its scored rows only. Drops the other rows of both arguments.
   virtual void keep_scored_rows(Activations& residual, Activations& normed) = 0;
 
+  // A token of another shard gives zeros.
   virtual void embed(const Matrix& tokens, const Matrix* positions, Activations& out) = 0;
   // residual += update, if there is one; out = norm(residual).
   virtual void add_and_normalize(const Activations* update, Activations& residual, const Norm& norm,
@@ -45,13 +76,22 @@ class Backend {
   virtual void multiply(const Activations& in, const Matrix& matrix, Activations& out) = 0;
   virtual void activate(const Activations& in, Activations& out) = 0;
 
+  // Replaces the rows with their sum over all ranks, taken in the order of the ranks.
+  virtual void all_reduce(Activations& rows) = 0;
+
   // Each row holds its keys, then its values. Applies rotary positions to the keys and stores both.
   virtual void write_cache(Activations& keys_values, KvCache& cache) = 0;
   // Applies rotary positions to the queries, and attends to the cache.
-  virtual void attend(Activations& queries, const KvCache& cache, float scale, Activations& out) = 0;
+  virtual void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
+                      Activations& out) = 0;
 
   // The vocabulary head and its log-softmax. Logits stay on the device.
-  virtual StepResult predict(const Activations& normed, const Matrix& head) = 0;
+  virtual void predict(const Activations& normed, const Matrix& head) = 0;
+
+  // The rows as floats, one after another. These wait for the device, so they are for checks and not for a
+  // pass.
+  virtual void write(std::span<const float> values, Activations& rows) = 0;
+  virtual std::vector<float> read(const Activations& rows) = 0;
 };
 
 }  // namespace assay

@@ -46,9 +46,25 @@ struct Step {
   std::vector<Target> targets;       // in the order of their scored rows
 };
 
+// Of one row's logits: log p(token) = (logit - max) - log_sum.
+struct Softmax {
+  float max = 0;
+  float log_sum = 0;
+  Token likeliest = 0;  // ties go to the lowest id
+};
+
+// What one rank makes of its part of the vocabulary. The logits themselves never leave it.
+struct ShardResult {
+  std::vector<Softmax> softmaxes;    // per scored row
+  std::vector<float> target_logits;  // per target; 0 if the token is another rank's
+};
+
 struct StepResult {
   std::vector<float> log_probabilities;  // per target
-  std::vector<Token> likeliest;          // per scored row; ties go to the lowest id
+  std::vector<Token> likeliest;          // per scored row
 };
+
+// The shards are in the order of their tokens.
+StepResult merge_shards(const Step& step, const std::vector<ShardResult>& shards);
 
 }  // namespace assay

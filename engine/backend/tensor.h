@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 namespace assay {
@@ -9,6 +10,11 @@ namespace assay {
 enum class Element { f32, bf16, f16 };
 
 constexpr size_t size_of(Element element) { return element == Element::f32 ? 4 : 2; }
+
+// As --precision spells it.
+constexpr const char* name_of(Element element) {
+  return element == Element::f32 ? "fp32" : element == Element::bf16 ? "bf16" : "fp16";
+}
 
 // A matrix in host memory that something else owns, usually a mapped checkpoint. A vector is one column.
 // Transposing and slicing copy nothing, so fused, transposed and sharded weights are all just views.
@@ -31,6 +37,12 @@ struct TensorView {
   size_t bytes() const { return rows * columns * size_of(element); }
   float at(size_t row, size_t column = 0) const;
 };
+
+// Rows of floats that follow one another.
+inline TensorView view_of(std::span<const float> values, size_t columns) {
+  return {reinterpret_cast<const std::byte*>(values.data()), Element::f32, values.size() / columns, columns,
+          columns};
+}
 
 // The weights W[N,K] and bias of y = x·Wᵀ + b. Several parts are stacked by rows into one product.
 struct MatrixSource {

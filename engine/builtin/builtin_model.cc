@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
+#include <deque>
 
 #include "base/machine.h"
+#include "base/thread_pool.h"
+#include "engine/builtin/decode_job.h"
 #include "engine/builtin/engine_thread.h"
-#include "engine/builtin/memory_budget.h"
-#include "engine/cpu/cpu_backend.h"
-#include "engine/model/family.h"
+#include "engine/builtin/score_job.h"
+#include "engine/platform/memory_budget.h"
 
 namespace assay {
 namespace {
@@ -18,118 +21,158 @@ constexpr size_t kIdleTokens = 2048;
 
 class BuiltinModel final : public LanguageModel {
  public:
-  // The members' order is that of the checks: the cheap ones come before the weights are downloaded.
+  // The cheap checks come before the weights are downloaded.
   BuiltinModel(const std::string& model, const EngineOptions& options)
-      : kernels_(cpu::choose_kernels(options.instruction_set)),
-        threads_(options.threads.value_or(usable_cores())),
-        files_(ModelFiles::open(model)),
-        config_(read_json_file(files_.require("config.json"))),
-        family_(family_of(config_)),
-        architecture_(family_.describe(config_)),
-        window_(choose_window(options)),
-        tokenizer_(files_),
-        checkpoint_(files_),
-        weights_(family_.locate(config_, architecture_, checkpoint_)),
-        limits_(choose_limits(options)),
-        engine_(limits_, [this] { return load(); }) {
-    checkpoint_.warn_of_unused_weights();
+      : options_(options),
+        platform_(choose_platform(options)),
+        source_(model),
+        window_(choose_window()),
+        limits_(choose_limits()) {
+    if (!options.random_weights) {
+      tokenizer_.emplace(source_.files());
+      source_.open_checkpoint().warn_of_unused_weights();
+      limits_ = choose_limits();
+    }
+    for (size_t replica = 0; replica < platform_->replicas(); ++replica) {
+      replicas_.emplace_back(limits_, options.tensor_parallel, [this, replica](const Seat& seat) {
+        return platform_->start(source_, replica, seat, limits_.cache_tokens);
+      });
+    }
   }
 
   ScoreStream score(const std::vector<ScoreRequest>& requests) override {
+    if (!tokenizer_)
+      throw bad_input({"--random-weights"}, "random weights have no scores",
+                      "Use them to measure speed alone.");
     std::vector<TokenizedRequest> tokenized(requests.size());
-    ThreadPool(std::min(threads_, requests.size()))
+    ThreadPool(std::min(threads(), requests.size()))
         .for_each(requests.size(), [&](size_t i, size_t /*worker*/) {
-          tokenized[i] = tokenize_request(requests[i], tokenizer_, window_);
-          check(tokenized[i]);
+          tokenized[i] = tokenize_request(requests[i], *tokenizer_, window_);
+          for (const Passage& passage : tokenized[i].passages) check(passage, requests[i].origin);
         });
     auto stream = std::make_shared<ResultStream<ScoreResult>>(requests.size());
-    engine_.submit(ScoreJob(std::move(tokenized), stream));
+    const std::vector<size_t> cuts = cut_evenly(tokenized, replicas_.size());
+    for (size_t part = 0; part < replicas_.size(); ++part) {
+      if (cuts[part] == cuts[part + 1]) continue;
+      const auto at = [&](size_t index) { return std::make_move_iterator(tokenized.data() + index); };
+      next_replica().submit(
+          std::make_unique<ScoreJob>(std::vector(at(cuts[part]), at(cuts[part + 1])), cuts[part], stream));
+    }
+    return stream;
+  }
+
+  DecodeStream decode(const std::vector<DecodeRequest>& requests) override {
+    size_t tokens = 0;
+    for (const DecodeRequest& request : requests) {
+      const Passage passage{.context = request.prompt, .to_decode = request.tokens};
+      if (request.prompt.empty() || request.tokens == 0 || passage.tokens_fed() > window_) {
+        throw bad_input({},
+                        fmt::format("cannot decode {} tokens after a prompt of {}", request.tokens,
+                                    request.prompt.size()),
+                        fmt::format("Make each at least 1, and keep them within the window of {}.", window_));
+      }
+      check(passage, {});
+      tokens += request.tokens;
+    }
+    auto stream = std::make_shared<ResultStream<DecodedToken>>(tokens);
+    for (size_t i = 0; i < requests.size(); ++i)
+      next_replica().submit(std::make_unique<DecodeJob>(requests[i], i, stream));
     return stream;
   }
 
   ModelIdentity identity() const override {
-    std::vector<std::string> names = checkpoint_.file_names();
-    for (const char* name :
-         {"config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"}) {
-      if (files_.find(name)) names.emplace_back(name);
+    const ModelFiles& files = source_.files();
+    std::vector<std::string> names = {"config.json"};
+    if (const auto& checkpoint = source_.checkpoint()) {
+      names.insert(names.end(), checkpoint->file_names().begin(), checkpoint->file_names().end());
+      for (const char* name : {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"}) {
+        if (files.find(name)) names.emplace_back(name);
+      }
     }
     std::vector<std::string> digests(names.size());
-    ThreadPool(threads_).for_each(names.size(),
-                                  [&](size_t i, size_t /*worker*/) { digests[i] = files_.digest(names[i]); });
+    ThreadPool(threads()).for_each(names.size(),
+                                   [&](size_t i, size_t /*worker*/) { digests[i] = files.digest(names[i]); });
 
-    ModelIdentity identity{.name = files_.name(),
-                           .revision = files_.revision(),
-                           .family = std::string(family_.model_type),
-                           .device = "cpu",
-                           .instruction_set = std::string(kernels_.instruction_set),
-                           .precision = "fp32",
-                           .window = window_};
+    ModelIdentity identity{.name = files.name(),
+                           .revision = files.revision(),
+                           .family = std::string(source_.family()),
+                           .tensor_parallel = options_.tensor_parallel,
+                           .window = window_,
+                           .vocabulary = architecture().vocabulary,
+                           .replicas = replicas_.size(),
+                           .batch_tokens = limits_.batch_tokens,
+                           .cache_tokens = limits_.cache_tokens};
+    platform_->describe(identity);
     for (size_t i = 0; i < names.size(); ++i) identity.digests[names[i]] = digests[i];
     return identity;
   }
 
-  Work work() const override { return engine_.work(); }
+  Work work() const override {
+    Work total;
+    for (const EngineThread& replica : replicas_) {
+      const Work own = replica.work();
+      total = {total.tokens_requested + own.tokens_requested, total.tokens_planned + own.tokens_planned,
+               total.tokens_computed + own.tokens_computed};
+    }
+    return total;
+  }
 
  private:
-  size_t choose_window(const EngineOptions& options) const {
-    const size_t window = options.max_length.value_or(architecture_.window);
-    if (window > architecture_.window) {
+  const Architecture& architecture() const { return source_.whole().architecture; }
+  size_t threads() const { return options_.threads.value_or(usable_cores()); }
+  EngineThread& next_replica() { return replicas_[turn_++ % replicas_.size()]; }
+
+  size_t choose_window() const {
+    const size_t window = options_.max_length.value_or(architecture().window);
+    if (window > architecture().window) {
       throw bad_input({"--max-length"}, fmt::format("{} is more than the model's window", window),
-                      fmt::format("Ask for at most {}.", architecture_.window));
+                      fmt::format("Ask for at most {}.", architecture().window));
     }
     return window;
   }
 
-  SchedulerLimits choose_limits(const EngineOptions& options) const {
-    // One full window, with room for a batch of short branches beside it.
-    const size_t ample = window_ + kIdleTokens + 4 * options.batch_tokens;
-    const MemoryNeeds needs{weights_.bytes(), cpu::workspace_bytes(architecture_, options.batch_tokens),
-                            cpu::cache_bytes_per_token(architecture_)};
+  SchedulerLimits choose_limits() const {
+    if (options_.tensor_parallel > most_ranks(architecture())) {
+      throw bad_input({"--tp"},
+                      fmt::format("{} ranks cannot share {} query heads", options_.tensor_parallel,
+                                  architecture().attention.heads),
+                      fmt::format("Ask for at most {}.", most_ranks(architecture())));
+    }
+    // One full window, with room beside it for two batches of short branches.
+    const size_t batch_tokens = platform_->batch_tokens();
+    const size_t ample = window_ + kIdleTokens + 8 * batch_tokens;
     SchedulerLimits limits{
-        options.batch_tokens,
-        budget_cache_tokens(files_.name(), needs, usable_memory(), options.cache_tokens, ample), kIdleTokens};
-    if (architecture_.rope) limits.long_rope_after = architecture_.rope->long_after;
+        batch_tokens, budget_cache_tokens(source_, *platform_, options_.cache_tokens, ample), kIdleTokens};
+    if (const auto& rope = architecture().rope) limits.long_rope_after = rope->long_after;
     return limits;
   }
 
-  void check(const TokenizedRequest& request) const {
-    for (const Passage& passage : request.passages) {
-      if (passage.tokens_fed() > limits_.cache_tokens) {
-        throw bad_input(request.origin,
-                        fmt::format("this needs {} tokens in the KV cache, which holds {}",
-                                    passage.tokens_fed(), limits_.cache_tokens),
-                        "Raise --cache-tokens, or cut long prompts with --max-length.");
-      }
+  void check(const Passage& passage, const Place& origin) const {
+    if (passage.tokens_fed() > limits_.cache_tokens) {
+      throw bad_input(origin,
+                      fmt::format("this needs {} tokens in the KV cache, which holds {}",
+                                  passage.tokens_fed(), limits_.cache_tokens),
+                      "Raise --cache-tokens, or cut long prompts with --max-length.");
     }
-    for (const std::vector<Token>& tokens : request.storage) {
-      const auto largest = std::max_element(tokens.begin(), tokens.end());
-      if (static_cast<size_t>(*largest) >= architecture_.vocabulary) {
-        throw bad_input(request.origin,
-                        fmt::format("the tokenizer gives token {}, but the model knows only {} tokens",
-                                    *largest, architecture_.vocabulary),
-                        "Check that tokenizer.json and the weights belong to the same model.");
-      }
+    for (const std::span<const Token> tokens : {passage.context, passage.continuation}) {
+      const auto foreign = std::ranges::find_if(
+          tokens, [&](Token token) { return static_cast<size_t>(token) >= architecture().vocabulary; });
+      if (foreign == tokens.end()) continue;
+      throw bad_input(origin,
+                      fmt::format("this has token {}, but the model knows only {} tokens", *foreign,
+                                  architecture().vocabulary),
+                      "Check that tokenizer.json and the weights belong to the same model.");
     }
   }
 
-  std::unique_ptr<Transformer> load() const {
-    return std::make_unique<Transformer>(
-        architecture_, weights_, cpu::make_backend(architecture_, kernels_, threads_), limits_.batch_tokens,
-        limits_.cache_tokens, [this] { checkpoint_.release_pages(); });
-  }
-
-  cpu::Kernels kernels_;
-  size_t threads_;
-  ModelFiles files_;
-  Field config_;
-  const Family& family_;
-  Architecture architecture_;
+  EngineOptions options_;
+  std::unique_ptr<Platform> platform_;
+  ModelSource source_;
   size_t window_;
-  ModelTokenizer tokenizer_;
-  Checkpoint checkpoint_;
-  WeightSources weights_;
   SchedulerLimits limits_;
-  EngineThread engine_;
+  std::optional<ModelTokenizer> tokenizer_;
+  std::atomic<size_t> turn_ = 0;
+  std::deque<EngineThread> replicas_;
 };
 
 }  // namespace

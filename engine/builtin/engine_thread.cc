@@ -4,8 +4,8 @@
 
 namespace assay {
 
-EngineThread::EngineThread(const SchedulerLimits& limits, Loader load)
-    : load_(std::move(load)), scheduler_(limits), thread_([this] { run(); }) {}
+EngineThread::EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start)
+    : rank_count_(ranks), start_(std::move(start)), scheduler_(limits), thread_([this] { run(); }) {}
 
 EngineThread::~EngineThread() {
   {
@@ -16,10 +16,10 @@ EngineThread::~EngineThread() {
   thread_.join();
 }
 
-void EngineThread::submit(ScoreJob job) {
+void EngineThread::submit(std::unique_ptr<Job> job) {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(failure_);
-  for (const Passage& passage : job.passages())
+  for (const Passage& passage : job->passages())
     work_.tokens_requested += static_cast<int64_t>(passage.tokens_fed());
   inbox_.push_back(std::move(job));
   wake_.notify_one();
@@ -33,19 +33,20 @@ Work EngineThread::work() const {
 void EngineThread::run() {
   try {
     while (admit_jobs()) {
-      if (!scheduler_.idle()) step();
+      if (!scheduler_.idle()) advance();
     }
     throw run_failure({}, "the model was closed before it had answered",
                       "Keep it open until its streams end.");
   } catch (...) {
     fail_jobs(std::current_exception());
   }
+  ranks_.reset();
 }
 
 // Waits until there is something to do. Returns false when it is time to stop.
 bool EngineThread::admit_jobs() {
   std::erase_if(jobs_, [&](const auto& entry) {
-    const bool over = entry.second.over();
+    const bool over = entry.second->over();
     if (over) scheduler_.cancel(entry.first);
     return over;
   });
@@ -54,34 +55,35 @@ bool EngineThread::admit_jobs() {
   wake_.wait(lock, [&] { return stopping_ || !inbox_.empty() || !scheduler_.idle(); });
   if (stopping_) return false;
   const JobId first_new = next_job_;
-  for (ScoreJob& job : std::exchange(inbox_, {})) jobs_.emplace(next_job_++, std::move(job));
+  for (std::unique_ptr<Job>& job : std::exchange(inbox_, {})) jobs_.emplace(next_job_++, std::move(job));
   lock.unlock();
 
   size_t planned = 0;
-  for (JobId id = first_new; id < next_job_; ++id) planned += scheduler_.add(id, jobs_.at(id).passages());
+  for (JobId id = first_new; id < next_job_; ++id) planned += scheduler_.add(id, jobs_.at(id)->passages());
   lock.lock();
   work_.tokens_planned += static_cast<int64_t>(planned);
   return true;
 }
 
-void EngineThread::step() {
-  if (!transformer_) transformer_ = load_();
-  const Step& step = scheduler_.plan();
-  const StepResult result = transformer_->forward(step);
+void EngineThread::advance() {
+  if (!ranks_) ranks_ = std::make_unique<RankGroup>(rank_count_, start_);
+  // One step to compute and one in hand. More would only make new arrivals wait.
+  if (auto next = scheduler_.steps_under_way() < 2 ? scheduler_.plan() : nullptr) return ranks_->submit(next);
+
+  const Step& step = scheduler_.oldest();
+  const StepResult result = merge_shards(step, ranks_->collect());
   {
     const std::lock_guard lock(mutex_);
     work_.tokens_computed += std::ssize(step.rows);
   }
-  for (const Scheduler::Finished& finished : scheduler_.complete(result)) {
-    jobs_.at(finished.job).record(finished.passage, finished.score);
-  }
+  for (const Scheduler::News& news : scheduler_.complete(result)) jobs_.at(news.job)->record(news.answer);
 }
 
 void EngineThread::fail_jobs(const std::exception_ptr& failure) {
   const std::lock_guard lock(mutex_);
   failure_ = failure;
-  for (auto& [id, job] : jobs_) job.fail(failure);
-  for (ScoreJob& job : inbox_) job.fail(failure);
+  for (auto& [id, job] : jobs_) job->fail(failure);
+  for (std::unique_ptr<Job>& job : inbox_) job->fail(failure);
 }
 
 }  // namespace assay

@@ -7,42 +7,43 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/builtin/score_job.h"
-#include "engine/model/transformer.h"
+#include "engine/api/language_model.h"
+#include "engine/builtin/job.h"
+#include "engine/parallel/rank_group.h"
 #include "engine/schedule/scheduler.h"
 
 namespace assay {
 
-// The loop that drives a model: admit jobs, plan a step, run it, hand out results.
+// The loop that drives one replica of a model: admit jobs, plan the next step while the last one runs, and
+// hand out results.
 class EngineThread {
  public:
-  // The model is loaded when the first work comes, so that a mistake in the input costs no loading time.
-  using Loader = std::function<std::unique_ptr<Transformer>()>;
-
-  EngineThread(const SchedulerLimits& limits, Loader load);
+  // The ranks are started when the first work comes, so that a mistake in the input costs no loading time.
+  EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start);
   EngineThread(const EngineThread&) = delete;
   EngineThread& operator=(const EngineThread&) = delete;
   ~EngineThread();
 
-  void submit(ScoreJob job);
+  void submit(std::unique_ptr<Job> job);
   Work work() const;
 
  private:
   void run();
   bool admit_jobs();
-  void step();
+  void advance();
   void fail_jobs(const std::exception_ptr& failure);
 
   // Only the engine's thread touches these.
-  Loader load_;
-  std::unique_ptr<Transformer> transformer_;
+  size_t rank_count_;
+  RankGroup::Starter start_;
+  std::unique_ptr<RankGroup> ranks_;
   Scheduler scheduler_;
-  std::map<JobId, ScoreJob> jobs_;
+  std::map<JobId, std::unique_ptr<Job>> jobs_;
   JobId next_job_ = 0;
 
   mutable std::mutex mutex_;
   std::condition_variable wake_;
-  std::vector<ScoreJob> inbox_;
+  std::vector<std::unique_ptr<Job>> inbox_;
   Work work_;
   bool stopping_ = false;
   std::exception_ptr failure_;

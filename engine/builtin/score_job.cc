@@ -1,39 +1,39 @@
 #include "engine/builtin/score_job.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace assay {
 
-ScoreJob::ScoreJob(std::vector<TokenizedRequest> requests, const ScoreStream& stream)
-    : requests_(std::move(requests)), unanswered_(requests_.size()), stream_(stream) {
+ScoreJob::ScoreJob(std::vector<TokenizedRequest> requests, size_t first_index, const ScoreStream& stream)
+    : requests_(std::move(requests)),
+      first_index_(first_index),
+      unanswered_(requests_.size()),
+      stream_(stream) {
   for (size_t request = 0; request < requests_.size(); ++request) {
     const std::vector<Passage>& own = requests_[request].passages;
     first_passage_.push_back(passages_.size());
     unscored_.push_back(own.size());
     passages_.insert(passages_.end(), own.begin(), own.end());
-    if (own.empty()) answer(request);
+    if (own.empty()) send(request);
   }
   scores_.resize(passages_.size());
 }
 
-void ScoreJob::record(size_t passage, const PassageScore& score) {
-  const size_t request = std::ranges::upper_bound(first_passage_, passage) - first_passage_.begin() - 1;
-  if (!std::isfinite(score.loglikelihood)) {
-    throw run_failure(requests_[request].origin, "the model's output for this is not a finite number",
-                      "Check the checkpoint for NaN or infinite weights.");
-  }
-  scores_[passage] = score;
-  if (--unscored_[request] == 0) answer(request);
+void ScoreJob::record(const Answer& answer) {
+  const size_t request =
+      std::ranges::upper_bound(first_passage_, answer.passage) - first_passage_.begin() - 1;
+  expect_finite(answer, requests_[request].origin);
+  scores_[answer.passage] = answer;
+  if (--unscored_[request] == 0) send(request);
 }
 
-void ScoreJob::answer(size_t request) {
+void ScoreJob::send(size_t request) {
   const TokenizedRequest& asked = requests_[request];
-  ScoreResult result{request, std::vector<double>(asked.continuations),
+  ScoreResult result{first_index_ + request, std::vector<double>(asked.continuations),
                      std::vector<bool>(asked.continuations, true), asked.truncated};
   // A document's windows are added in their own order, not in the order that they finished.
   for (size_t i = 0; i < asked.owners.size(); ++i) {
-    const PassageScore& score = scores_[first_passage_[request] + i];
+    const Answer& score = scores_[first_passage_[request] + i];
     result.loglikelihoods[asked.owners[i]] += score.loglikelihood;
     if (!score.greedy) result.greedy[asked.owners[i]] = false;
   }

@@ -90,4 +90,22 @@ TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokeni
   return tokenized;
 }
 
+std::vector<size_t> cut_evenly(const std::vector<TokenizedRequest>& requests, size_t runs) {
+  std::vector<size_t> work_before = {0};
+  std::span<const Token> previous;
+  for (const TokenizedRequest& request : requests) {
+    size_t& work = work_before.emplace_back(work_before.back());
+    for (const Passage& passage : request.passages) {
+      work += passage.tokens_fed() + 1 -
+              (std::ranges::mismatch(passage.context, previous).in2 - previous.begin());
+      previous = passage.context;
+    }
+  }
+  std::vector<size_t> cuts(runs + 1, requests.size());
+  for (size_t run = 0; run < runs; ++run) {
+    cuts[run] = std::ranges::lower_bound(work_before, work_before.back() * run / runs) - work_before.begin();
+  }
+  return cuts;
+}
+
 }  // namespace assay

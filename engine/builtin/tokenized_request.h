@@ -23,4 +23,8 @@ struct TokenizedRequest {
 TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokenizer& tokenizer,
                                   size_t window);
 
+// Where to cut the requests into runs of about equal work, from 0 to their count. Neighbours share the most,
+// so they stay together.
+std::vector<size_t> cut_evenly(const std::vector<TokenizedRequest>& requests, size_t runs);
+
 }  // namespace assay

@@ -4,12 +4,11 @@
 #include <span>
 #include <vector>
 
+#include "base/arithmetic.h"
+
 namespace assay::cpu {
 
 constexpr size_t kCacheLine = 64;
-
-constexpr size_t divide_up(size_t size, size_t unit) { return (size + unit - 1) / unit; }
-constexpr size_t round_up(size_t size, size_t unit) { return divide_up(size, unit) * unit; }
 
 // Hands out zeroed memory, aligned to a cache line, that lasts as long as the arena. A page costs nothing
 // until it is touched.

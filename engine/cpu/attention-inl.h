@@ -65,6 +65,18 @@ HWY_INLINE void accumulate(Vector (&sums)[kHeight][kVectors], const float* colum
   }
 }
 
+// cap × tanh(score / cap)
+template <size_t kHeight, size_t kVectors>
+HWY_INLINE void soft_cap(Vector (&scores)[kHeight][kVectors], float cap) {
+  ASSAY_UNROLLED
+  for (size_t i = 0; i < kHeight * kVectors; ++i) {
+    Vector& score = scores[i / kVectors][i % kVectors];
+    const Vector small = exp_of_negative(hn::Mul(hn::Abs(score), splat(-2 / cap)));
+    score =
+        hn::CopySign(hn::Div(hn::NegMulAdd(small, splat(cap), splat(cap)), hn::Add(splat(1), small)), score);
+  }
+}
+
 // Attention for up to kVectors × kLanes of the queries that read one KV head, counted token by token.
 template <size_t kVectors>
 class QueryTile {
@@ -76,7 +88,8 @@ class QueryTile {
         kv_head_(kv_head),
         first_(first),
         count_(count),
-        group_(problem.shape.heads / problem.shape.kv_heads),
+        first_head_(problem.shape.first_reader(kv_head)),
+        group_(problem.shape.first_reader(kv_head + 1) - first_head_),
         head_size_(problem.shape.head_size) {}
 
   void attend(const Rows& out) {
@@ -89,7 +102,7 @@ class QueryTile {
 
     for (size_t lane = 0; lane < count_; ++lane) {
       const float* query = head_of(problem_.queries, lane);
-      for (size_t d = 0; d < head_size_; ++d) queries_[d * kQueries + lane] = query[d] * problem_.scale;
+      for (size_t d = 0; d < head_size_; ++d) queries_[d * kQueries + lane] = query[d] * problem_.rule.scale;
     }
     scratch_.values.clear();
     for (const VisibleSpan& visible : scratch_.visible) score_span(visible);
@@ -107,7 +120,7 @@ class QueryTile {
   size_t row_of(size_t lane) const { return (first_ + lane) / group_; }
 
   float* head_of(const Rows& rows, size_t lane) const {
-    return rows[row_of(lane)] + (kv_head_ * group_ + (first_ + lane) % group_) * head_size_;
+    return rows[row_of(lane)] + (first_head_ + (first_ + lane) % group_) * head_size_;
   }
 
   size_t keys_in(const VisibleSpan& visible) const {
@@ -121,14 +134,16 @@ class QueryTile {
     visible.clear();
     for (size_t lane = 0; lane < count_; ++lane) {
       const StepRow& row = problem_.rows[row_of(lane)];
+      const int32_t last = problem_.causal ? row.position : row.position + problem_.rule.window - 1;
+      first_position_[lane] = static_cast<float>(row.position - problem_.rule.window + 1);
       for (int32_t span = row.span; span != Span::kNoParent; span = problem_.spans[span].parent) {
         auto entry = std::ranges::lower_bound(visible, span, {}, &VisibleSpan::span);
         if (entry == visible.end() || entry->span != span) {
           entry = visible.insert(entry, {span, -1});
           entry->last_position.fill(-1);
         }
-        entry->last_position[lane] = static_cast<float>(row.position);
-        entry->last_seen = std::max(entry->last_seen, row.position);
+        entry->last_position[lane] = static_cast<float>(last);
+        entry->last_seen = std::max(entry->last_seen, last);
       }
     }
     size_t keys = 0;
@@ -155,14 +170,18 @@ class QueryTile {
       }
       accumulate(sums, queries_, head_size_, [&](size_t i, size_t d) HWY_ATTR { return keys[i][d]; });
 
+      if (problem_.rule.cap > 0) soft_cap(sums, problem_.rule.cap);
+
       const auto first_position = static_cast<float>(span.first_position + first);
       ASSAY_UNROLLED
       for (size_t v = 0; v < kVectors; ++v) {
         const Vector reach = hn::Sub(load(&visible.last_position[v * kLanes]), splat(first_position));
+        const Vector start = hn::Sub(load(&first_position_[v * kLanes]), splat(first_position));
         Vector largest = load(&largest_[v * kLanes]);
         ASSAY_UNROLLED
         for (size_t i = 0; i < kTileHeight; ++i) {
-          const auto hidden = hn::Lt(reach, splat(static_cast<float>(i)));
+          const Vector key = splat(static_cast<float>(std::min(i, slots.size() - 1 - first)));
+          const auto hidden = hn::Or(hn::Lt(reach, key), hn::Lt(key, start));
           const Vector score = hn::IfThenElse(hidden, splat(-kInfinity), sums[i][v]);
           largest = hn::Max(largest, score);
           store(score, scores + (first + i) * kQueries + v * kLanes);
@@ -215,12 +234,14 @@ class QueryTile {
   size_t kv_head_;
   size_t first_;
   size_t count_;
-  size_t group_;  // query heads per KV head
+  size_t first_head_;
+  size_t group_;  // query heads that read this KV head
   size_t head_size_;
 
-  float* queries_ = nullptr;  // [dimension][query]
-  float* outputs_ = nullptr;  // [dimension][query]
-  float* scores_ = nullptr;   // [key][query]
+  float* queries_ = nullptr;                      // [dimension][query]
+  float* outputs_ = nullptr;                      // [dimension][query]
+  float* scores_ = nullptr;                       // [key][query]
+  std::array<float, kQueries> first_position_{};  // that each query may see
   std::array<float, kQueries> largest_{};
   std::array<float, kQueries> total_{};
 };
@@ -236,12 +257,15 @@ inline void attend_tile(const AttentionProblem& problem, size_t kv_head, size_t 
 }
 
 inline void attend(const AttentionProblem& problem, const Rows& out, ThreadPool& pool) {
-  const size_t queries = problem.rows.size() * problem.shape.heads / problem.shape.kv_heads;
-  const size_t tiles = divide_up(queries, kMostQueries);
+  const AttentionShape& shape = problem.shape;
+  const size_t tiles = divide_up(problem.rows.size() * shape.group, kMostQueries);
   // Head by head, so that one head's keys and values stay in L2 from tile to tile.
-  pool.for_each(problem.shape.kv_heads * tiles, [&](size_t task, size_t /*worker*/) {
+  pool.for_each(shape.kv_heads * tiles, [&](size_t task, size_t /*worker*/) {
+    const size_t kv_head = task / tiles;
+    const size_t queries =
+        problem.rows.size() * (shape.first_reader(kv_head + 1) - shape.first_reader(kv_head));
     const size_t first = task % tiles * kMostQueries;
-    attend_tile(problem, task / tiles, first, std::min(kMostQueries, queries - first), out);
+    if (first < queries) attend_tile(problem, kv_head, first, std::min(kMostQueries, queries - first), out);
   });
 }
 

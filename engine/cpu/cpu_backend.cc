@@ -1,6 +1,7 @@
 #include "engine/cpu/cpu_backend.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace assay::cpu {
 namespace {
@@ -10,11 +11,6 @@ constexpr size_t kLogitRows = 96;
 // Enough rows to be worth handing to another thread.
 constexpr size_t kRowsPerTask = 16;
 
-template <class Handle, class Content>
-struct Held final : Handle {
-  explicit Held(Content held) : content(std::move(held)) {}
-  Content content;
-};
 using HeldMatrix = Held<Matrix, PackedMatrix>;
 using HeldNorm = Held<Norm, NormWeights>;
 using HeldCache = Held<KvCache, KvLayer>;
@@ -26,13 +22,15 @@ const KvLayer& open(const KvCache& cache) { return static_cast<const HeldCache&>
 
 class CpuBackend final : public Backend {
  public:
-  CpuBackend(const Architecture& architecture, const Kernels& kernels, size_t threads)
+  CpuBackend(const Architecture& architecture, const Setup& setup)
       : architecture_(architecture),
-        kernels_(kernels),
-        pool_(threads),
+        kernels_(setup.kernels),
+        batch_tokens_(setup.batch_tokens),
+        seat_(setup.seat),
+        pool_(setup.threads),
         logits_(allocate_rows(dense_, kLogitRows, architecture.vocabulary)) {}
 
-  std::unique_ptr<Matrix> load(const MatrixSource& source) override {
+  std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse /*use*/) override {
     return std::make_unique<HeldMatrix>(pack(source, kernels_.panel_width, dense_, pool_));
   }
 
@@ -49,8 +47,8 @@ class CpuBackend final : public Backend {
         KvLayer{sparse_.allocate<float>(floats), sparse_.allocate<float>(floats), slots, shape().head_size});
   }
 
-  std::unique_ptr<Activations> make_activations(size_t max_rows, size_t width) override {
-    return std::make_unique<HeldRows>(allocate_rows(dense_, max_rows, width));
+  std::unique_ptr<Activations> make_activations(size_t width) override {
+    return std::make_unique<HeldRows>(allocate_rows(dense_, batch_tokens_, width));
   }
 
   void begin(const Step& step) override {
@@ -62,6 +60,8 @@ class CpuBackend final : public Backend {
       architecture_.rope->turn_at(rows_[row].position, rows_[row].long_rope, turn(row));
     });
   }
+
+  ShardResult finish() override { return std::exchange(result_, {}); }
 
   void keep_scored_rows(Activations& residual, Activations& normed) override {
     // The scored rows ascend, so moving each one up overwrites none that is still needed.
@@ -79,11 +79,12 @@ class CpuBackend final : public Backend {
   void embed(const Matrix& tokens, const Matrix* positions, Activations& out) override {
     const Rows embedded = rows_of(out);
     for_each_row([&](size_t row) {
-      const TensorView token = open(tokens).row(rows_[row].token);
-      for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] = token.at(i);
-      if (positions == nullptr) return;
-      const TensorView position = open(*positions).row(rows_[row].position);
-      for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] += position.at(i);
+      const auto add = [&](const TensorView& entry) {
+        for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] += entry.at(i);
+      };
+      std::fill_n(embedded[row], embedded.width, 0.0F);
+      if (const auto token = own_index(rows_[row].token)) add(open(tokens).row(*token));
+      if (positions != nullptr) add(open(*positions).row(rows_[row].position));
     });
   }
 
@@ -108,6 +109,22 @@ class CpuBackend final : public Backend {
     });
   }
 
+  // Each rank adds up a share of the rows for all.
+  void all_reduce(Activations& rows) override {
+    if (seat_.ranks == 1) return;
+    const Rows own = rows_of(rows);
+    const std::vector<float*> parts = seat_.rendezvous->share(seat_.rank, own.data);
+    for_each_row([&](size_t row) {
+      if (row * seat_.ranks / own.count != seat_.rank) return;
+      const size_t offset = row * own.stride;
+      for (float* part : std::span(parts).subspan(1))
+        kernels_.add(part + offset, parts[0] + offset, own.width);
+      for (float* part : std::span(parts).subspan(1))
+        std::copy_n(parts[0] + offset, own.width, part + offset);
+    });
+    seat_.rendezvous->meet(seat_.rank);
+  }
+
   void write_cache(Activations& keys_values, KvCache& cache) override {
     const size_t size = shape().head_size;
     for_each_row([&](size_t row) {
@@ -121,20 +138,34 @@ class CpuBackend final : public Backend {
     });
   }
 
-  void attend(Activations& queries, const KvCache& cache, float scale, Activations& out) override {
+  void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
+              Activations& out) override {
     for_each_row([&](size_t row) { rotate_heads(row, rows_of(queries)[row], shape().heads); });
-    kernels_.attend({shape(), scale, rows_of(queries), rows_, step_->spans, step_->key_slots, open(cache)},
+    kernels_.attend({shape(), rule, rows_of(queries), rows_, step_->spans, step_->key_slots, open(cache),
+                     architecture_.causal},
                     rows_of(out), pool_);
   }
 
-  StepResult predict(const Activations& normed, const Matrix& head) override {
-    StepResult result{std::vector<float>(step_->targets.size()), std::vector<Token>(rows_.size())};
+  void predict(const Activations& normed, const Matrix& head) override {
+    result_ = {std::vector<Softmax>(rows_.size()), std::vector<float>(step_->targets.size())};
     for (size_t first = 0; first < rows_.size(); first += kLogitRows) {
       const size_t count = std::min(kLogitRows, rows_.size() - first);
       kernels_.multiply(rows_of(normed).slice(first, count), open(head), logits_, pool_);
-      pool_.for_each(count, [&](size_t i, size_t /*worker*/) { read_logits(logits_[i], first + i, result); });
+      pool_.for_each(count, [&](size_t i, size_t /*worker*/) { read_logits(logits_[i], first + i); });
     }
-    return result;
+  }
+
+  void write(std::span<const float> values, Activations& rows) override {
+    const Rows to = rows_of(rows);
+    for (size_t row = 0; row < to.count; ++row) std::copy_n(&values[row * to.width], to.width, to[row]);
+  }
+
+  std::vector<float> read(const Activations& rows) override {
+    const Rows from = rows_of(rows);
+    std::vector<float> values;
+    for (size_t row = 0; row < from.count; ++row)
+      values.insert(values.end(), from[row], from[row] + from.width);
+    return values;
   }
 
  private:
@@ -161,19 +192,27 @@ class CpuBackend final : public Backend {
     for (size_t head = 0; head < count; ++head) kernels_.rotate(turn(row), heads + head * shape().head_size);
   }
 
-  void read_logits(const float* logits, size_t row, StepResult& result) const {
-    const Softmax softmax = kernels_.softmax(logits, logits_.width);
-    result.likeliest[row] = softmax.likeliest;
+  // Where a token stands in this shard's part of the vocabulary, if it is there.
+  std::optional<size_t> own_index(Token token) const {
+    const size_t index = token - architecture_.first_token;
+    return index < architecture_.vocabulary ? std::optional(index) : std::nullopt;
+  }
+
+  void read_logits(const float* logits, size_t row) {
+    result_.softmaxes[row] = kernels_.softmax(logits, logits_.width);
+    result_.softmaxes[row].likeliest += static_cast<Token>(architecture_.first_token);
     const std::vector<Target>& targets = step_->targets;
     auto target = std::ranges::lower_bound(targets, static_cast<int32_t>(row), {}, &Target::scored_row);
     for (; target != targets.end() && target->scored_row == static_cast<int32_t>(row); ++target) {
-      result.log_probabilities[target - targets.begin()] =
-          (logits[target->token] - softmax.max) - softmax.log_sum;
+      if (const auto index = own_index(target->token))
+        result_.target_logits[target - targets.begin()] = logits[*index];
     }
   }
 
   Architecture architecture_;
   Kernels kernels_;
+  size_t batch_tokens_;
+  Seat seat_;
   ThreadPool pool_;
   Arena dense_{Arena::Pages::huge};
   Arena sparse_{Arena::Pages::small};
@@ -182,24 +221,24 @@ class CpuBackend final : public Backend {
   const Step* step_ = nullptr;
   std::vector<StepRow> rows_;  // the step's, or only its scored ones
   std::vector<float> turns_;   // their rotary cosines and sines, which every layer uses
+  ShardResult result_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Kernels& kernels,
-                                      size_t threads) {
-  return std::make_unique<CpuBackend>(architecture, kernels, threads);
+std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup) {
+  return std::make_unique<CpuBackend>(architecture, setup);
 }
 
-size_t cache_bytes_per_token(const Architecture& architecture) {
-  return architecture.layers * 2 * architecture.attention.key_width() * sizeof(float);
-}
-
-size_t workspace_bytes(const Architecture& architecture, size_t batch_tokens) {
-  const AttentionShape& shape = architecture.attention;
-  const size_t per_token =
-      3 * (architecture.hidden + architecture.mlp) + 2 * (shape.query_width() + shape.key_width());
-  return (batch_tokens * per_token + kLogitRows * architecture.vocabulary) * sizeof(float);
+MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
+                         size_t batch_tokens) {
+  MemoryNeeds needs;
+  for (const MatrixSource& matrix : matrices) needs.weights += matrix.bytes();
+  needs.workspace =
+      (batch_tokens * architecture.activations_per_token() + kLogitRows * architecture.vocabulary) *
+      sizeof(float);
+  needs.per_cached_token = architecture.cached_per_token() * sizeof(float);
+  return needs;
 }
 
 }  // namespace assay::cpu

@@ -2,18 +2,23 @@
 
 #include <memory>
 
-#include "engine/backend/architecture.h"
 #include "engine/backend/backend.h"
+#include "engine/backend/rendezvous.h"
 #include "engine/cpu/kernels.h"
 
 namespace assay::cpu {
 
-// fp32 arithmetic and an fp32 cache, over weights in their stored width.
-std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Kernels& kernels,
-                                      size_t threads);
+struct Setup {
+  Kernels kernels;
+  size_t threads = 1;
+  size_t batch_tokens = 0;
+  Seat seat;
+};
 
-// What that back end needs beside the weights.
-size_t cache_bytes_per_token(const Architecture& architecture);
-size_t workspace_bytes(const Architecture& architecture, size_t batch_tokens);
+// fp32 arithmetic and an fp32 cache, over weights in their stored width.
+std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup);
+
+MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
+                         size_t batch_tokens);
 
 }  // namespace assay::cpu

@@ -33,19 +33,13 @@ struct KvLayer {
 
 struct AttentionProblem {
   AttentionShape shape;
-  float scale = 1;
+  AttentionRule rule;
   Rows queries;
   std::span<const StepRow> rows;  // one per row of `queries`
   std::span<const Span> spans;
   std::span<const Slot> key_slots;
   KvLayer cache;
-};
-
-// log p(token) = (logit - max) - log_sum.
-struct Softmax {
-  float max = 0;
-  float log_sum = 0;
-  Token likeliest = 0;
+  bool causal = true;
 };
 
 // The kernels of one instruction set. Those that take a pool share out a whole batch; the others work on one

@@ -12,7 +12,9 @@ std::vector<Slot> slots_seen_by(const StepRow& row, const AttentionProblem& prob
   std::vector<Slot> slots;
   for (int32_t index = row.span; index != Span::kNoParent; index = problem.spans[index].parent) {
     const Span& span = problem.spans[index];
-    for (int32_t key = 0; key < span.key_count && span.first_position + key <= row.position; ++key) {
+    for (int32_t key = 0; key < span.key_count; ++key) {
+      const int32_t distance = row.position - (span.first_position + key);
+      if ((problem.causal && distance < 0) || std::abs(distance) >= problem.rule.window) continue;
       slots.push_back(problem.key_slots[span.first_key + key]);
     }
   }
@@ -35,16 +37,18 @@ Doubles multiply(std::span<const float> row, const MatrixSource& matrix) {
 }
 
 Doubles attend(const AttentionProblem& problem, size_t row) {
-  const auto [heads, kv_heads, size] = problem.shape;
+  const auto [heads, kv_heads, size, group, skipped] = problem.shape;
+  const AttentionRule& rule = problem.rule;
   const std::vector<Slot> slots = slots_seen_by(problem.rows[row], problem);
   Doubles out(heads * size);
   for (size_t head = 0; head < heads; ++head) {
-    const size_t kv_head = head / (heads / kv_heads);
+    const size_t kv_head = (head + skipped) / group;
     const float* query = problem.queries[row] + head * size;
     Doubles scores(slots.size());
     for (size_t key = 0; key < slots.size(); ++key) {
-      scores[key] = problem.scale *
-                    std::inner_product(query, query + size, problem.cache.key(kv_head, slots[key]), 0.0);
+      scores[key] =
+          rule.scale * std::inner_product(query, query + size, problem.cache.key(kv_head, slots[key]), 0.0);
+      if (rule.cap > 0) scores[key] = rule.cap * std::tanh(scores[key] / rule.cap);
     }
     scores = log_softmax(scores);
     for (size_t key = 0; key < slots.size(); ++key) {

@@ -72,21 +72,6 @@ TensorView Checkpoint::tensor(const std::string& name, const std::vector<size_t>
   return view;
 }
 
-MatrixSource Checkpoint::stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs,
-                               bool biased) {
-  MatrixSource matrix;
-  for (const auto& [module, outputs] : modules) {
-    matrix.parts.push_back(tensor(module + ".weight", {outputs, inputs}));
-    if (biased) matrix.biases.push_back(tensor(module + ".bias", {outputs}));
-    if (matrix.parts.back().element != matrix.element()) {
-      throw bad_input({listing_},
-                      fmt::format("'{}' and '{}' are stored in different types", modules[0].first, module),
-                      "Save the checkpoint in one type.");
-    }
-  }
-  return matrix;
-}
-
 void Checkpoint::warn_of_unused_weights() const {
   std::vector<std::string> unused;
   for (const auto& [name, tensor] : tensors_) {

@@ -7,25 +7,20 @@
 #include <vector>
 
 #include "base/files.h"
-#include "engine/backend/tensor.h"
 #include "engine/hub/model_files.h"
 #include "engine/model/safetensors.h"
+#include "engine/model/tensor_store.h"
 
 namespace assay {
 
 // A model's weights, in one safetensors file or several, mapped but not yet read.
-class Checkpoint {
+class Checkpoint final : public TensorStore {
  public:
   explicit Checkpoint(const ModelFiles& files);
 
   const std::vector<std::string>& file_names() const { return file_names_; }
-  bool has(const std::string& name) const { return tensors_.contains(name); }
-
-  // A matrix or a vector, which must have the shape that the config implies.
-  TensorView tensor(const std::string& name, const std::vector<size_t>& shape);
-
-  // Stacks the named matrices, which have `inputs` columns and the given numbers of rows.
-  MatrixSource stack(const std::vector<std::pair<std::string, size_t>>& modules, size_t inputs, bool biased);
+  bool has(const std::string& name) const override { return tensors_.contains(name); }
+  TensorView tensor(const std::string& name, const std::vector<size_t>& shape) override;
 
   // transformers too leaves out the weights that the config does not call for, but they may mean that it is
   // the wrong one.

@@ -39,8 +39,12 @@ const Family& family_of(const Field& config) {
   return family;
 }
 
-size_t size_or(const Field& config, std::string_view key, size_t fallback) {
+size_t size_or(const Field& config, std::string_view key, size_t fallback, size_t most) {
   const auto size = config.find(key);
+  if (size && static_cast<size_t>(size->integer_from(1)) > most) {
+    throw size->error(size->name() + " is over the limit of " + std::to_string(most),
+                      "Restore the model's own config.json.");
+  }
   return size ? size->integer_from(1) : fallback;
 }
 
@@ -52,7 +56,7 @@ Activation activation_or(const Field& config, std::string_view key, Activation f
 }
 
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,
-                               Checkpoint& checkpoint, WeightSources& weights) {
+                               TensorStore& checkpoint, WeightSources& weights) {
   const auto table = [&](const std::string& module) {
     return checkpoint.stack({{module, architecture.vocabulary}}, architecture.hidden, false);
   };

@@ -4,7 +4,7 @@
 
 #include "base/field.h"
 #include "engine/backend/architecture.h"
-#include "engine/model/checkpoint.h"
+#include "engine/model/tensor_store.h"
 #include "engine/model/weights.h"
 
 namespace assay {
@@ -13,7 +13,7 @@ namespace assay {
 struct Family {
   std::string_view model_type;
   Architecture (*describe)(const Field& config);
-  WeightSources (*locate)(const Field& config, const Architecture& architecture, Checkpoint& checkpoint);
+  WeightSources (*locate)(const Field& config, const Architecture& architecture, TensorStore& checkpoint);
 };
 
 extern const Family kLlama;
@@ -23,9 +23,10 @@ extern const Family kGpt2;
 const Family& family_of(const Field& config);
 
 // For the families' own use.
-size_t size_or(const Field& config, std::string_view key, size_t fallback);
+size_t size_or(const Field& config, std::string_view key, size_t fallback, size_t most = size_t{1} << 24);
+constexpr size_t kMostLayers = 1024;
 Activation activation_or(const Field& config, std::string_view key, Activation fallback);
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,
-                               Checkpoint& checkpoint, WeightSources& weights);
+                               TensorStore& checkpoint, WeightSources& weights);
 
 }  // namespace assay

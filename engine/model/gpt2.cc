@@ -13,7 +13,7 @@ Architecture describe(const Field& config) {
         .error("cross-attention is not supported", "Use a decoder-only model.");
   }
   Architecture model;
-  model.layers = size_or(config, "n_layer", 12);
+  model.layers = size_or(config, "n_layer", 12, kMostLayers);
   model.hidden = size_or(config, "n_embd", 768);
   model.mlp = size_or(config, "n_inner", 4 * model.hidden);
   model.vocabulary = size_or(config, "vocab_size", 50257);
@@ -26,7 +26,7 @@ Architecture describe(const Field& config) {
   }
   model.attention = {heads, heads, model.hidden / heads};
   if (config.boolean_or("scale_attn_weights", true)) {
-    model.score_scale = 1 / std::sqrt(static_cast<float>(model.attention.head_size));
+    model.scores.scale = 1 / std::sqrt(static_cast<float>(model.attention.head_size));
   }
   model.scale_by_depth = config.boolean_or("scale_attn_by_inverse_layer_idx", false);
 
@@ -36,11 +36,18 @@ Architecture describe(const Field& config) {
   return model;
 }
 
-MatrixSource slice_outputs(const MatrixSource& matrix, size_t first, size_t count) {
-  return {{matrix.parts[0].slice_rows(first, count)}, {matrix.biases[0].slice_rows(first, count)}};
+// Some of the thirds of a fused product, each as a part of its own.
+MatrixSource thirds(const MatrixSource& fused, std::initializer_list<size_t> indices) {
+  const size_t count = fused.outputs() / 3;
+  MatrixSource matrix;
+  for (const size_t index : indices) {
+    matrix.parts.push_back(fused.parts[0].slice_rows(index * count, count));
+    matrix.biases.push_back(fused.biases[0].slice_rows(index * count, count));
+  }
+  return matrix;
 }
 
-WeightSources locate(const Field& config, const Architecture& model, Checkpoint& checkpoint) {
+WeightSources locate(const Field& config, const Architecture& model, TensorStore& checkpoint) {
   const std::string root = checkpoint.has("ln_f.weight") ? "" : "transformer.";
   const size_t hidden = model.hidden;
   const auto norm = [&](const std::string& module) {
@@ -62,8 +69,8 @@ WeightSources locate(const Field& config, const Architecture& model, Checkpoint&
     const MatrixSource fused = matrix(layer + "attn.c_attn", hidden, 3 * hidden);
     weights.layers.push_back({
         .attention_norm = norm(layer + "ln_1"),
-        .query = slice_outputs(fused, 0, hidden),
-        .key_value = slice_outputs(fused, hidden, 2 * hidden),
+        .query = thirds(fused, {0}),
+        .key_value = thirds(fused, {1, 2}),
         .attention_out = matrix(layer + "attn.c_proj", hidden, hidden),
         .mlp_norm = norm(layer + "ln_2"),
         .mlp_in = matrix(layer + "mlp.c_fc", hidden, model.mlp),

@@ -10,22 +10,22 @@ namespace {
 
 Architecture describe(const Field& config) {
   Architecture model;
-  model.layers = size_or(config, "num_hidden_layers", 32);
+  model.layers = size_or(config, "num_hidden_layers", 32, kMostLayers);
   model.hidden = size_or(config, "hidden_size", 4096);
   model.mlp = size_or(config, "intermediate_size", 11008);
   model.vocabulary = size_or(config, "vocab_size", 32000);
   model.window = size_or(config, "max_position_embeddings", 2048);
 
-  AttentionShape& shape = model.attention;
-  shape.heads = size_or(config, "num_attention_heads", 32);
-  shape.kv_heads = size_or(config, "num_key_value_heads", shape.heads);
-  shape.head_size = size_or(config, "head_dim", model.hidden / shape.heads);
+  const size_t heads = size_or(config, "num_attention_heads", 32);
+  model.attention = {heads, size_or(config, "num_key_value_heads", heads),
+                     size_or(config, "head_dim", model.hidden / heads)};
+  const AttentionShape& shape = model.attention;
   if (shape.heads % shape.kv_heads != 0) {
     throw config.at("num_key_value_heads")
         .error(fmt::format("{} query heads cannot share {} KV heads evenly", shape.heads, shape.kv_heads),
                "Restore the model's own config.json.");
   }
-  model.score_scale = 1 / std::sqrt(static_cast<float>(shape.head_size));
+  model.scores.scale = 1 / std::sqrt(static_cast<float>(shape.head_size));
   model.rope = read_rope(config, shape.head_size, model.window);
 
   model.norm = NormKind::rms;
@@ -35,7 +35,7 @@ Architecture describe(const Field& config) {
   return model;
 }
 
-WeightSources locate(const Field& config, const Architecture& model, Checkpoint& checkpoint) {
+WeightSources locate(const Field& config, const Architecture& model, TensorStore& checkpoint) {
   const std::string root = checkpoint.has("norm.weight") ? "" : "model.";
   const bool attention_bias = config.boolean_or("attention_bias", false);
   const bool mlp_bias = config.boolean_or("mlp_bias", false);

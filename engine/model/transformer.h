@@ -4,24 +4,25 @@
 #include <memory>
 #include <vector>
 
-#include "engine/backend/architecture.h"
 #include "engine/backend/backend.h"
-#include "engine/model/weights.h"
+#include "engine/backend/rank.h"
+#include "engine/model/shard.h"
 
 namespace assay {
 
-// A model loaded on a back end, and the one forward pass.
-class Transformer {
+// A shard loaded on a back end, and the one forward pass.
+class Transformer final : public Rank {
  public:
   // Takes all the memory that it will ever need. `after_each` is called once a matrix has been copied.
-  Transformer(Architecture architecture, const WeightSources& weights, std::unique_ptr<Backend> backend,
-              size_t batch_tokens, size_t cache_slots, const std::function<void()>& after_each);
+  Transformer(const Shard& shard, std::unique_ptr<Backend> backend, size_t cache_slots,
+              const std::function<void()>& after_each);
 
-  StepResult forward(const Step& step);
+  ShardResult forward(const Step& step) override;
 
  private:
   using Layer = LayerOf<std::unique_ptr<Matrix>, std::unique_ptr<Norm>>;
 
+  void pass();
   void attention_block(size_t index);
   void mlp_block(const Layer& layer);
 

@@ -19,7 +19,8 @@ struct LayerOf {
   MatrixT mlp_out;
 };
 
-// Where each weight of the forward pass lies in a checkpoint.
+// Where each weight of the forward pass lies in a checkpoint. `key_value` has two parts, and so has a gated
+// `mlp_in`.
 struct WeightSources {
   MatrixSource embedding;
   std::optional<MatrixSource> positions;
@@ -27,13 +28,14 @@ struct WeightSources {
   NormSource final_norm;
   std::optional<MatrixSource> head;  // without one, the embedding serves
 
-  size_t bytes() const {
-    size_t total = embedding.bytes() + (positions ? positions->bytes() : 0) + (head ? head->bytes() : 0);
+  std::vector<MatrixSource> matrices() const {
+    std::vector<MatrixSource> all = {embedding};
+    if (positions) all.push_back(*positions);
+    if (head) all.push_back(*head);
     for (const auto& layer : layers) {
-      total += layer.query.bytes() + layer.key_value.bytes() + layer.attention_out.bytes() +
-               layer.mlp_in.bytes() + layer.mlp_out.bytes();
+      all.insert(all.end(), {layer.query, layer.key_value, layer.attention_out, layer.mlp_in, layer.mlp_out});
     }
-    return total;
+    return all;
   }
 };
 

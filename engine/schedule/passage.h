@@ -7,17 +7,22 @@
 
 namespace assay {
 
-// Tokens to score after a context. Neither is empty. The model is fed all but the very last token.
+// Tokens to score after a context, or else a number of tokens to decode. The model is fed all but the very
+// last.
 struct Passage {
-  std::span<const Token> context;
+  std::span<const Token> context;  // never empty
   std::span<const Token> continuation;
+  size_t to_decode = 0;
 
-  size_t tokens_fed() const { return context.size() + continuation.size() - 1; }
+  size_t tokens_fed() const { return context.size() + continuation.size() + to_decode - 1; }
 };
 
-struct PassageScore {
+// News of a passage: its score, or its next token.
+struct Answer {
+  size_t passage = 0;  // its index in the job
   double loglikelihood = 0;
   bool greedy = true;
+  Token decoded = 0;
 };
 
 }  // namespace assay

@@ -38,8 +38,17 @@ PrefixTree::PrefixTree(size_t cache_tokens, size_t idle_tokens)
     : pages_(cache_tokens), most_idle_tokens_(idle_tokens) {}
 
 PrefixTree::Insertion PrefixTree::insert(std::span<const Token> tokens, bool long_rope) {
+  return insert_below(&roots_[long_rope ? 1 : 0], tokens);
+}
+
+PrefixNode* PrefixTree::extend(PrefixNode* leaf, Token token) {
+  if (leaf->users > 1 || !leaf->children.empty()) return insert_below(leaf, {&token, 1}).leaf;
+  leaf->tokens.push_back(token);
+  return leaf;
+}
+
+PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const Token> tokens) {
   ++insertions_;
-  PrefixNode* node = &roots_[long_rope ? 1 : 0];
   while (!tokens.empty()) {
     std::unique_ptr<PrefixNode>& link = node->children[tokens.front()];
     if (!link) {

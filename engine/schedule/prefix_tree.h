@@ -51,6 +51,8 @@ class PrefixTree {
 
   // Sequences that take different rotary frequencies have different keys, so they share nothing.
   Insertion insert(std::span<const Token> tokens, bool long_rope);
+  // Adds a token to the sequence that ends at `leaf`, and returns where it ends now.
+  PrefixNode* extend(PrefixNode* leaf, Token token);
   void release(PrefixNode* leaf);
 
   // Gives a slot to the node's first token without one; its ancestors must have all theirs. False if the
@@ -64,6 +66,7 @@ class PrefixTree {
   static std::vector<PrefixNode*> path_to(PrefixNode* leaf);
 
  private:
+  Insertion insert_below(PrefixNode* node, std::span<const Token> tokens);
   void use(PrefixNode& node);
   void evict_oldest();
 

@@ -1,20 +1,25 @@
 #include "engine/schedule/scheduler.h"
 
 #include <algorithm>
+#include <array>
 
 namespace assay {
 namespace {
 
-// Leaves a probe for each token of the continuation, on the node that holds the token before it.
-void place_probes(Sequence& sequence, const Passage& passage) {
-  const auto first = static_cast<int32_t>(passage.context.size() - 1);
+// A decoding sequence wants only the likeliest token, which comes with any target.
+constexpr std::array<Token, 1> kAnyTarget = {0};
+
+// Leaves a probe for each of the targets, which follow the sequence's last tokens one for one.
+void place_probes(Sequence& sequence, std::span<const Token> targets) {
+  sequence.unplanned = sequence.unanswered = targets.size();
+  const int32_t first = sequence.leaf->end_position() - static_cast<int32_t>(targets.size());
   const auto by_position = [](const Probe& a, const Probe& b) { return a.position < b.position; };
   for (PrefixNode* node = sequence.leaf; node->end_position() > first; node = node->parent) {
     std::vector<Probe>& probes = node->probes;
     const auto earlier = std::ssize(probes);
     for (int32_t position = std::max(first, node->first_position); position < node->end_position();
          ++position) {
-      probes.push_back({position, passage.continuation[position - first], &sequence});
+      probes.push_back({position, targets[position - first], &sequence});
     }
     std::inplace_merge(probes.begin(), probes.begin() + earlier, probes.end(), by_position);
   }
@@ -46,14 +51,19 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
   size_t new_tokens = 0;
   for (const Passage& passage : passages) {
     fed.assign(passage.context.begin(), passage.context.end());
-    fed.insert(fed.end(), passage.continuation.begin(), passage.continuation.end() - 1);
-    const bool long_rope = fed.size() > limits_.long_rope_after;
+    const std::span<const Token> targets = passage.to_decode > 0 ? kAnyTarget : passage.continuation;
+    fed.insert(fed.end(), targets.begin(), targets.end() - 1);
+    const bool long_rope = passage.tokens_fed() > limits_.long_rope_after;
     const PrefixTree::Insertion inserted = tree_.insert(fed, long_rope);
-    new_tokens += inserted.new_tokens;
+    new_tokens += inserted.new_tokens + passage.tokens_fed() - fed.size();
 
-    arrivals.push_back({job, arrivals.size(), inserted.leaf, long_rope, passage.continuation.size()});
+    arrivals.push_back({.job = job,
+                        .answer = {arrivals.size()},
+                        .leaf = inserted.leaf,
+                        .long_rope = long_rope,
+                        .to_decode = passage.to_decode});
     arrivals.back().queue_entry = std::prev(arrivals.end());
-    place_probes(arrivals.back(), passage);
+    place_probes(arrivals.back(), targets);
   }
   for (const Sequence* sequence : depth_first(arrivals))
     queue_.splice(queue_.end(), arrivals, sequence->queue_entry);
@@ -61,6 +71,11 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
 }
 
 void Scheduler::cancel(JobId job) {
+  for (Planned& planned : under_way_) {
+    std::ranges::replace_if(
+        planned.askers, [&](const Sequence* asker) { return asker != nullptr && asker->job == job; },
+        nullptr);
+  }
   for (auto next = queue_.begin(); next != queue_.end();) {
     Sequence& sequence = *next++;
     if (sequence.job != job) continue;
@@ -71,9 +86,18 @@ void Scheduler::cancel(JobId job) {
   }
 }
 
-const Step& Scheduler::plan() {
+// To plan past one would part the decoding sequences into two batches, each of which reads all the weights.
+bool Scheduler::awaits_a_decoded_token() const {
+  const auto goes_on = [](const Sequence* asker) { return asker != nullptr && asker->to_decode > 1; };
+  return std::ranges::any_of(
+      under_way_, [&](const Planned& planned) { return std::ranges::any_of(planned.askers, goes_on); });
+}
+
+std::shared_ptr<const Step> Scheduler::plan() {
+  if (queue_.empty() || awaits_a_decoded_token()) return nullptr;
   fill_step();
-  if (step_.rows.empty() && !idle()) {
+  if (step_.rows.empty()) {
+    if (!under_way_.empty()) return nullptr;
     // The cache is full of prefixes that later sequences need, or of part-filled pages. Alone in an empty
     // cache, the first sequence is sure to fit.
     tree_.empty_cache();
@@ -84,7 +108,8 @@ const Step& Scheduler::plan() {
     step_.spans[index].key_count = static_cast<int32_t>(node->slots.size());
     step_.key_slots.insert(step_.key_slots.end(), node->slots.begin(), node->slots.end());
   }
-  return step_;
+  under_way_.push_back({std::make_shared<Step>(std::move(step_)), std::move(askers_)});
+  return under_way_.back().step;
 }
 
 void Scheduler::fill_step() {
@@ -92,6 +117,7 @@ void Scheduler::fill_step() {
   askers_.clear();
   spans_.clear();
   for (const Sequence& sequence : queue_) {
+    if (sequence.unplanned == 0) continue;
     for (PrefixNode* node : PrefixTree::path_to(sequence.leaf)) {
       if (!plan_node(*node, sequence.long_rope)) return;
     }
@@ -120,6 +146,7 @@ bool Scheduler::plan_node(PrefixNode& node, bool long_rope) {
     for (; probe != node.probes.end() && probe->position == position; ++probe) {
       step_.targets.push_back({scored_row, probe->target});
       askers_.push_back(probe->sequence);
+      --probe->sequence->unplanned;
     }
     step_.rows.push_back({node.tokens[offset], position, span, node.slots[offset], long_rope});
   }
@@ -137,20 +164,32 @@ int32_t Scheduler::span_of(const PrefixNode& node) {
   return entry->second;
 }
 
-std::vector<Scheduler::Finished> Scheduler::complete(const StepResult& result) {
-  std::vector<Finished> finished;
+std::vector<Scheduler::News> Scheduler::complete(const StepResult& result) {
+  const Planned planned = std::move(under_way_.front());
+  under_way_.pop_front();
+  std::vector<News> news;
   // A sequence's probes are always answered in order of position, so its sum has one order however it was
   // batched.
-  for (size_t i = 0; i < askers_.size(); ++i) {
-    Sequence& sequence = *askers_[i];
-    const Target& target = step_.targets[i];
-    sequence.score.loglikelihood += result.log_probabilities[i];
-    sequence.score.greedy &= result.likeliest[target.scored_row] == target.token;
+  for (size_t i = 0; i < planned.askers.size(); ++i) {
+    if (planned.askers[i] == nullptr) continue;
+    Sequence& sequence = *planned.askers[i];
+    const Target& target = planned.step->targets[i];
+    Answer& answer = sequence.answer;
+    answer.loglikelihood += result.log_probabilities[i];
+    answer.decoded = result.likeliest[target.scored_row];
+    answer.greedy &= answer.decoded == target.token;
     if (--sequence.unanswered > 0) continue;
-    finished.push_back({sequence.job, sequence.passage, sequence.score});
-    retire(sequence);
+
+    news.push_back({sequence.job, answer});
+    if (sequence.to_decode <= 1) {
+      retire(sequence);
+      continue;
+    }
+    --sequence.to_decode;
+    sequence.leaf = tree_.extend(sequence.leaf, answer.decoded);
+    place_probes(sequence, kAnyTarget);
   }
-  return finished;
+  return news;
 }
 
 void Scheduler::retire(Sequence& sequence) {

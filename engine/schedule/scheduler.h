@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <limits>
 #include <list>
+#include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -18,11 +20,12 @@ using JobId = uint64_t;
 // A passage on its way through the scheduler.
 struct Sequence {
   JobId job = 0;
-  size_t passage = 0;  // its index in the job
+  Answer answer;
   PrefixNode* leaf = nullptr;
   bool long_rope = false;
-  size_t unanswered = 0;  // probes
-  PassageScore score;
+  size_t unplanned = 0;  // probes
+  size_t unanswered = 0;
+  size_t to_decode = 0;
   std::list<Sequence>::iterator queue_entry;
 };
 
@@ -37,26 +40,35 @@ struct SchedulerLimits {
 // so the cache need hold little more than one path and still no token is computed twice.
 class Scheduler {
  public:
-  struct Finished {
+  struct News {
     JobId job;
-    size_t passage;
-    PassageScore score;
+    Answer answer;
   };
 
   explicit Scheduler(const SchedulerLimits& limits);
 
-  // These two may be called at any time but between `plan` and `complete`.
   // Returns how many tokens the job adds to the tree.
   size_t add(JobId job, std::span<const Passage> passages);
   void cancel(JobId job);
 
-  bool idle() const { return queue_.empty(); }
+  bool idle() const { return queue_.empty() && under_way_.empty(); }
+  size_t steps_under_way() const { return under_way_.size(); }
 
-  // The next step; unless the scheduler is idle, it has at least one row.
-  const Step& plan();
-  std::vector<Finished> complete(const StepResult& result);
+  // The next step, which may be planned while earlier ones are computed, and must be run after them. Null if
+  // it has to wait for one of those, or if the scheduler is idle.
+  std::shared_ptr<const Step> plan();
+
+  // These two are about the oldest step under way.
+  const Step& oldest() const { return *under_way_.front().step; }
+  std::vector<News> complete(const StepResult& result);
 
  private:
+  struct Planned {
+    std::shared_ptr<const Step> step;
+    std::vector<Sequence*> askers;  // of each target; null once cancelled
+  };
+
+  bool awaits_a_decoded_token() const;
   void fill_step();
   bool plan_node(PrefixNode& node, bool long_rope);
   int32_t span_of(const PrefixNode& node);
@@ -65,9 +77,11 @@ class Scheduler {
   SchedulerLimits limits_;
   PrefixTree tree_;
   std::list<Sequence> queue_;
+  std::deque<Planned> under_way_;
 
+  // The step being planned.
   Step step_;
-  std::vector<Sequence*> askers_;  // of each target in the step
+  std::vector<Sequence*> askers_;
   std::unordered_map<const PrefixNode*, int32_t> spans_;
 };
 

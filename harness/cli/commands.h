@@ -6,6 +6,8 @@
 namespace assay {
 
 void run_command(const RunOptions& options);
+void bench_command(const RunOptions& options);
+void doctor_command(const RunOptions& options);
 
 void tokenize_command(const RunOptions& options);
 void score_command(const RunOptions& options);

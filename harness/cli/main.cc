@@ -23,12 +23,17 @@ class CommandLine {
     using enum OptionGroup;
     app_.set_version_flag("--version", std::string("assay ") + version());
     app_.require_subcommand(0, 1);
-    add(app_, "run", "Score a model on suites", run_command, {model, run, suite, engine})
+    add(app_, "run", "Score a model on suites", run_command, {model, run, out, suite, engine})
         .add_option("--config", config_file_, "A YAML file of these options; flags override it")
         ->type_name("FILE");
     add(app_, "tokenize", R"(Lines of {"text"} to lines of {"ids"})", tokenize_command, {model});
     add(app_, "score", R"(Lines of {"context", "continuations"} to their log-likelihoods)", score_command,
         {model, engine});
+
+    add(app_, "bench", "Time prefill and decoding on made-up prompts", bench_command,
+        {model, out, load, engine});
+    add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
+        {});
 
     CLI::App& suites = add(app_, "suites", "List, show, fetch or validate suites", list_suites_command, {});
     add(suites, "list", "List the built-in suites", list_suites_command, {});
@@ -70,9 +75,16 @@ class CommandLine {
     CLI::App& command = *parent.add_subcommand(name, help);
     for (const Option& option : all_options()) {
       if (std::ranges::count(groups, option.group) == 0) continue;
-      command.add_option(std::string("--") + option.name, flags_[option.name], option.help)
-          ->allow_extra_args(false)
-          ->option_text(option.placeholder);
+      const std::string flag = std::string("--") + option.name;
+      std::vector<std::string>& values = flags_[option.name];
+      if (option.placeholder == nullptr) {
+        command.add_flag_callback(
+            flag, [&values] { values = {"true"}; }, option.help);
+      } else {
+        command.add_option(flag, values, option.help)
+            ->allow_extra_args(false)
+            ->option_text(option.placeholder);
+      }
     }
     actions_[&command] = action;
     return command;

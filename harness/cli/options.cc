@@ -39,6 +39,34 @@ void set_suites(const Field& field, RunOptions& options) {
 
 void set_data_folder(const Field& field, RunOptions& options) { options.suite.data = path_from(field); }
 
+// auto, cpu, cuda or cuda:0,1.
+void set_device(const Field& field, RunOptions& options) {
+  const std::string text = field.text();
+  constexpr std::string_view kListed = "cuda:";
+  options.engine.gpus.clear();
+  if (!text.starts_with(kListed)) {
+    options.engine.device = static_cast<DeviceKind>(field.one_of({"auto", "cpu", "cuda"}));
+    return;
+  }
+  options.engine.device = DeviceKind::cuda;
+  for (const std::string& part : split(text.substr(kListed.size()), ',')) {
+    const int64_t index = parse_integer(strip(part)).value_or(-1);
+    if (index < 0 || index > INT32_MAX)
+      throw field.error(excerpt(part) + " is not a GPU's number", "Write them as in cuda:0,1.");
+    options.engine.gpus.push_back(static_cast<int>(index));
+  }
+}
+
+void set_precision(const Field& field, RunOptions& options) {
+  const size_t index = field.one_of({"auto", "fp32", "bf16", "fp16"});
+  options.engine.precision = index == 0 ? std::nullopt : std::optional(static_cast<Element>(index - 1));
+}
+
+// A flag's value comes as text.
+bool switch_from(const Field& field) {
+  return field.value().is_text() ? field.one_of({"false", "true"}) == 1 : field.boolean();
+}
+
 // Far beyond any use, but within what the operating system will hand out.
 constexpr int kMostThreads = 1024;
 constexpr int kMostBatchTokens = 1 << 20;
@@ -51,8 +79,8 @@ constexpr std::array kOptions = {
            [](F field, O options) { options.model = path_from(field); }},
     Option{"suite", "S[,S]", OptionGroup::run, "Built-in names (name:subset), suite YAML files or data files",
            set_suites},
-    Option{"out", "DIR", OptionGroup::run,
-           "The run's folder; one that holds an unfinished run is continued [a new one in runs/]",
+    Option{"out", "DIR", OptionGroup::out,
+           "Where results go; an unfinished run there is continued [a new folder in runs/]",
            [](F field, O options) { options.out = path_from(field); }},
 
     Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none",
@@ -67,14 +95,25 @@ constexpr std::array kOptions = {
            "How your file writes answers: letter, index (from 0), number (from 1) or text [auto]",
            [](F field, O options) { options.suite.answer_format = read_answer_format(field); }},
 
-    Option{"device", "DEVICE", OptionGroup::engine, "auto or cpu",
-           [](F field, O) {
-             field.one_of({"auto", "cpu"});
-           }},
-    Option{"precision", "P", OptionGroup::engine, "auto or fp32",
-           [](F field, O) {
-             field.one_of({"auto", "fp32"});
-           }},
+    Option{"device", "DEVICE", OptionGroup::engine,
+           "auto, cpu, cuda, or cuda:0,1; GPUs beyond --tp are replicas [auto]", set_device},
+    Option{"precision", "P", OptionGroup::engine, "auto, fp32, bf16 or fp16 [fp32 on a CPU, bf16 on a GPU]",
+           set_precision},
+    Option{
+        "tp", "N", OptionGroup::engine, "Ranks that share each layer, up to the query heads [1]",
+        [](F field, O options) { options.engine.tensor_parallel = count_between(field, 1, kMostThreads); }},
+    Option{
+        "collectives", "KIND", OptionGroup::engine,
+        "nccl, or local for ranks as threads [nccl if each has a GPU of its own]",
+        [](F field, O options) {
+          options.engine.collectives = static_cast<CollectivesKind>(field.one_of({"auto", "nccl", "local"}));
+        }},
+    Option{"rank-timeout", "SECONDS", OptionGroup::engine,
+           "How long a rank waits for the others through NCCL [120]",
+           [](F field, O options) { options.engine.rank_timeout_seconds = count_from(field, 1); }},
+    Option{"random-weights", nullptr, OptionGroup::engine,
+           "Make the weights up from config.json; for speed, never for scores",
+           [](F field, O options) { options.engine.random_weights = switch_from(field); }},
     Option{"isa", "SET", OptionGroup::engine,
            "Instruction set: avx512, avx2, neon or baseline [the best there is]",
            [](F field, O options) { options.engine.instruction_set = field.text(); }},
@@ -83,10 +122,19 @@ constexpr std::array kOptions = {
     Option{"threads", "N", OptionGroup::engine, "Threads to compute with [every core]",
            [](F field, O options) { options.engine.threads = count_between(field, 1, kMostThreads); }},
     Option{
-        "batch-tokens", "N", OptionGroup::engine, "Tokens in one forward pass [384]",
+        "batch-tokens", "N", OptionGroup::engine, "Tokens in one forward pass [384 on a CPU, 8192 on a GPU]",
         [](F field, O options) { options.engine.batch_tokens = count_between(field, 1, kMostBatchTokens); }},
     Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [a little over the window]",
            [](F field, O options) { options.engine.cache_tokens = count_from(field, 1); }},
+
+    Option{"prompt-tokens", "N", OptionGroup::load, "Tokens in each prompt [512]",
+           [](F field, O options) { options.load.prompt_tokens = count_from(field, 1); }},
+    Option{"output-tokens", "N", OptionGroup::load, "Tokens to decode after it [128]",
+           [](F field, O options) { options.load.output_tokens = count_from(field, 1); }},
+    Option{"requests", "N", OptionGroup::load, "Requests to time [8]",
+           [](F field, O options) { options.load.requests = count_from(field, 1); }},
+    Option{"concurrency", "N", OptionGroup::load, "Requests under way at once [1]",
+           [](F field, O options) { options.load.concurrency = count_between(field, 1, kMostThreads); }},
 };
 
 // Keys are spelt as the flags are, with - or _.

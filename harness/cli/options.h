@@ -10,12 +10,12 @@
 
 namespace assay {
 
-enum class OptionGroup { model, engine, suite, run };
+enum class OptionGroup { model, engine, suite, run, out, load };
 
 // One table serves both the command line and --config, so the two cannot drift apart.
 struct Option {
-  const char* name;  // the flag without its dashes
-  const char* placeholder;
+  const char* name;         // the flag without its dashes
+  const char* placeholder;  // null for a switch
   OptionGroup group;
   const char* help;
   void (*apply)(const Field& value, RunOptions& options);

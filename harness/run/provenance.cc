@@ -15,15 +15,17 @@ Value digests_of(const ModelIdentity& model) {
   return Value::Map(model.digests.begin(), model.digests.end());
 }
 
-Value::Map settings_that_change_results(const RunOptions& options, const ModelIdentity& model) {
-  const SuiteOptions& suite = options.suite;
+void append(Value::Map& map, const Value::Map& more) { map.insert(map.end(), more.begin(), more.end()); }
+
+Value::Map suite_settings(const SuiteOptions& suite) {
   return {{"limit", value_of(suite.limit)},
           {"seed", suite.seed},
-          {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))},
-          {"max_length", model.window},
-          {"device", model.device},
-          {"precision", model.precision},
-          {"isa", model.instruction_set}};
+          {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))}};
+}
+
+Value::Map settings_that_change_bits(const ModelIdentity& model) {
+  return {{"max_length", model.window},   {"device", model.device},       {"precision", model.precision},
+          {"isa", model.instruction_set}, {"libraries", model.libraries}, {"tp", model.tensor_parallel}};
 }
 
 Value::Map identity_of(const Suite& suite) {
@@ -42,7 +44,7 @@ std::string now_in_utc() {
 
 Value describe_suite(const Suite& suite, const SuiteSummary& summary) {
   Value::Map entry = to_value(summary);
-  for (auto& member : identity_of(suite)) entry.push_back(std::move(member));
+  append(entry, identity_of(suite));
   Value::List files;
   for (const DataFile& file : suite.files) {
     files.emplace_back(Value::Map{{"path", file.path}, {"sha256", file.sha256}, {"rows", file.rows}});
@@ -62,25 +64,27 @@ Value manifest_of(const RunOptions& options, const ModelIdentity& model, const s
     identity.emplace_back("data", std::move(digests));
     by_name.emplace_back(suite.name, std::move(identity));
   }
+  Value::Map settings = suite_settings(options.suite);
+  append(settings, settings_that_change_bits(model));
   return Value::Map{{"format", kRunFormat},
                     {"build", build_id()},
                     {"model", digests_of(model)},
-                    {"settings", settings_that_change_results(options, model)},
+                    {"settings", std::move(settings)},
                     {"suites", std::move(by_name)}};
 }
 
-Value describe_run(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites,
-                   const std::vector<SuiteSummary>& summaries, const Effort& effort) {
-  Value::Map settings = {{"suite", Value::list_of(options.suites)}, {"shots", value_of(options.suite.shots)}};
-  for (auto& setting : settings_that_change_results(options, model)) settings.push_back(std::move(setting));
-  settings.insert(settings.end(), {{"threads", options.engine.threads.value_or(usable_cores())},
-                                   {"batch_tokens", options.engine.batch_tokens},
-                                   {"cache_tokens", value_of(options.engine.cache_tokens)}});
-  Value::Map by_name;
-  for (size_t i = 0; i < suites.size(); ++i)
-    by_name.emplace_back(suites[i].name, describe_suite(suites[i], summaries[i]));
+Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& model) {
+  Value::Map settings = settings_that_change_bits(model);
+  append(settings, {{"random_weights", options.random_weights},
+                    {"replicas", model.replicas},
+                    {"threads", options.threads.value_or(usable_cores())},
+                    {"batch_tokens", model.batch_tokens},
+                    {"cache_tokens", model.cache_tokens}});
+  return settings;
+}
 
-  return Value::Map{
+Value::Map describe_setting(const ModelIdentity& model, Value::Map settings) {
+  return {
       {"format", kRunFormat},
       {"assay", Value::Map{{"version", version()}, {"build", build_id()}}},
       {"finished", now_in_utc()},
@@ -90,13 +94,26 @@ Value describe_run(const RunOptions& options, const ModelIdentity& model, const 
                            {"digests", digests_of(model)}}},
       {"settings", std::move(settings)},
       {"machine", Value::Map{{"processor", processor_name()}, {"cores", usable_cores()}}},
-      {"work", Value::Map{{"tokens_requested", effort.work.tokens_requested},
-                          {"tokens_computed", effort.work.tokens_computed},
-                          {"seconds", effort.seconds},
-                          {"items_resumed", effort.items_resumed},
-                          {"peak_memory_bytes", peak_resident_memory()}}},
-      {"suites", std::move(by_name)},
   };
+}
+
+Value describe_run(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites,
+                   const std::vector<SuiteSummary>& summaries, const Effort& effort) {
+  Value::Map settings = {{"suite", Value::list_of(options.suites)}, {"shots", value_of(options.suite.shots)}};
+  append(settings, suite_settings(options.suite));
+  append(settings, engine_settings(options.engine, model));
+  Value::Map by_name;
+  for (size_t i = 0; i < suites.size(); ++i)
+    by_name.emplace_back(suites[i].name, describe_suite(suites[i], summaries[i]));
+
+  Value::Map run = describe_setting(model, std::move(settings));
+  run.emplace_back("work", Value::Map{{"tokens_requested", effort.work.tokens_requested},
+                                      {"tokens_computed", effort.work.tokens_computed},
+                                      {"seconds", effort.seconds},
+                                      {"items_resumed", effort.items_resumed},
+                                      {"peak_memory_bytes", peak_resident_memory()}});
+  run.emplace_back("suites", std::move(by_name));
+  return run;
 }
 
 }  // namespace assay

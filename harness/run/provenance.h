@@ -19,6 +19,11 @@ struct Effort {
 // All that an item's result depends on, and nothing else: no paths, threads or batch sizes.
 Value manifest_of(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites);
 
+Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& model);
+
+// What every result file starts with: the program, the model, the settings and the machine.
+Value::Map describe_setting(const ModelIdentity& model, Value::Map settings);
+
 // run.json.
 Value describe_run(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites,
                    const std::vector<SuiteSummary>& summaries, const Effort& effort);

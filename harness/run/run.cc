@@ -18,24 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// runs/<date>-<time>-<model>, made here and now so that no other run can take the same.
-fs::path new_run_folder(const std::string& model) {
-  std::array<char, 32> stamp{};
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
-  const fs::path absolute = fs::absolute(model + "/").lexically_normal();
-  const std::string base =
-      fmt::format("runs/{}-{}", stamp.data(), absolute.parent_path().filename().string());
-
-  make_folders("runs");
-  for (int attempt = 1;; ++attempt) {
-    fs::path path = attempt == 1 ? base : fmt::format("{}-{}", base, attempt);
-    // Any failure but "it exists" is reported when the run opens the folder.
-    if (std::error_code failure; fs::create_directory(path, failure) || failure) return path;
-  }
-}
-
 std::vector<SuiteSummary> summarize_suites(const std::vector<Suite>& suites,
                                            std::span<const ItemRecord> records, size_t window) {
   std::vector<SuiteSummary> summaries;
@@ -55,6 +37,23 @@ std::vector<SuiteSummary> summarize_suites(const std::vector<Suite>& suites,
 }
 
 }  // namespace
+
+fs::path new_run_folder(const std::string& model) {
+  std::array<char, 32> stamp{};
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
+  const fs::path absolute = fs::absolute(model + "/").lexically_normal();
+  const std::string base =
+      fmt::format("runs/{}-{}", stamp.data(), absolute.parent_path().filename().string());
+
+  make_folders("runs");
+  for (int attempt = 1;; ++attempt) {
+    fs::path path = attempt == 1 ? base : fmt::format("{}-{}", base, attempt);
+    // Any failure but "it exists" is reported when the run opens the folder.
+    if (std::error_code failure; fs::create_directory(path, failure) || failure) return path;
+  }
+}
 
 std::vector<Suite> load_suites(const RunOptions& options) {
   std::vector<Suite> suites;

@@ -7,6 +7,9 @@
 
 namespace assay {
 
+// runs/<date>-<time>-<model>, made here and now so that no other run can take the same.
+std::filesystem::path new_run_folder(const std::string& model);
+
 std::vector<Suite> load_suites(const RunOptions& options);
 
 // `assay run`: checks everything, scores what the folder does not yet hold, and completes the folder.

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "engine/builtin/builtin_model.h"
+#include "harness/load/load.h"
 #include "suites/suite.h"
 
 namespace assay {
@@ -18,6 +19,7 @@ struct RunOptions {
   std::vector<std::string> suites;
   Place suites_origin;
   SuiteOptions suite;
+  Load load;
   std::optional<std::filesystem::path> out;
 };
 

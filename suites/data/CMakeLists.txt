@@ -6,7 +6,7 @@ target_sources(assay_suites PRIVATE
   parquet.cc
   records.cc
   table.cc)
-target_link_libraries(assay_suites PRIVATE ZLIB::ZLIB ${CMAKE_DL_LIBS})
+target_link_libraries(assay_suites PRIVATE ZLIB::ZLIB)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Arrow.cmake)
 if(TARGET assay::parquet)

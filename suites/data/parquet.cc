@@ -1,13 +1,11 @@
 #include "suites/data/parquet.h"
 
-#include <dlfcn.h>
-
-#include <filesystem>
-#include <memory>
 #include <optional>
 #include <utility>
 
 #include "base/error.h"
+#include "base/files.h"
+#include "base/shared_library.h"
 #include "base/text.h"
 #include "suites/data/parquet_module.h"
 
@@ -64,12 +62,9 @@ class RowBuilder final : public ParquetSink {
 using Reader = decltype(&assay_read_parquet);
 
 Reader load_reader(const std::string& file) {
-  const auto path = std::filesystem::read_symlink("/proc/self/exe").replace_filename("libassay_parquet.so");
-  // It stays mapped after the handle is closed, since Arrow's threads may outlive a read.
-  const std::unique_ptr<void, int (*)(void*)> handle(dlopen(path.c_str(), RTLD_NOW | RTLD_NODELETE), dlclose);
-  void* const reader = handle ? dlsym(handle.get(), "assay_read_parquet") : nullptr;
-  if (reader != nullptr) return reinterpret_cast<Reader>(reader);
-  throw run_failure({file}, std::string("this build cannot read Parquet: ") + dlerror(),
+  SharedLibrary module(beside_program("libassay_parquet.so"));
+  if (auto* reader = module.find<decltype(assay_read_parquet)>("assay_read_parquet")) return reader;
+  throw run_failure({file}, "this build cannot read Parquet: " + module.failure(),
                     "Run it through scripts/assay, which installs Apache Arrow and builds the module, or "
                     "convert the file to JSON Lines.");
 }

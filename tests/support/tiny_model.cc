@@ -148,4 +148,12 @@ std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<Score
   return results;
 }
 
+std::vector<std::vector<Token>> decode_all(LanguageModel& model, const std::vector<DecodeRequest>& requests) {
+  std::vector<std::vector<Token>> tokens(requests.size());
+  for (const DecodeStream stream = model.decode(requests); !stream->finished();) {
+    for (const auto& [request, token] : stream->take()) tokens[request].push_back(token);
+  }
+  return tokens;
+}
+
 }  // namespace assay::testing

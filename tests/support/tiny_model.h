@@ -45,5 +45,6 @@ Loglikelihoods peer_loglikelihoods(const std::string& name);
 
 // Waits for all the results, and puts them in the order of the requests.
 std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<ScoreRequest>& requests);
+std::vector<std::vector<Token>> decode_all(LanguageModel& model, const std::vector<DecodeRequest>& requests);
 
 }  // namespace assay::testing

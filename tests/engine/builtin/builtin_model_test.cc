@@ -6,8 +6,9 @@
 
 #include "base/digest.h"
 #include "base/files.h"
-#include "engine/builtin/memory_budget.h"
+
 #include "engine/cpu/kernels.h"
+#include "engine/platform/memory_budget.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tiny_model.h"
 
@@ -34,6 +35,19 @@ TEST_P(EveryTinyModel, GivesTheSameBitsHoweverTheWorkIsCut) {
   EXPECT_EQ(tiny.loglikelihoods({.threads = 3, .batch_tokens = 1000}), expected);
   EXPECT_EQ(tiny.loglikelihoods({.threads = 2, .batch_tokens = 1}), expected);
   EXPECT_EQ(tiny.loglikelihoods({.threads = 1, .batch_tokens = 13, .cache_tokens = 96}), expected);
+}
+
+TEST_P(EveryTinyModel, ScoresAsLmEvalDoesOnAnyNumberOfRanks) {
+  const TinyModel tiny(GetParam());
+  const size_t heads = GetParam().starts_with("gpt2") ? 3 : 6;
+  for (size_t ranks = 2; ranks <= heads; ++ranks) {
+    const Loglikelihoods scores = tiny.loglikelihoods({.tensor_parallel = ranks});
+    EXPECT_TRUE(agree(scores, peer_loglikelihoods(GetParam()))) << ranks;
+    EXPECT_EQ(tiny.loglikelihoods({.tensor_parallel = ranks, .threads = 2 * ranks, .batch_tokens = 29}),
+              scores)
+        << ranks;
+  }
+  EXPECT_TRUE(refuses([&] { tiny.loglikelihoods({.tensor_parallel = heads + 1}); }, {"--tp", "query heads"}));
 }
 
 class BuiltinModel : public ::testing::Test {
@@ -109,13 +123,52 @@ TEST_F(BuiltinModel, IsIdentifiedByItsFiles) {
     EXPECT_EQ(model->identity().digests[name], sha256(content));
 }
 
-TEST(MemoryBudget, ShrinksTheCacheToFitOrRefusesWithTheSizes) {
+TEST_F(BuiltinModel, DecodesWhatScoringCallsGreedy) {
+  // In the tiny vocabulary, tokens 1 to 94 are the characters from ! to ~. No merge starts with a digit.
+  size_t checked = 0;
+  for (char digit = '0'; digit <= '9'; ++digit) {
+    const std::vector<Token> tokens = decode_all(*model, {{{digit - ' '}, 3}})[0];
+    std::string text;
+    for (const Token token : tokens) {
+      if (token < 1 || token > 'Z' - ' ') break;
+      text += static_cast<char>(token + ' ');
+    }
+    checked += text.size();
+    EXPECT_TRUE(score({{digit}, {text}}).greedy[0]) << digit << text;
+  }
+  EXPECT_GT(checked, 0);
+}
+
+TEST_F(BuiltinModel, DecodesTheSameInOneGoAsTokenByToken) {
+  const std::vector<Token> whole = decode_all(*model, {{{5, 6, 7}, 40}, {{5, 6}, 9}})[0];
+  DecodeRequest request{{5, 6, 7}, 1};
+  for (const Token token : whole) {
+    ASSERT_EQ(decode_all(*model, {request})[0], std::vector{token});
+    request.prompt.push_back(token);
+  }
+  EXPECT_EQ(whole.size(), 40);
+  EXPECT_TRUE(refuses([&] { model->decode({{{5, 6}, 96}}); }, {"window of 96"}));
+  EXPECT_TRUE(refuses([&] { model->decode({{{271}, 1}}); }, {"token 271"}));
+}
+
+TEST_F(BuiltinModel, WithRandomWeightsNeedsOnlyAConfigAndGivesNoScore) {
+  for (const char* file : {"model.safetensors", "tokenizer.json"}) std::filesystem::remove(folder / file);
+  model = open_builtin_model(folder.path(), {.random_weights = true});
+  EXPECT_EQ(decode_all(*model, {{{1, 2}, 7}})[0].size(), 7);
+  EXPECT_TRUE(refuses([&] { score({"a", {"b"}}); }, {"--random-weights", "no scores"}));
+}
+
+TEST_F(BuiltinModel, RefusesWhatMemoryCannotHoldBeforeLookingForItsWeights) {
+  EXPECT_TRUE(refuses([&] { open_builtin_model(folder.path(), {.cache_tokens = INT32_MAX}); },
+                      {"--cache-tokens", "at most"}));
+  folder.write("config.json", R"({"model_type": "llama", "hidden_size": 65536, "num_hidden_layers": 200})");
+  EXPECT_TRUE(refuses([&] { open_builtin_model(folder.path(), {}); }, {"GB for weights", "smaller model"}));
+}
+
+TEST(MemoryBudget, GivesTheCacheWhatIsLeftOfNineTenthsInWholePages) {
   const MemoryNeeds needs{.weights = 700'000'000, .workspace = 100'000'000, .per_cached_token = 100'000};
-  EXPECT_EQ(budget_cache_tokens("m", needs, 9'000'000'000, {}, 4096), 4096);
-  EXPECT_EQ(budget_cache_tokens("m", needs, 1'000'000'000, {}, 4096), 992);
-  EXPECT_TRUE(refuses([&] { budget_cache_tokens("m", needs, 1'000'000'000, 2000, 4096); }, {"at most 992"}));
-  EXPECT_TRUE(
-      refuses([&] { budget_cache_tokens("m", needs, 800'000'000, {}, 4096); }, {"0.70 GB", "0.72 GB"}));
+  EXPECT_EQ(cache_tokens_that_fit(needs, 1'000'000'000), 992);
+  EXPECT_EQ(cache_tokens_that_fit(needs, 800'000'000), 0);
 }
 
 }  // namespace

@@ -67,29 +67,14 @@ TEST_P(Kernel, MultipliesARowToTheSameBitsInAnyBatch) {
   }
 }
 
-// A random tree with its keys scattered over the cache, and a query for each token but the root's first few.
-Step random_tree(testing::RandomInputs& random) {
-  Step step;
-  for (int32_t index = 0; index < 9; ++index) {
-    Span span{.first_key = static_cast<int32_t>(step.key_slots.size()),
-              .key_count = static_cast<int32_t>(index == 0 ? 70 : 1 + random.below(20))};
-    if (index != 0 && index != 5) {
-      span.parent = static_cast<int32_t>(random.below(index));
-      span.first_position = step.spans[span.parent].first_position + step.spans[span.parent].key_count;
-    }
-    for (int32_t key = 0; key < span.key_count; ++key) {
-      step.key_slots.push_back(static_cast<Slot>(step.key_slots.size() * 101 % 257));
-      if (index > 0 || key > 60) step.rows.push_back({.position = span.first_position + key, .span = index});
-    }
-    step.spans.push_back(span);
-  }
-  return step;
-}
-
 TEST_P(Kernel, AttendsOverATreeWithTheSameBitsAsAlone) {
-  for (const AttentionShape& shape : {AttentionShape{9, 3, 64}, {2, 2, 10}, {7, 1, 32}}) {
-    const Step step = random_tree(random);
-    const AttentionProblem problem = random.attention(shape, step);
+  const std::vector<AttentionShape> shapes = {{9, 3, 64}, {2, 2, 10}, {7, 1, 32}, {4, 3, 16, 2, 1}};
+  for (size_t round = 0; round < 3 * shapes.size(); ++round) {
+    const AttentionShape& shape = shapes[round % shapes.size()];
+    const Step step = random.tree(70);
+    AttentionProblem problem = random.attention(shape, step);
+    if (round % 3 == 1) problem.rule = {problem.rule.scale, 1.5F, 11};
+    problem.causal = round % 5 != 4;
     const Rows out = random.rows(step.rows.size(), shape.query_width());
     const Rows single = random.rows(1, shape.query_width());
     kernels.attend(problem, out, pool);

@@ -41,16 +41,36 @@ TensorView RandomInputs::tensor(Element element, size_t rows, size_t columns) {
 }
 
 cpu::NormWeights RandomInputs::norm(NormKind kind, size_t width) {
-  const size_t padded = cpu::round_up(width, cpu::kRowPadding);
+  const size_t padded = round_up(width, cpu::kRowPadding);
   return {kind, 1e-5F, widen({tensor(Element::f32, width)}, padded),
           widen({tensor(Element::f32, width)}, padded)};
+}
+
+Step RandomInputs::tree(int32_t trunk) {
+  constexpr size_t kPrime = 1021;
+  Step step;
+  for (int32_t index = 0; index < 9; ++index) {
+    Span span{.first_key = static_cast<int32_t>(step.key_slots.size()),
+              .key_count = index == 0 ? trunk : static_cast<int32_t>(1 + below(20))};
+    if (index != 0 && index != 5) {
+      span.parent = static_cast<int32_t>(below(index));
+      span.first_position = step.spans[span.parent].first_position + step.spans[span.parent].key_count;
+    }
+    for (int32_t key = 0; key < span.key_count; ++key) {
+      const Slot slot = step.key_slots.emplace_back(step.key_slots.size() * 101 % kPrime);
+      if (index > 0 || key + 9 >= trunk)
+        step.rows.push_back({.position = span.first_position + key, .span = index, .slot = slot});
+    }
+    step.spans.push_back(span);
+  }
+  return step;
 }
 
 cpu::AttentionProblem RandomInputs::attention(const AttentionShape& shape, const Step& step) {
   const size_t slots = std::ranges::max(step.key_slots) + 1;
   const size_t floats = slots * shape.key_width();
   return {shape,
-          1 / std::sqrt(static_cast<float>(shape.head_size)),
+          {1 / std::sqrt(static_cast<float>(shape.head_size))},
           rows(step.rows.size(), shape.query_width(), 4),
           step.rows,
           step.spans,

@@ -19,6 +19,9 @@ class RandomInputs {
   // Magnitudes from 2^-6 to 2^-2, with every bit of the type's precision in use.
   TensorView tensor(Element element, size_t rows, size_t columns = 1);
   cpu::NormWeights norm(NormKind kind, size_t width);
+  // Two trees of short branches, one on a trunk of that length, with their keys scattered over the cache.
+  // There is a row for each token but the trunk's first ones.
+  Step tree(int32_t trunk);
   // Random queries for the step's rows, and random keys and values in its slots.
   cpu::AttentionProblem attention(const AttentionShape& shape, const Step& step);
 

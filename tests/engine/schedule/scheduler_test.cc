@@ -29,16 +29,25 @@ Token likeliest(const Tokens& before) { return static_cast<Token>(hash_of(before
 struct Text {
   Tokens context;
   Tokens continuation;
+  size_t to_decode = 0;
 
-  PassageScore score() const {
-    PassageScore score;
+  // One for a score, or one for each decoded token.
+  std::deque<Answer> answers() const {
     Tokens before = context;
+    std::deque<Answer> answers;
+    while (answers.size() < to_decode) {
+      answers.push_back({.decoded = likeliest(before)});
+      before.push_back(answers.back().decoded);
+    }
+    if (to_decode > 0) return answers;
+    Answer& score = answers.emplace_back();
     for (const Token token : continuation) {
       score.loglikelihood += log_probability(before, token);
-      score.greedy &= likeliest(before) == token;
+      score.decoded = likeliest(before);
+      score.greedy &= score.decoded == token;
       before.push_back(token);
     }
-    return score;
+    return answers;
   }
 };
 
@@ -73,8 +82,8 @@ class Rig {
   size_t add(JobId job, const std::vector<Text>& texts) {
     std::vector<Passage> passages;
     for (const Text& text : texts) {
-      expected_[{job, passages.size()}] = text.score();
-      passages.push_back({text.context, text.continuation});
+      expected_[{job, passages.size()}] = text.answers();
+      passages.push_back({text.context, text.continuation, text.to_decode});
     }
     return scheduler_.add(job, passages);
   }
@@ -84,17 +93,26 @@ class Rig {
     std::erase_if(expected_, [&](const auto& entry) { return entry.first.first == job; });
   }
 
+  // As the engine does, it plans ahead when it may, and otherwise completes the oldest step.
   void step() {
     if (scheduler_.idle()) return;
-    const Step& step = scheduler_.plan();
-    ASSERT_GT(step.rows.size(), 0);
-    ASSERT_LE(step.rows.size(), limits_.batch_tokens);
-    computed += step.rows.size();
-    for (const auto& [job, passage, score] : scheduler_.complete(forward(step))) {
-      const auto expected = expected_.extract({job, passage});
-      ASSERT_FALSE(expected.empty()) << "answered twice, or after it was cancelled";
-      EXPECT_EQ(score.loglikelihood, expected.mapped().loglikelihood);
-      EXPECT_EQ(score.greedy, expected.mapped().greedy);
+    if (const auto step = scheduler_.steps_under_way() < 2 ? scheduler_.plan() : nullptr) {
+      ASSERT_GT(step->rows.size(), 0);
+      ASSERT_LE(step->rows.size(), limits_.batch_tokens);
+      computed += step->rows.size();
+      ++steps;
+      most_under_way = std::max(most_under_way, scheduler_.steps_under_way());
+      return;
+    }
+    for (const auto& [job, answer] : scheduler_.complete(forward(scheduler_.oldest()))) {
+      const auto expected = expected_.find({job, answer.passage});
+      ASSERT_TRUE(expected != expected_.end()) << "answered too often, or after it was cancelled";
+      const Answer& next = expected->second.front();
+      EXPECT_EQ(answer.decoded, next.decoded);
+      const bool is_score = next.loglikelihood != 0;
+      EXPECT_TRUE(!is_score || (answer.loglikelihood == next.loglikelihood && answer.greedy == next.greedy));
+      expected->second.pop_front();
+      if (expected->second.empty()) expected_.erase(expected);
     }
   }
 
@@ -104,6 +122,8 @@ class Rig {
   }
 
   size_t computed = 0;
+  size_t steps = 0;
+  size_t most_under_way = 0;
 
  private:
   Tokens seen_by(const StepRow& row, const Step& step) const {
@@ -134,7 +154,7 @@ class Rig {
   SchedulerLimits limits_;
   Scheduler scheduler_;
   std::vector<StepRow> cache_;
-  std::map<std::pair<JobId, size_t>, PassageScore> expected_;
+  std::map<std::pair<JobId, size_t>, std::deque<Answer>> expected_;
 };
 
 TEST(Scheduler, ComputesNoTokenTwice) {
@@ -159,6 +179,23 @@ TEST(Scheduler, KeepsAPromptForALaterJob) {
   EXPECT_EQ(rig.computed, 101 + 2);
 }
 
+TEST(Scheduler, PlansAheadWhenScoring) {
+  Rig rig({.batch_tokens = 10, .cache_tokens = 256});
+  rig.add(0, {{Tokens(100, 1), {0}}});
+  rig.finish();
+  EXPECT_EQ(rig.most_under_way, 2);
+}
+
+TEST(Scheduler, DecodesAllItsStreamsInEachStep) {
+  Rig rig({.batch_tokens = 64, .cache_tokens = 256});
+  rig.add(0, {{Tokens(5, 0), {}, 30}});
+  rig.step();
+  rig.add(1, {{Tokens(9, 1), {}, 29}});
+  rig.finish();
+  EXPECT_EQ(rig.steps, 30);
+  EXPECT_EQ(rig.computed, 5 + 29 + 9 + 28);
+}
+
 TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
   for (uint64_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
@@ -168,8 +205,12 @@ TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
              .idle_tokens = random.below(200),
              .long_rope_after = 20 + random.below(60)});
     for (JobId job = 0; job < 8; ++job) {
-      rig.add(job, random_texts(random, random.below(15)));
-      for (size_t steps = random.below(12); steps > 0; --steps) rig.step();
+      std::vector<Text> texts = random_texts(random, random.below(15));
+      for (Text& text : texts) {
+        if (random.below(3) == 0) text.to_decode = std::exchange(text.continuation, {}).size();
+      }
+      rig.add(job, texts);
+      for (size_t steps = random.below(24); steps > 0; --steps) rig.step();
       if (random.below(3) == 0) rig.cancel(random.below(job + 1));
     }
     rig.finish();

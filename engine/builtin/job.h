@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cmath>
+#include <exception>
+#include <vector>
+
+#include "base/error.h"
+#include "engine/schedule/passage.h"
+
+namespace assay {
+
+// Work for the engine's thread, which turns the scheduler's answers into what a caller asked for.
+class Job {
+ public:
+  virtual ~Job() = default;
+
+  virtual const std::vector<Passage>& passages() const = 0;
+  virtual void record(const Answer& answer) = 0;
+  virtual void fail(const std::exception_ptr& failure) = 0;
+
+  // Whether all is answered, or nobody is listening any more.
+  virtual bool over() const = 0;
+
+ protected:
+  static void expect_finite(const Answer& answer, const Place& origin) {
+    if (std::isfinite(answer.loglikelihood)) return;
+    throw run_failure(origin, "the model's output is not a finite number",
+                      "Check the checkpoint for NaN or infinite weights. In fp16, try --precision bf16.");
+  }
+};
+
+}  // namespace assay

@@ -1,0 +1,297 @@
+#include "engine/cuda/cuda_backend.h"
+
+#include <fmt/format.h>
+
+#include <thread>
+#include <utility>
+
+#include "base/error.h"
+#include "engine/cuda/device_step.h"
+#include "engine/cuda/graphs.h"
+#include "engine/cuda/nccl_collectives.h"
+#include "engine/cuda/products.h"
+#include "engine/cuda/uploader.h"
+
+namespace assay::cuda {
+namespace {
+
+// Logits are made for this many rows at a time: enough to keep the tensor cores busy.
+constexpr size_t kLogitRows = 512;
+
+struct DeviceMatrix {
+  OwnedRows weights;
+  OwnedRows bias;
+  int outputs = 0;  // without the padding
+  Product* product = nullptr;
+};
+
+struct NormRows {
+  OwnedRows scale;
+  OwnedRows bias;
+};
+
+using HeldMatrix = Held<Matrix, DeviceMatrix>;
+using HeldNorm = Held<Norm, NormRows>;
+using HeldCache = Held<KvCache, OwnedRows>;
+using HeldRows = Held<Activations, OwnedRows>;
+
+const DeviceMatrix& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
+const NormRows& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
+const DeviceRows& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
+const float* floats_of(const DeviceRows& rows) { return static_cast<const float*>(rows.data); }
+
+size_t partial_bytes(const AttentionShape& shape) {
+  return kMostPartials * shape.heads * (shape.head_size + kPartialExtra) * sizeof(float);
+}
+
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(const Architecture& architecture, const Setup& setup)
+      : architecture_(architecture),
+        precision_(setup.precision),
+        most_rows_(setup.batch_tokens + AllReduce::spare_rows(setup.seat.ranks)),
+        owned_stream_(open_stream(setup.gpu)),
+        uploader_(setup.threads, stream_),
+        step_(architecture, setup.batch_tokens, stream_),
+        gathered_(precision_, most_rows_, architecture.hidden, stream_),
+        logits_(Element::f32, std::min(kLogitRows, most_rows_), architecture.vocabulary, stream_),
+        partials_(allocate(partial_bytes(architecture.attention))) {
+    if (architecture.rope) load_rope(*architecture.rope);
+    if (setup.seat.ranks == 1) return;
+    all_reduce_.emplace(setup.nccl_id.empty() ? make_local_collectives(setup.seat, stream_)
+                                              : make_nccl_collectives(setup, stream_),
+                        setup.seat.ranks, gathered_.bytes(), stream_);
+  }
+
+  std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse use) override {
+    const TraceRange range("load");
+    DeviceMatrix matrix{.weights = {precision_, round_up(source.outputs(), kPack), source.inputs(), stream_},
+                        .outputs = static_cast<int>(source.outputs())};
+    if (!source.biases.empty())
+      matrix.bias = uploader_.send_vector(widen(source.biases, source.outputs()), precision_);
+    if (use != MatrixUse::table) {
+      matrix.product = &products_.prepare(matrix.weights, use == MatrixUse::head ? Element::f32 : precision_,
+                                          !source.biases.empty());
+    }
+    uploader_.send(source.parts, matrix.weights);
+    return std::make_unique<HeldMatrix>(std::move(matrix));
+  }
+
+  std::unique_ptr<Norm> load(const NormSource& source) override {
+    const size_t width = source.scale.rows;
+    return std::make_unique<HeldNorm>(
+        NormRows{uploader_.send_vector(widen({source.scale}, width), Element::f32),
+                 uploader_.send_vector(source.bias ? widen({*source.bias}, width) : std::vector<float>(width),
+                                       Element::f32)});
+  }
+
+  std::unique_ptr<KvCache> make_cache(size_t slots) override {
+    return std::make_unique<HeldCache>(
+        OwnedRows(precision_, slots, 2 * architecture_.attention.key_width(), stream_));
+  }
+
+  std::unique_ptr<Activations> make_activations(size_t width) override {
+    return std::make_unique<HeldRows>(OwnedRows(precision_, most_rows_, width, stream_));
+  }
+
+  void begin(const Step& step) override {
+    const TraceRange range("plan");
+    if (step_.send(step)) graphs_.clear();
+    work_on(step_.all());
+  }
+
+  void run(const std::function<void()>& pass) override {
+    const TraceRange range("launch");
+    if (!step_.is_one_token_step() || (all_reduce_ && !all_reduce_->collectives().can_be_captured()))
+      return pass();
+    graphs_.run({rows_->count, rows_->splits}, pass);
+  }
+
+  ShardResult finish() override {
+    const TraceRange range("wait");
+    step_.fetch_result();
+    await_stream();
+    return step_.result();
+  }
+
+  void keep_scored_rows(Activations& residual, Activations& normed) override {
+    if (rows_ == &step_.scored()) return;
+    work_on(step_.scored());
+    // By way of a copy, since blocks run in no order and one could overwrite the row that another is to read.
+    for (const DeviceRows& rows : {rows_of(residual), rows_of(normed)}) {
+      gather(step_.scored_indices(), rows, gathered_.slice(0, rows.count), stream_);
+      copy(rows.data, gathered_.data, rows.bytes(), stream_);
+    }
+  }
+
+  void embed(const Matrix& tokens, const Matrix* positions, Activations& out) override {
+    cuda::embed(rows_->rows.device(), open(tokens).weights.slice(0, open(tokens).outputs), first_token(),
+                positions != nullptr ? DeviceRows(open(*positions).weights) : DeviceRows(), rows_of(out),
+                stream_);
+  }
+
+  void add_and_normalize(const Activations* update, Activations& residual, const Norm& norm,
+                         Activations& out) override {
+    cuda::add_and_normalize(update != nullptr ? rows_of(*update) : DeviceRows(), rows_of(residual),
+                            {architecture_.norm, architecture_.norm_epsilon, floats_of(open(norm).scale),
+                             floats_of(open(norm).bias)},
+                            rows_of(out), stream_);
+  }
+
+  void multiply(const Activations& in, const Matrix& matrix, Activations& out) override {
+    open(matrix).product->multiply(rows_of(in), open(matrix).weights, open(matrix).bias.data, rows_of(out));
+  }
+
+  void activate(const Activations& in, Activations& out) override {
+    cuda::activate(architecture_.activation, architecture_.gated, rows_of(in), rows_of(out), stream_);
+  }
+
+  void all_reduce(Activations& rows) override {
+    if (all_reduce_) (*all_reduce_)(rows_of(rows));
+  }
+
+  void write_cache(Activations& keys_values, KvCache& cache) override {
+    cuda::write_cache(rows_->rows.device(), turns(), rows_of(keys_values), open(cache), stream_);
+  }
+
+  void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
+              Activations& out) override {
+    rotate(turns(), rows_of(queries), stream_);
+    cuda::attend({.shape = architecture_.attention,
+                  .rule = rule,
+                  .queries = rows_of(queries),
+                  .cache = open(cache),
+                  .out = rows_of(out),
+                  .rows = rows_->rows.device(),
+                  .blocks = rows_->blocks.device(),
+                  .block_count = rows_->block_count,
+                  .runs = rows_->runs.device(),
+                  .slots = step_.slots(),
+                  .splits = rows_->splits,
+                  .partials = reinterpret_cast<float*>(partials_.get())},
+                 stream_);
+  }
+
+  void predict(const Activations& normed, const Matrix& head) override {
+    for (int first = 0; first < rows_->count; first += logits_.count) {
+      const DeviceRows logits = logits_.slice(0, std::min(logits_.count, rows_->count - first));
+      open(head).product->multiply(rows_of(normed).slice(first, logits.count), open(head).weights, nullptr,
+                                   logits);
+      read_logits(rows_->rows.device() + first, logits, first_token(), step_.targets(),
+                  step_.softmaxes() + first, step_.target_logits(), stream_);
+    }
+  }
+
+  void write(std::span<const float> values, Activations& rows) override {
+    uploader_.send({view_of(values, rows_of(rows).width)}, rows_of(rows));
+  }
+
+  std::vector<float> read(const Activations& rows) override {
+    const DeviceRows from = rows_of(rows);
+    const PinnedBytes bytes = allocate_pinned(from.bytes());
+    copy(bytes.get(), from.data, from.bytes(), stream_);
+    await_stream();
+    const TensorView view{
+        .data = bytes.get(), .element = precision_, .row_stride = static_cast<size_t>(from.stride)};
+    std::vector<float> values(static_cast<size_t>(from.count) * from.width);
+    for (size_t i = 0; i < values.size(); ++i) values[i] = view.at(i / from.width, i % from.width);
+    return values;
+  }
+
+ private:
+  int first_token() const { return static_cast<int>(architecture_.first_token); }
+
+  DeviceRows rows_of(const Activations& activations) const {
+    return static_cast<const HeldRows&>(activations).content.slice(0, rows_->count);
+  }
+
+  void load_rope(const Rope& rope) {
+    std::vector<float> both = rope.frequencies;
+    both.insert(both.end(), rope.long_frequencies.begin(), rope.long_frequencies.end());
+    frequencies_ = uploader_.send_vector(both, Element::f32);
+    turns_ = OwnedRows(Element::f32, most_rows_, architecture_.attention.head_size, stream_);
+  }
+
+  void work_on(const DeviceStep::Rows& rows) {
+    rows_ = &rows;
+    turns_are_known_ = false;
+  }
+
+  // Found on first use, so that a graph holds their kernel too. Every layer then shares them.
+  DeviceRows turns() {
+    if (!architecture_.rope) return {};
+    const DeviceRows turns = turns_.slice(0, rows_->count);
+    if (!std::exchange(turns_are_known_, true)) {
+      find_turns(rows_->rows.device(), {floats_of(frequencies_), architecture_.rope->magnitude}, turns,
+                 stream_);
+    }
+    return turns;
+  }
+
+  // By polling, since a collective with a dead peer never ends. A one-token step is over before the naps
+  // begin.
+  void await_stream() {
+    using namespace std::chrono_literals;
+    record(reached_, stream_);
+    const auto start = std::chrono::steady_clock::now();
+    cudaError_t status = cudaSuccess;
+    while ((status = cudaEventQuery(reached_.get())) == cudaErrorNotReady) {
+      const auto waited = std::chrono::steady_clock::now() - start;
+      if (all_reduce_) all_reduce_->collectives().watch(waited);
+      std::this_thread::sleep_for(waited > 30ms ? 100us : 0us);
+    }
+    check(status, "computing");
+  }
+
+  Architecture architecture_;
+  Element precision_;
+  size_t most_rows_;
+  Stream owned_stream_;
+  cudaStream_t stream_ = owned_stream_.get();
+  Event reached_ = make_event();
+  Uploader uploader_;
+  Products products_{stream_};
+  DeviceStep step_;
+
+  OwnedRows gathered_;
+  OwnedRows logits_;
+  DeviceBytes partials_;
+  OwnedRows frequencies_;
+  OwnedRows turns_;
+  std::optional<AllReduce> all_reduce_;
+  Graphs graphs_{stream_};  // after the communicator, which waits for the graphs that use it to be destroyed
+
+  const DeviceStep::Rows* rows_ = nullptr;  // the step's, or only its scored ones
+  bool turns_are_known_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup) {
+  return std::make_unique<CudaBackend>(architecture, setup);
+}
+
+MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
+                         Element precision, size_t batch_tokens) {
+  const AttentionShape& shape = architecture.attention;
+  if (std::ranges::count(kHeadSizes, shape.head_size) == 0 || shape.group > kQueriesPerBlock) {
+    throw bad_input(
+        {"--device"},
+        fmt::format(
+            "this model has heads of size {} in groups of {}, and a GPU takes sizes {} in groups of up to {}",
+            shape.head_size, shape.group, fmt::join(kHeadSizes, ", "), kQueriesPerBlock),
+        "Use --device cpu.");
+  }
+  const size_t size = size_of(precision);
+  MemoryNeeds needs{.per_cached_token = architecture.cached_per_token() * size};
+  for (const MatrixSource& matrix : matrices)
+    needs.weights += round_up(matrix.outputs(), kPack) * round_up(matrix.inputs(), kPack) * size;
+  // Three more rows for gathering and for the all-reduce; the logits twice, for the trial of the head's
+  // product.
+  needs.workspace = batch_tokens * (architecture.activations_per_token() + 3 * architecture.hidden) * size +
+                    2 * kLogitRows * architecture.vocabulary * sizeof(float) + partial_bytes(shape) +
+                    kProductWorkspace;
+  return needs;
+}
+
+}  // namespace assay::cuda

@@ -1,0 +1,105 @@
+// Each function puts its kernel on the stream and returns. Every pointer is to device memory.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "engine/backend/architecture.h"
+#include "engine/backend/tensor.h"
+#include "engine/cuda/kernels/plan.h"
+
+namespace assay::cuda {
+
+// Rows are padded to a multiple of this many elements, which makes 16-byte loads and cuBLASLt's fast kernels
+// legal at any width. Products read the padding, so every kernel keeps it zero.
+constexpr int kPack = 8;
+
+struct DeviceRows {
+  void* data = nullptr;
+  Element element = Element::f32;
+  int count = 0;
+  int width = 0;
+  int stride = 0;
+
+  size_t row_bytes() const { return stride * size_of(element); }
+  size_t bytes() const { return count * row_bytes(); }
+  DeviceRows slice(int first, int rows) const {
+    return {static_cast<std::byte*>(data) + first * row_bytes(), element, rows, width, stride};
+  }
+};
+
+// rowwise.cu
+
+// `tokens` holds the rows from `first_token` on, and any other token gives zeros. `positions` may have no
+// data.
+void embed(const PlannedRow* rows, const DeviceRows& tokens, int first_token, const DeviceRows& positions,
+           const DeviceRows& out, cudaStream_t stream);
+void gather(const int32_t* indices, const DeviceRows& from, const DeviceRows& to, cudaStream_t stream);
+
+struct DeviceNorm {
+  NormKind kind = NormKind::rms;
+  float epsilon = 0;
+  const float* scale = nullptr;  // both padded with zeros
+  const float* bias = nullptr;
+};
+
+// `update` may have no data.
+void add_and_normalize(const DeviceRows& update, const DeviceRows& residual, const DeviceNorm& norm,
+                       const DeviceRows& out, cudaStream_t stream);
+void activate(Activation activation, bool gated, const DeviceRows& in, const DeviceRows& out,
+              cudaStream_t stream);
+
+// The sum of `count` arrays of `packs` packs that follow one another, taken in their order in fp32.
+void add_parts(Element element, const void* parts, int count, size_t packs, void* out, cudaStream_t stream);
+
+// positions.cu
+
+struct DeviceRope {
+  const float* frequencies = nullptr;  // the usual ones, then the long ones
+  float magnitude = 1;
+};
+
+// Each row of `turns` gets the cosines, then the sines. For the two after this, `turns` may have no data.
+void find_turns(const PlannedRow* rows, const DeviceRope& rope, const DeviceRows& turns, cudaStream_t stream);
+void rotate(const DeviceRows& turns, const DeviceRows& heads, cudaStream_t stream);
+// The cache has a row for each slot, laid out as those of `keys_values`.
+void write_cache(const PlannedRow* rows, const DeviceRows& turns, const DeviceRows& keys_values,
+                 const DeviceRows& cache, cudaStream_t stream);
+
+// attention.cu
+
+struct AttentionProblem {
+  AttentionShape shape;
+  AttentionRule rule;
+  DeviceRows queries;
+  DeviceRows cache;
+  DeviceRows out;
+
+  const PlannedRow* rows = nullptr;
+  const QueryBlock* blocks = nullptr;
+  int block_count = 0;
+  const KeyRun* runs = nullptr;
+  const int32_t* slots = nullptr;
+
+  // Unless this is 0, each chunk of keys gets blocks of its own. No row may have more chunks than this.
+  int splits = 0;
+  float* partials = nullptr;  // [row][head][split][head_size + kPartialExtra]
+};
+constexpr int kPartialExtra = 2;
+
+void attend(const AttentionProblem& problem, cudaStream_t stream);
+
+// logits.cu
+
+// `logits` are fp32, for the tokens from `first_token` on. See `ShardResult` for what is written.
+void read_logits(const PlannedRow* rows, const DeviceRows& logits, int first_token, const Token* targets,
+                 Softmax* softmaxes, float* target_logits, cudaStream_t stream);
+
+// probe.cu
+
+// Fills a product's two sides so that every input row is the same, and each output is zero but for the
+// rounding of its sum. Any change in the order of that sum then shows, even in 16 bits.
+void fill_probe(const DeviceRows& in, const DeviceRows& weights, cudaStream_t stream);
+// Sets the flag if any row's bits are not those of `expected`.
+void flag_difference(const DeviceRows& rows, const void* expected, int32_t* flag, cudaStream_t stream);
+
+}  // namespace assay::cuda

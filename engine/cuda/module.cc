@@ -1,0 +1,66 @@
+#include "engine/cuda/module.h"
+
+#include <cublasLt.h>
+#include <fmt/core.h>
+
+#include "engine/cuda/cuda_backend.h"
+#include "engine/cuda/nccl_collectives.h"
+#include "engine/cuda/runtime.h"
+
+namespace assay::cuda {
+namespace {
+
+std::string cuda_version(cudaError_t (*ask)(int*)) {
+  int version = 0;
+  check(ask(&version), "asking for its version");
+  return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
+}
+
+class CudaModule final : public Module {
+ public:
+  std::vector<Gpu> gpus() const override {
+    int count = 0;
+    check(cudaGetDeviceCount(&count), "looking for GPUs");
+    std::vector<Gpu> found;
+    for (int index = 0; index < count; ++index) {
+      cudaDeviceProp gpu{};
+      check(cudaGetDeviceProperties(&gpu, index), "looking for GPUs");
+      found.push_back({index, gpu.name, gpu.major * 10 + gpu.minor, gpu.totalGlobalMem});
+    }
+    return found;
+  }
+
+  size_t free_bytes(int gpu) const override {
+    size_t free = 0;
+    size_t total = 0;
+    check(cudaSetDevice(gpu), "opening the GPU");
+    check(cudaMemGetInfo(&free, &total), "asking for its free memory");
+    return free;
+  }
+
+  Versions versions() const override {
+    const size_t blas = cublasLtGetVersion();
+    return {cuda_version(cudaDriverGetVersion), cuda_version(cudaRuntimeGetVersion),
+            fmt::format("{}.{}.{}", blas / 10000, blas / 100 % 100, blas % 100)};
+  }
+
+  std::string nccl_version() const override { return cuda::nccl_version(); }
+  std::string make_nccl_id() const override { return cuda::make_nccl_id(); }
+
+  MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
+                           Element precision, size_t batch_tokens) const override {
+    return cuda::memory_needs(architecture, matrices, precision, batch_tokens);
+  }
+
+  std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup) const override {
+    return cuda::make_backend(architecture, setup);
+  }
+};
+
+}  // namespace
+}  // namespace assay::cuda
+
+const assay::cuda::Module* assay_cuda_module() {
+  static const assay::cuda::CudaModule module;
+  return &module;
+}

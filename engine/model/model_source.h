@@ -1,0 +1,41 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/backend/backend.h"
+#include "engine/backend/rank.h"
+#include "engine/model/checkpoint.h"
+#include "engine/model/family.h"
+#include "engine/model/random_weights.h"
+#include "engine/model/shard.h"
+
+namespace assay {
+
+// A model on disk, ready to be loaded onto any number of back ends, from any threads. It starts from the
+// config alone, with random weights, which is enough to tell whether the real ones are worth downloading.
+class ModelSource {
+ public:
+  explicit ModelSource(const std::string& model);
+
+  // Fetches and checks the real weights, which then replace the random ones.
+  const Checkpoint& open_checkpoint();
+
+  const ModelFiles& files() const { return files_; }
+  std::string_view family() const { return family_.model_type; }
+  const Shard& whole() const { return whole_; }
+  const std::optional<Checkpoint>& checkpoint() const { return checkpoint_; }
+
+  using BackendMaker = std::function<std::unique_ptr<Backend>(const Architecture&)>;
+  std::unique_ptr<Rank> load(size_t rank, size_t ranks, size_t cache_slots,
+                             const BackendMaker& make_backend) const;
+
+ private:
+  ModelFiles files_;
+  Field config_;
+  const Family& family_;
+  RandomWeights random_;
+  std::optional<Checkpoint> checkpoint_;
+  Shard whole_;
+};
+
+}  // namespace assay

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/backend/tensor.h"
+
+namespace assay {
+
+enum class DeviceKind { automatic, cpu, cuda };
+enum class CollectivesKind { automatic, nccl, local };
+
+struct EngineOptions {
+  // These change results.
+  DeviceKind device = DeviceKind::automatic;
+  std::optional<Element> precision;  // fp32 on a CPU and bf16 on a GPU
+  size_t tensor_parallel = 1;
+  std::string instruction_set = "auto";
+  std::optional<size_t> max_length;  // a window shorter than the model's
+  bool random_weights = false;       // for measuring speed: the model can then decode, but not score
+
+  // These change only speed and memory.
+  std::vector<int> gpus;  // a run of `tensor_parallel` for each replica; by default one run, from 0
+  CollectivesKind collectives = CollectivesKind::automatic;
+  size_t rank_timeout_seconds = 120;
+  std::optional<size_t> threads;
+  std::optional<size_t> batch_tokens;
+  std::optional<size_t> cache_tokens;
+};
+
+}  // namespace assay

@@ -1,0 +1,235 @@
+#include "engine/platform/self_check.h"
+
+#include <cmath>
+
+#include "engine/cpu/cpu_backend.h"
+#include "engine/cuda/kernels/plan.h"
+#include "engine/model/random_weights.h"
+
+namespace assay {
+namespace {
+
+using Floats = std::vector<float>;
+
+constexpr size_t kSlots = 353;  // a prime, so that multiples of any number visit them all
+
+// No width is a multiple of a vector, and the heads are an uneven shard's.
+Architecture miniature_of(Architecture model) {
+  model.hidden = 300;
+  model.mlp = 43;
+  model.vocabulary = 301;
+  model.first_token = 7;
+  model.window = kSlots;
+  model.attention = {3, 2, model.attention.head_size, 2, 1};
+  return model;
+}
+
+// A trunk that runs just past a chunk of keys, and branches that end in its last tile and in the next.
+Step tree_step() {
+  Step step{.spans = {{Span::kNoParent, 0, 0, 270}, {0, 270, 270, 5}, {0, 270, 275, 53}, {1, 275, 328, 1}}};
+  for (int32_t index = 0; index < std::ssize(step.spans); ++index) {
+    const Span& span = step.spans[index];
+    for (int32_t key = 0; key < span.key_count; ++key) {
+      const auto row = static_cast<int32_t>(step.rows.size());
+      step.key_slots.push_back(row * 100 % kSlots);
+      step.rows.push_back({row % 320, span.first_position + key, index, step.key_slots.back()});
+      if (key + 1 < span.key_count && row != 100) continue;
+      for (const Token token : {3, 7 + row % 301})
+        step.targets.push_back({static_cast<int32_t>(step.scored_rows.size()), token});
+      step.scored_rows.push_back(row);
+    }
+  }
+  return step;
+}
+
+// Both back ends are driven by this, and so get the same inputs. Each output is a row for each row of the
+// step.
+class Trial {
+ public:
+  struct Output {
+    std::string operation;
+    Floats values;
+    size_t width;
+  };
+
+  Trial(const Architecture& model, std::unique_ptr<Backend> backend, const Step& step)
+      : model_(model), backend_(std::move(backend)), step_(step) {
+    backend_->begin(step_);
+    try_rowwise();
+    try_batch_dependent();
+  }
+
+  std::vector<Output> outputs;
+  // What the scored rows gave alone, and what they gave among all the rows.
+  std::vector<std::pair<Output, Floats>> alone_and_together;
+
+ private:
+  using Rows = std::unique_ptr<Activations>;
+
+  // Multiples of 1/64 below 2, which every precision holds exactly.
+  Floats noise(size_t width) {
+    Floats values(step_.rows.size() * width);
+    for (float& value : values) {
+      state_ = state_ * 1664525 + 1013904223;
+      value = (static_cast<float>(state_ >> 24) - 128) / 64;
+    }
+    return values;
+  }
+
+  Rows rows_of(const Floats& values, size_t width) {
+    Rows rows = backend_->make_activations(width);
+    backend_->write(values, *rows);
+    return rows;
+  }
+
+  Rows random_rows(size_t width) { return rows_of(noise(width), width); }
+
+  std::unique_ptr<Matrix> matrix(size_t outputs_wanted, MatrixUse use) {
+    return backend_->load(weights_.stack({{"", outputs_wanted}}, model_.hidden, use == MatrixUse::product),
+                          use);
+  }
+
+  Output result_of(const char* operation, size_t width, const std::function<void(Activations&)>& action) {
+    const Rows out = backend_->make_activations(width);
+    action(*out);
+    return {operation, backend_->read(*out), width};
+  }
+
+  Floats scored_part(const Floats& values, size_t width) const {
+    Floats part;
+    for (const int32_t row : step_.scored_rows)
+      part.insert(part.end(), &values[row * width], &values[row * width] + width);
+    return part;
+  }
+
+  void try_rowwise() {
+    const size_t hidden = model_.hidden;
+    const auto tokens = matrix(model_.vocabulary, MatrixUse::table);
+    const auto positions = model_.rope ? nullptr : matrix(model_.window, MatrixUse::table);
+    outputs.push_back(result_of("embed", hidden,
+                                [&](Activations& out) { backend_->embed(*tokens, positions.get(), out); }));
+
+    const auto norm =
+        backend_->load(NormSource{weights_.tensor("", {hidden}), weights_.tensor("", {hidden})});
+    const Rows update = random_rows(hidden);
+    const Rows residual = random_rows(hidden);
+    outputs.push_back(result_of("add_and_normalize", hidden, [&](Activations& out) {
+      backend_->add_and_normalize(update.get(), *residual, *norm, out);
+    }));
+    outputs.push_back({"add_and_normalize", backend_->read(*residual), hidden});
+
+    const Rows expanded = random_rows(model_.gated ? 2 * model_.mlp : model_.mlp);
+    outputs.push_back(
+        result_of("activate", model_.mlp, [&](Activations& out) { backend_->activate(*expanded, out); }));
+  }
+
+  void try_batch_dependent() {
+    const AttentionShape& shape = model_.attention;
+    const auto product = matrix(model_.mlp, MatrixUse::product);
+    const auto head = matrix(model_.vocabulary, MatrixUse::head);
+    const auto cache = backend_->make_cache(kSlots);
+    const Rows in = random_rows(model_.hidden);
+    const Rows other = random_rows(model_.hidden);
+    const Rows keys_values = random_rows(2 * shape.key_width());
+    backend_->write_cache(*keys_values, *cache);
+
+    const auto multiply = [&] {
+      return result_of("multiply", model_.mlp,
+                       [&](Activations& out) { backend_->multiply(*in, *product, out); });
+    };
+    const auto attend = [&](const Floats& values) {
+      const Rows queries = rows_of(values, shape.query_width());
+      return result_of("write_cache and attend", shape.query_width(),
+                       [&](Activations& out) { backend_->attend(*queries, *cache, model_.scores, out); });
+    };
+    const Floats queries = noise(shape.query_width());
+    const std::vector<Output> together = {multiply(), attend(queries)};
+    outputs.insert(outputs.end(), together.begin(), together.end());
+
+    backend_->keep_scored_rows(*other, *in);
+    outputs.push_back({"keep_scored_rows", backend_->read(*other), model_.hidden});
+    const std::vector<Output> alone = {multiply(), attend(scored_part(queries, shape.query_width()))};
+    for (size_t i = 0; i < alone.size(); ++i)
+      alone_and_together.emplace_back(alone[i], scored_part(together[i].values, together[i].width));
+
+    backend_->predict(*in, *head);
+    const ShardResult result = backend_->finish();
+    outputs.push_back({"predict", result.target_logits, result.target_logits.size()});
+    for (const Softmax& row : result.softmaxes) {
+      outputs.push_back({"predict", {row.max, row.log_sum}, 2});
+      outputs.push_back({"predict", {static_cast<float>(row.likeliest)}, 1});
+    }
+  }
+
+  const Architecture& model_;
+  std::unique_ptr<Backend> backend_;
+  const Step& step_;
+  RandomWeights weights_;
+  uint32_t state_ = 1;
+};
+
+double worst_row_error(const Trial::Output& got, const Floats& expected) {
+  double worst = 0;
+  for (size_t first = 0; first < expected.size(); first += got.width) {
+    double error = 0;
+    double length = 1e-12;
+    for (size_t i = first; i < first + got.width; ++i) {
+      error += std::pow(got.values[i] - expected[i], 2);
+      length += std::pow(expected[i], 2);
+    }
+    worst = std::isnan(error) ? INFINITY : std::max(worst, std::sqrt(error / length));
+  }
+  return worst;
+}
+
+}  // namespace
+
+std::vector<OperationCheck> compare_with_cpu(const Architecture& architecture, Element precision,
+                                             const MiniatureMaker& make_backend) {
+  const Architecture model = miniature_of(architecture);
+  const Step step = tree_step();
+  const Trial cpu(model, cpu::make_backend(model, {cpu::choose_kernels("auto"), 1, step.rows.size()}), step);
+  const Trial device(model, make_backend(model, step.rows.size()), step);
+
+  // Four roundings of the precision. In fp32 the orders of the sums matter more; tf32 would be ten times
+  // over.
+  constexpr double kSingle = 2e-5;
+  const double rounding = precision == Element::f32 ? kSingle : precision == Element::f16 ? 0x1p-9 : 0x1p-6;
+  std::vector<OperationCheck> checks;
+  const auto note = [&](const std::string& operation, double error, double tolerance) {
+    if (checks.empty() || checks.back().operation != operation) checks.push_back({operation, 0, tolerance});
+    checks.back().error = std::max(checks.back().error, error);
+  };
+  for (size_t i = 0; i < cpu.outputs.size(); ++i) {
+    const Trial::Output& output = device.outputs[i];
+    note(output.operation, worst_row_error(output, cpu.outputs[i].values),
+         output.operation == "predict" ? kSingle : rounding);
+  }
+  for (const auto& [alone, together] : device.alone_and_together)
+    note(alone.operation + ", in any batch", worst_row_error(alone, together), 0);
+  return checks;
+}
+
+std::vector<Architecture> sample_architectures() {
+  std::vector<Architecture> samples;
+  for (const size_t size : cuda::kHeadSizes) {
+    const size_t index = samples.size();
+    Architecture& model = samples.emplace_back();
+    model.attention.head_size = size;
+    model.causal = index != 0;
+    model.scores.scale = 1 / std::sqrt(static_cast<float>(size));
+    if (index == 0 || index == 2) model.scores.window = 40;
+    if (index == 4) model.scores.cap = 2;
+    model.norm_epsilon = 1e-5F;
+    model.gated = index >= 2;
+    model.norm = model.gated ? NormKind::rms : NormKind::layer;
+    model.activation = index == 2 || index == 3 ? Activation::silu : Activation::gelu_tanh;
+    if (!model.gated) continue;
+    Rope& rope = model.rope.emplace(Rope{.magnitude = 1.1F});
+    for (size_t pair = 0; pair < size / 2; ++pair)
+      rope.frequencies.push_back(std::pow(0.8F, static_cast<float>(pair)));
+  }
+  return samples;
+}
+
+}  // namespace assay

@@ -1,6 +1,7 @@
 // Flash attention over the paged cache. A block takes the queries of a few tokens that read one KV head, and
 // walks their runs of keys tile by tile, so a prefix that they share is read once for them all.
 #include <climits>
+#include <numeric>
 #include <utility>
 
 #include "engine/cuda/kernels/running_softmax.cuh"
@@ -147,18 +148,19 @@ class BlockAttention {
     }
   }
 
-  // Keys beyond the tile's last are zeroed: stale memory might hold a NaN, which a weight of 0 would not
-  // hide.
+  // A few threads share each key, so that a thread has few slots to look up and few addresses to hold. Keys beyond the tile's last are zeroed: stale memory might hold a NaN, which a weight of 0 would not hide.
   template <int kWidth>
   ASSAY_DEVICE void load_tile(SharedRow<T, kWidth>* to, const KeyTile& tile, int first_column) const {
-    constexpr int kPiecesPerKey = kWidth / kPiece;
-    static_assert(kKeys * kPiecesPerKey % kThreads == 0);
+    constexpr int kSharers = std::gcd(kWidth / kPiece, 8);
+    static_assert(kKeys * kSharers % kThreads == 0);
+    const int own = thread_index() % kSharers * kPiece;
     ASSAY_UNROLL
-    for (int first = 0; first < kKeys * kPiecesPerKey; first += kThreads) {
-      const int key = (first + thread_index()) / kPiecesPerKey;
-      const int column = (first + thread_index()) % kPiecesPerKey * kPiece;
-      const T* from = row_of<T>(problem_.cache, tile.slots[min(key, tile.keys - 1)]) + first_column + column;
-      copy_async(&to[key][column], from, key < tile.keys);
+    for (int first = 0; first < kKeys; first += kThreads / kSharers) {
+      const int key = first + thread_index() / kSharers;
+      const T* from = row_of<T>(problem_.cache, tile.slots[min(key, tile.keys - 1)]) + first_column + own;
+      ASSAY_UNROLL
+      for (int column = 0; column < kWidth; column += kSharers * kPiece)
+        copy_async(&to[key][own + column], from + column, key < tile.keys);
     }
   }
 

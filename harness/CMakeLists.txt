@@ -12,12 +12,16 @@ assay_library(harness
 target_link_libraries(assay_harness PUBLIC assay::engine assay::reports assay::suites)
 target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
 
-add_executable(assay cli/main.cc)
-target_link_libraries(assay PRIVATE assay::harness CLI11::CLI11)
+# Apart, since the tests link it a second time.
+add_library(assay_main OBJECT cli/main.cc)
+target_link_libraries(assay_main PRIVATE assay::harness CLI11::CLI11)
+# Parsing flags takes no time; fully optimising the parser does.
+target_compile_options(assay_main PRIVATE -O1)
+# A run's manifest records this digest of the program.
+target_link_options(assay_main INTERFACE LINKER:--build-id)
+
+add_executable(assay)
+target_link_libraries(assay PRIVATE assay_main)
 if(ASSAY_CUDA)
   add_dependencies(assay assay_cuda)
 endif()
-# Parsing flags takes no time; fully optimising the parser does.
-target_compile_options(assay PRIVATE -O1)
-# A run's manifest records this digest of the program.
-target_link_options(assay PRIVATE LINKER:--build-id)

@@ -22,6 +22,8 @@ target_link_libraries(assay_cuda PRIVATE assay_cuda_host ${ASSAY_CUBLASLT})
 target_link_options(assay_cuda PRIVATE LINKER:--no-undefined LINKER:--as-needed)
 # As on the CPU, only the multiply-adds that are written out are fused. A spill would be a silent slowdown.
 target_compile_options(assay_cuda PRIVATE -fmad=false --expt-relaxed-constexpr -Xptxas=--warn-on-spills)
+# The PTX stays text, for the tests to read.
+target_compile_options(assay_cuda PRIVATE --no-compress)
 
 add_executable(assay-rank ../parallel/rank_main.cc)
 target_link_libraries(assay-rank PRIVATE assay::engine)

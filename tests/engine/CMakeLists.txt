@@ -7,3 +7,7 @@ target_link_libraries(assay_random_inputs PUBLIC assay::engine)
 assay_test(engine
   SOURCES builtin/builtin_model_test.cc cpu/kernels_test.cc model/checkpoint_test.cc schedule/scheduler_test.cc
   LINK assay::random_inputs assay::slow_twins assay::tiny_model)
+
+if(ASSAY_CUDA)
+  add_subdirectory(cuda)
+endif()

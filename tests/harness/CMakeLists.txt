@@ -1,5 +1,8 @@
+assay_library(program program.cc)
+target_link_libraries(assay_program PUBLIC assay::tiny_model)
+target_compile_options(assay_program PRIVATE -O0)
+add_dependencies(assay_program assay)
+
 assay_test(harness
-  SOURCES commands_test.cc program.cc reference_test.cc run_test.cc
-  LINK assay::tiny_model assay::test_server)
-target_compile_definitions(harness_test PRIVATE ASSAY_PROGRAM="$<TARGET_FILE:assay>")
-add_dependencies(harness_test assay)
+  SOURCES bench_test.cc commands_test.cc reference_test.cc run_test.cc
+  LINK assay::program assay::test_server)

@@ -15,7 +15,8 @@ namespace assay::testing {
 
 Program::Program(const std::filesystem::path& directory, const std::string& arguments,
                  const std::string& input) {
-  std::vector<std::string> words = split(strip(ASSAY_PROGRAM " " + arguments), ' ');
+  std::vector<std::string> words = split(strip("assay " + arguments), ' ');
+  words[0] = beside_program(words[0]);
   std::vector<char*> argv(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 

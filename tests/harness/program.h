@@ -14,7 +14,7 @@ struct Outcome {
   std::string err;
 };
 
-// The built program as a process of its own. It is killed if it outlives this object.
+// The program that lies beside the test, as a process of its own. It is killed if it outlives this object.
 class Program {
  public:
   // `arguments` are split at spaces.

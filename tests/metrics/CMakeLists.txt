@@ -1,1 +1,1 @@
-assay_test(metrics SOURCES estimate_test.cc LINK assay::metrics)
+assay_test(metrics SOURCES estimate_test.cc percentile_test.cc LINK assay::metrics)

@@ -1,0 +1,28 @@
+#include "tests/engine/cuda/emulated_gpu.h"
+
+namespace assay::testing {
+namespace {
+
+using CudaCommands = OnEmulatedGpus;
+
+TEST_F(CudaCommands, DoctorChecksEveryOperationInEveryPrecision) {
+  const ScopedVariable one_gpu("CUDA_VISIBLE_DEVICES", "0");
+  const std::string report = done("doctor").out;
+  EXPECT_TRUE(
+      mentions(report, {"cuBLASLt 1", "NCCL    2.", "cuda:0  Emulated GPU, sm_90", "ok    bf16  multiply",
+                        "ok    fp16  write_cache and attend, in any batch", "ok    fp32  predict"}));
+}
+
+TEST_F(CudaCommands, ARunRecordsItsGpuAndWillNotGoOnWithAnotherPrecision) {
+  folder.write("quiz.csv", "question,A,B,answer\nUp?,yes,no,A\nDown?,yes,no,B\n");
+  const std::string run =
+      "run --model tiny --suite quiz.csv --out gpu --batch-tokens 64 --device cuda:1,1 --tp 2";
+  done(run);
+  const Field recorded = summary("gpu").at("settings");
+  EXPECT_EQ(recorded.at("device").text(), "cuda");
+  EXPECT_EQ(recorded.at("tp").integer(), 2);
+  EXPECT_TRUE(refused(run + " --precision fp16", {"precision", "bf16", "fp16"}));
+}
+
+}  // namespace
+}  // namespace assay::testing

@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include "base/files.h"
+
+#include "tests/harness/program.h"
+
+namespace assay::testing {
+namespace {
+
+class Bench : public ProgramTest {
+ protected:
+  Field point_of(const std::string& flags) const {
+    done("bench --out b " + flags);
+    return read_json_file(folder / "b/bench.json").at("points").items().at(0);
+  }
+};
+
+TEST_F(Bench, ItsFiguresFollowFromTheTimingsThatItKeeps) {
+  const Field point =
+      point_of("--model tiny --prompt-tokens 20 --output-tokens 5 --requests 3 --concurrency 2");
+  std::vector<double> to_first;
+  std::vector<double> per_token;
+  double end = 0;
+  for (const Field& timing : point.at("timings").items()) {
+    const double first = timing.at("first_token_s").number();
+    to_first.push_back(first - timing.at("sent_s").number());
+    per_token.push_back((timing.at("last_token_s").number() - first) / 4);
+    end = std::max(end, timing.at("last_token_s").number());
+  }
+  ASSERT_EQ(to_first.size(), 3);
+  std::ranges::sort(to_first);
+  std::ranges::sort(per_token);
+  EXPECT_GT(to_first[0], 0);
+  EXPECT_NEAR(point.at("ttft_p50_ms").number(), 1000 * to_first[1], 1e-9);
+  EXPECT_NEAR(point.at("tpot_p50_ms").number(), 1000 * per_token[1], 1e-9);
+  EXPECT_DOUBLE_EQ(point.at("prompt_tokens_per_s").number(), 60 / end);
+  EXPECT_DOUBLE_EQ(point.at("output_tokens_per_s").number(), 15 / end);
+}
+
+TEST_F(Bench, NeedsOnlyAConfigForRandomWeightsWhichGiveNoScore) {
+  folder.write("shape/config.json", read_text_file(folder / "tiny/config.json"));
+  const Field point = point_of("--model shape --random-weights --prompt-tokens 9 --output-tokens 1 --tp 2");
+  EXPECT_GT(point.at("ttft_p99_ms").number(), 0);
+  EXPECT_TRUE(point.value().find("tpot_p50_ms")->is_null());
+  EXPECT_TRUE(refused("run --model tiny --random-weights --suite starter", {"--random-weights"}));
+}
+
+TEST_F(Bench, RefusesALoadBeyondTheWindow) {
+  EXPECT_TRUE(refused("bench --model tiny --prompt-tokens 90 --output-tokens 20", {"96"}));
+}
+
+}  // namespace
+}  // namespace assay::testing

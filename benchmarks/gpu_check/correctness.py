@@ -1,0 +1,87 @@
+"""The rows that say whether the GPU's results are right."""
+
+import json
+import math
+import re
+import shutil
+from collections.abc import Iterator
+from functools import cache
+
+from checkpoints import CONFIGS, PRECISIONS, checkpoint, peer_loglikelihoods, requests
+from program import Program, ProgramError
+from row import Row, Verdict, judged
+
+
+@cache
+def scores(program: Program, family: str, precision: str, flags: str = "--device cuda") -> list[float]:
+    out = program.run(f"score --model {checkpoint(program.folder, family)} --precision {precision} {flags}", requests())
+    # NCCL may print to standard output too.
+    lines = [json.loads(line) for line in out.splitlines() if line.startswith("{")]
+    return [math.nan if score is None else score for line in lines for score in line["loglikelihoods"]]
+
+
+def distance(got: list[float], expected: list[float]) -> float:
+    """The root of the mean squared difference, which a NaN cannot slip through."""
+    return math.dist(got, expected) / math.sqrt(len(expected))
+
+
+def operations(program: Program) -> Iterator[Row]:
+    code, out, err = program.attempt("doctor")
+    checks = re.findall(r"^  (ok|WRONG) +(\w+) +(.*?) +error (\S+), at most", out, re.MULTILINE)
+    if not checks:
+        raise ProgramError(out + err)
+    host = dict(re.findall(r"^(\S+) +(.*)", out, re.MULTILINE))
+    yield judged(host["cuda:0"], code == 0, f"{host['CUDA']}, NCCL {host['NCCL']}")
+    for operation in dict.fromkeys(name for _, _, name, _ in checks):
+        own = [check for check in checks if check[2] == operation]
+        errors = ", ".join(f"{precision} {error}" for _, precision, _, error in own)
+        yield judged(operation, all(check[0] == "ok" for check in own), f"off by {errors}")
+
+
+def against_transformers(program: Program) -> Iterator[Row]:
+    """In 16 bits, assay may stray from transformers' fp32 twice as far as transformers itself does."""
+    for family in CONFIGS:
+        exact = peer_loglikelihoods(program.folder, family, "fp32")
+        for precision in PRECISIONS:
+            error = distance(scores(program, family, precision), exact)
+            allowed = max(2e-4, 2 * distance(peer_loglikelihoods(program.folder, family, precision), exact))
+            yield judged(f"{family}, {precision}", error <= allowed, f"off by {error:.1e}, at most {allowed:.1e}")
+
+
+def same_bits(subject: str, got: list[float], expected: list[float]) -> Row:
+    differing = sum(a != b for a, b in zip(got, expected, strict=True))
+    return judged(subject, differing == 0, f"{differing} of {len(expected)} scores differ")
+
+
+def invariance(program: Program) -> Iterator[Row]:
+    for precision in PRECISIONS:
+        small = scores(program, "llama", precision, "--device cuda --batch-tokens 23 --cache-tokens 576")
+        yield same_bits(f"small batches and cache, {precision}", small, scores(program, "llama", precision))
+
+
+def two_ranks(program: Program) -> Iterator[Row]:
+    flags = "--device cuda:0,0 --tp 2"
+    error = distance(scores(program, "llama", "fp32", flags), scores(program, "llama", "fp32"))
+    yield judged("threads against one rank, fp32", error <= 2e-4, f"off by {error:.1e}, at most 2.0e-04")
+    over_nccl = scores(program, "llama", "bf16", f"{flags} --collectives nccl --rank-timeout 30")
+    yield same_bits("NCCL against threads, bf16", over_nccl, scores(program, "llama", "bf16", flags))
+
+
+def sanitizer(program: Program) -> Iterator[Row]:
+    """A load that goes through the self-check, a prompt, split keys and a graph."""
+    tool = shutil.which("compute-sanitizer") or shutil.which("/usr/local/cuda/bin/compute-sanitizer")
+    if not tool:
+        yield Row("all", Verdict.SKIPPED, "compute-sanitizer is not installed")
+        return
+    model = checkpoint(program.folder, "llama")
+    load = f"bench --model {model} --device cuda --prompt-tokens 300 --output-tokens 4 --requests 1 --out sanitized"
+    for kind in ("memcheck", "racecheck", "synccheck"):
+        # cuBLASLt's kernels are not ours to mend, and it probes the driver with calls that fail.
+        options = f"--tool {kind} --kernel-name kns=assay --report-api-errors no --error-exitcode 9"
+        code, out, err = program.attempt(load, under=[tool, *options.split()])
+        if "Device not supported" in out:
+            yield Row(kind, Verdict.SKIPPED, "compute-sanitizer does not support this host")
+        elif code != 0:
+            raise ProgramError(f"{err}{out}{kind} exited with {code}")
+        else:
+            yield Row(kind, Verdict.OK, out.splitlines()[-1].strip("= "))

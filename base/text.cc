@@ -95,6 +95,12 @@ size_t count_code_points(std::string_view text) {
   return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), is_continuation_byte));
 }
 
+std::string mend_utf8(std::string_view text) {
+  std::string mended;
+  for (size_t offset = 0; offset < text.size();) append_code_point(mended, next_code_point(text, offset));
+  return mended;
+}
+
 bool is_space(char32_t code_point) {
   const auto within = [&](char32_t first, char32_t last) {
     return code_point >= first && code_point <= last;

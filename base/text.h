@@ -15,6 +15,8 @@ char32_t next_code_point(std::string_view text, size_t& offset);
 char32_t previous_code_point(std::string_view text, size_t& offset);
 void append_code_point(std::string& text, char32_t code_point);
 size_t count_code_points(std::string_view text);
+// With U+FFFD for each malformed sequence.
+std::string mend_utf8(std::string_view text);
 
 bool is_space(char32_t code_point);
 std::string_view strip_left(std::string_view text);

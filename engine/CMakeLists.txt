@@ -9,11 +9,11 @@ assay_library(engine
   backend/tensor.cc
   builtin/builtin_model.cc
   builtin/engine_thread.cc
-  builtin/model_tokenizer.cc
+  builtin/generate_job.cc
   builtin/score_job.cc
-  builtin/tokenized_request.cc
   cpu/arena.cc
   cpu/cpu_backend.cc
+  cpu/draw.cc
   cpu/kernels.cc
   cpu/packed_matrix.cc
   model/checkpoint.cc
@@ -38,7 +38,10 @@ assay_library(engine
   platform/self_check.cc
   schedule/page_table.cc
   schedule/prefix_tree.cc
-  schedule/scheduler.cc)
+  schedule/scheduler.cc
+  text/model_tokenizer.cc
+  text/reply_writer.cc
+  text/tokenized_request.cc)
 target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(hub)

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engine/api/decode.h"
+#include "engine/api/generate.h"
 #include "engine/api/result_stream.h"
 #include "engine/api/score.h"
 
@@ -17,6 +18,7 @@ struct ModelIdentity {
   std::string name;
   std::string revision;
   std::string family;
+  std::string server;  // its base URL, without any secret; empty for the built-in engine
   std::map<std::string, std::string> digests;  // SHA-256 by file name
   std::string device;
   std::string instruction_set;  // or the type of GPU
@@ -34,12 +36,13 @@ struct ModelIdentity {
 
 // Totals since the model was opened.
 struct Work {
-  int64_t tokens_requested = 0;  // what scoring each continuation on its own would feed the model
+  int64_t tokens_requested = 0;  // what each continuation or sample on its own would feed the model
   int64_t tokens_planned = 0;    // what is left of that once prefixes are shared
   int64_t tokens_computed = 0;
 };
 
 using ScoreStream = std::shared_ptr<ResultStream<ScoreResult>>;
+using GenerateStream = std::shared_ptr<ResultStream<GenerateResult>>;
 using DecodeStream = std::shared_ptr<ResultStream<DecodedToken>>;
 
 // Any thread may call these at any time.
@@ -50,7 +53,11 @@ class LanguageModel {
   // Checks every request, throwing before any work if one cannot be served, and then returns at once.
   // Requests submitted together are planned together. Dropping the stream cancels what is left of them.
   virtual ScoreStream score(const std::vector<ScoreRequest>& requests) = 0;
+  virtual GenerateStream generate(const std::vector<GenerateRequest>& requests) = 0;
   virtual DecodeStream decode(const std::vector<DecodeRequest>& requests) = 0;
+
+  // Empty if `score` works, as it does but for some servers.
+  virtual std::string why_it_cannot_score() { return ""; }
 
   // May take a while the first time, as it digests the model's files.
   virtual ModelIdentity identity() const = 0;

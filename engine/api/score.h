@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "engine/api/message.h"
 
 namespace assay {
 
@@ -16,6 +17,8 @@ struct ScoreRequest {
   bool rolling = false;
   // The row or line that the request came from, for errors.
   Place origin;
+  // If there are any, they take the context's place, in the model's chat template.
+  Conversation messages;
 };
 
 struct ScoreResult {
@@ -23,6 +26,9 @@ struct ScoreResult {
   std::vector<double> loglikelihoods;  // natural logarithms, one per continuation
   std::vector<bool> greedy;            // whether each is what greedy decoding would have written
   bool truncated = false;              // the start of the context did not fit the window
+  // A server's token spans the join of the context and a continuation, so it was not cut as lm-eval cuts it.
+  bool split_join = false;
+  std::string error;  // if not empty, a server failed this request, and there are no figures
 };
 
 }  // namespace assay

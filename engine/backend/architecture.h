@@ -55,7 +55,8 @@ struct Architecture {
   size_t hidden = 0;
   size_t mlp = 0;
   size_t vocabulary = 0;
-  size_t first_token = 0;  // of a shard's part of the vocabulary
+  size_t first_token = 0;   // of a shard's part of the vocabulary
+  size_t tokens_after = 0;  // that part
   size_t window = 0;
 
   AttentionShape attention;
@@ -68,6 +69,8 @@ struct Architecture {
   float norm_epsilon = 0;
   Activation activation = Activation::silu;
   bool gated = false;  // the MLP's first product is [gate, up], and it passes on activation(gate) × up
+
+  size_t whole_vocabulary() const { return first_token + vocabulary + tokens_after; }
 
   // In elements.
   size_t activations_per_token() const {

@@ -85,7 +85,8 @@ class Backend {
   virtual void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
                       Activations& out) = 0;
 
-  // The vocabulary head and its log-softmax. Logits stay on the device.
+  // The vocabulary head, its log-softmax and the step's draws. Logits stay on the device, and ranks share
+  // only the rows that are drawn from.
   virtual void predict(const Activations& normed, const Matrix& head) = 0;
 
   // The rows as floats, one after another. These wait for the device, so they are for checks and not for a

@@ -1,5 +1,6 @@
 #include "engine/backend/step.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace assay {
@@ -21,18 +22,26 @@ Softmax merge_row(const std::vector<ShardResult>& shards, size_t row) {
 
 }  // namespace
 
+std::span<const Draw> draws_after(std::span<const Draw> draws, size_t first_row, size_t rows) {
+  const auto from = [&](size_t row) {
+    return std::ranges::lower_bound(draws, static_cast<int32_t>(row), {}, &Draw::scored_row);
+  };
+  return {from(first_row), from(first_row + rows)};
+}
+
 StepResult merge_shards(const Step& step, const std::vector<ShardResult>& shards) {
   StepResult result;
-  std::vector<Softmax> rows;
-  for (size_t row = 0; row < step.scored_rows.size(); ++row) {
-    result.likeliest.push_back(rows.emplace_back(merge_row(shards, row)).likeliest);
-  }
+  std::vector<Softmax> rows(step.scored_rows.size());
+  for (size_t row = 0; row < rows.size(); ++row) rows[row] = merge_row(shards, row);
   for (size_t target = 0; target < step.targets.size(); ++target) {
     float logit = 0;
     for (const ShardResult& shard : shards) logit += shard.target_logits[target];
     const Softmax& row = rows[step.targets[target].scored_row];
     result.log_probabilities.push_back((logit - row.max) - row.log_sum);
+    result.chosen.push_back(row.likeliest);
   }
+  for (size_t i = 0; i < step.draws.size(); ++i)
+    result.chosen[step.draws[i].target] = shards.front().drawn[i];
   return result;
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "engine/api/token.h"
+#include "engine/backend/draw.h"
 
 namespace assay {
 
@@ -44,7 +46,11 @@ struct Step {
   std::vector<Slot> key_slots;
   std::vector<int32_t> scored_rows;  // ascending; only these reach the vocabulary head
   std::vector<Target> targets;       // in the order of their scored rows
+  std::vector<Draw> draws;           // likewise
 };
+
+// Those of a step's draws that follow a run of its scored rows.
+std::span<const Draw> draws_after(std::span<const Draw> draws, size_t first_row, size_t rows);
 
 // Of one row's logits: log p(token) = (logit - max) - log_sum.
 struct Softmax {
@@ -53,15 +59,16 @@ struct Softmax {
   Token likeliest = 0;  // ties go to the lowest id
 };
 
-// What one rank makes of its part of the vocabulary. The logits themselves never leave it.
+// What one rank makes of its part of the vocabulary.
 struct ShardResult {
   std::vector<Softmax> softmaxes;    // per scored row
   std::vector<float> target_logits;  // per target; 0 if the token is another rank's
+  std::vector<Token> drawn;          // per draw; the same on every rank
 };
 
 struct StepResult {
   std::vector<float> log_probabilities;  // per target
-  std::vector<Token> likeliest;          // per scored row
+  std::vector<Token> chosen;             // per target: what was drawn for it, or else the likeliest
 };
 
 // The shards are in the order of their tokens.

@@ -10,6 +10,7 @@
 #include "base/thread_pool.h"
 #include "engine/builtin/decode_job.h"
 #include "engine/builtin/engine_thread.h"
+#include "engine/builtin/generate_job.h"
 #include "engine/builtin/score_job.h"
 #include "engine/platform/memory_budget.h"
 
@@ -41,9 +42,7 @@ class BuiltinModel final : public LanguageModel {
   }
 
   ScoreStream score(const std::vector<ScoreRequest>& requests) override {
-    if (!tokenizer_)
-      throw bad_input({"--random-weights"}, "random weights have no scores",
-                      "Use them to measure speed alone.");
+    expect_real_weights();
     std::vector<TokenizedRequest> tokenized(requests.size());
     ThreadPool(std::min(threads(), requests.size()))
         .for_each(requests.size(), [&](size_t i, size_t /*worker*/) {
@@ -57,6 +56,25 @@ class BuiltinModel final : public LanguageModel {
       const auto at = [&](size_t index) { return std::make_move_iterator(tokenized.data() + index); };
       next_replica().submit(
           std::make_unique<ScoreJob>(std::vector(at(cuts[part]), at(cuts[part + 1])), cuts[part], stream));
+    }
+    return stream;
+  }
+
+  GenerateStream generate(const std::vector<GenerateRequest>& requests) override {
+    expect_real_weights();
+    std::vector<TokenizedPrompt> prompts(requests.size());
+    ThreadPool(std::min(threads(), requests.size()))
+        .for_each(requests.size(), [&](size_t i, size_t /*worker*/) {
+          prompts[i] = tokenize_prompt(requests[i], *tokenizer_, window_);
+          check({prompts[i].tokens, {}, requests[i].max_tokens}, requests[i].origin);
+        });
+    auto stream = std::make_shared<ResultStream<GenerateResult>>(requests.size());
+    // Dealt out in turn, since no one knows which replies will be long.
+    for (size_t first = 0; first < std::min(replicas_.size(), requests.size()); ++first) {
+      auto job = std::make_unique<GenerateJob>(tokenizer_->plain(), tokenizer_->ends(), stream);
+      for (size_t i = first; i < requests.size(); i += replicas_.size())
+        job->add(requests[i], std::move(prompts[i]), i);
+      next_replica().submit(std::move(job));
     }
     return stream;
   }
@@ -85,7 +103,8 @@ class BuiltinModel final : public LanguageModel {
     std::vector<std::string> names = {"config.json"};
     if (const auto& checkpoint = source_.checkpoint()) {
       names.insert(names.end(), checkpoint->file_names().begin(), checkpoint->file_names().end());
-      for (const char* name : {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"}) {
+      for (const char* name : {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json",
+                               "generation_config.json", "chat_template.jinja"}) {
         if (files.find(name)) names.emplace_back(name);
       }
     }
@@ -122,6 +141,12 @@ class BuiltinModel final : public LanguageModel {
   size_t threads() const { return options_.threads.value_or(usable_cores()); }
   EngineThread& next_replica() { return replicas_[turn_++ % replicas_.size()]; }
 
+  void expect_real_weights() const {
+    if (tokenizer_) return;
+    throw bad_input({"--random-weights"}, "random weights give neither scores nor text",
+                    "Use them to measure speed alone.");
+  }
+
   size_t choose_window() const {
     const size_t window = options_.max_length.value_or(architecture().window);
     if (window > architecture().window) {
@@ -138,9 +163,9 @@ class BuiltinModel final : public LanguageModel {
                                   architecture().attention.heads),
                       fmt::format("Ask for at most {}.", most_ranks(architecture())));
     }
-    // One full window, with room beside it for two batches of short branches.
+    // One full window, with room beside it for many streams that decode together.
     const size_t batch_tokens = platform_->batch_tokens();
-    const size_t ample = window_ + kIdleTokens + 8 * batch_tokens;
+    const size_t ample = window_ + kIdleTokens + 32 * batch_tokens;
     SchedulerLimits limits{
         batch_tokens, budget_cache_tokens(source_, *platform_, options_.cache_tokens, ample), kIdleTokens};
     if (const auto& rope = architecture().rope) limits.long_rope_after = rope->long_after;

@@ -13,10 +13,11 @@ class DecodeJob final : public Job {
 
   const std::vector<Passage>& passages() const override { return passages_; }
 
-  void record(const Answer& answer) override {
+  bool record(const Answer& answer) override {
     expect_finite(answer, {});
     ++decoded_;
     if (const DecodeStream stream = stream_.lock()) stream->push({index_, answer.decoded});
+    return true;
   }
 
   void fail(const std::exception_ptr& failure) override {

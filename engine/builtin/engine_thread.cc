@@ -72,11 +72,13 @@ void EngineThread::advance() {
 
   const Step& step = scheduler_.oldest();
   const StepResult result = merge_shards(step, ranks_->collect());
-  {
-    const std::lock_guard lock(mutex_);
-    work_.tokens_computed += std::ssize(step.rows);
-  }
-  for (const Scheduler::News& news : scheduler_.complete(result)) jobs_.at(news.job)->record(news.answer);
+  // Held throughout, so that whoever has the last result also finds the counts complete.
+  const std::lock_guard lock(mutex_);
+  work_.tokens_computed += std::ssize(step.rows);
+  const auto spared = static_cast<int64_t>(scheduler_.complete(
+      result, [&](JobId job, const Answer& answer) { return jobs_.at(job)->record(answer); }));
+  work_.tokens_planned -= spared;
+  work_.tokens_requested -= spared;
 }
 
 void EngineThread::fail_jobs(const std::exception_ptr& failure) {

@@ -15,7 +15,8 @@ class Job {
   virtual ~Job() = default;
 
   virtual const std::vector<Passage>& passages() const = 0;
-  virtual void record(const Answer& answer) = 0;
+  // Returns whether more of that passage is wanted.
+  virtual bool record(const Answer& answer) = 0;
   virtual void fail(const std::exception_ptr& failure) = 0;
 
   // Whether all is answered, or nobody is listening any more.

@@ -19,12 +19,13 @@ ScoreJob::ScoreJob(std::vector<TokenizedRequest> requests, size_t first_index, c
   scores_.resize(passages_.size());
 }
 
-void ScoreJob::record(const Answer& answer) {
+bool ScoreJob::record(const Answer& answer) {
   const size_t request =
       std::ranges::upper_bound(first_passage_, answer.passage) - first_passage_.begin() - 1;
   expect_finite(answer, requests_[request].origin);
   scores_[answer.passage] = answer;
   if (--unscored_[request] == 0) send(request);
+  return false;
 }
 
 void ScoreJob::send(size_t request) {

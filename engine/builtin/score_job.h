@@ -5,7 +5,7 @@
 
 #include "engine/api/language_model.h"
 #include "engine/builtin/job.h"
-#include "engine/builtin/tokenized_request.h"
+#include "engine/text/tokenized_request.h"
 
 namespace assay {
 
@@ -16,7 +16,7 @@ class ScoreJob final : public Job {
   ScoreJob(std::vector<TokenizedRequest> requests, size_t first_index, const ScoreStream& stream);
 
   const std::vector<Passage>& passages() const override { return passages_; }
-  void record(const Answer& answer) override;
+  bool record(const Answer& answer) override;
   void fail(const std::exception_ptr& failure) override;
   bool over() const override { return unanswered_ == 0 || stream_.expired(); }
 

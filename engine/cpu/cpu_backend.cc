@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/cpu/draw.h"
+
 namespace assay::cpu {
 namespace {
 
 // Logits are made for this many rows at a time: one block of the matrix product.
 constexpr size_t kLogitRows = 96;
+constexpr size_t kDrawsAtOnce = 16;
 // Enough rows to be worth handing to another thread.
 constexpr size_t kRowsPerTask = 16;
 
@@ -28,7 +31,8 @@ class CpuBackend final : public Backend {
         batch_tokens_(setup.batch_tokens),
         seat_(setup.seat),
         pool_(setup.threads),
-        logits_(allocate_rows(dense_, kLogitRows, architecture.vocabulary)) {}
+        logits_(allocate_rows(dense_, kLogitRows, architecture.vocabulary)),
+        whole_logits_(allocate_rows(sparse_, kDrawsAtOnce, architecture.whole_vocabulary())) {}
 
   std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse /*use*/) override {
     return std::make_unique<HeldMatrix>(pack(source, kernels_.panel_width, dense_, pool_));
@@ -109,21 +113,7 @@ class CpuBackend final : public Backend {
     });
   }
 
-  // Each rank adds up a share of the rows for all.
-  void all_reduce(Activations& rows) override {
-    if (seat_.ranks == 1) return;
-    const Rows own = rows_of(rows);
-    const std::vector<float*> parts = seat_.rendezvous->share(seat_.rank, own.data);
-    for_each_row([&](size_t row) {
-      if (row * seat_.ranks / own.count != seat_.rank) return;
-      const size_t offset = row * own.stride;
-      for (float* part : std::span(parts).subspan(1))
-        kernels_.add(part + offset, parts[0] + offset, own.width);
-      for (float* part : std::span(parts).subspan(1))
-        std::copy_n(parts[0] + offset, own.width, part + offset);
-    });
-    seat_.rendezvous->meet(seat_.rank);
-  }
+  void all_reduce(Activations& rows) override { sum_over_ranks(rows_of(rows)); }
 
   void write_cache(Activations& keys_values, KvCache& cache) override {
     const size_t size = shape().head_size;
@@ -152,6 +142,7 @@ class CpuBackend final : public Backend {
       const size_t count = std::min(kLogitRows, rows_.size() - first);
       kernels_.multiply(rows_of(normed).slice(first, count), open(head), logits_, pool_);
       pool_.for_each(count, [&](size_t i, size_t /*worker*/) { read_logits(logits_[i], first + i); });
+      draw(draws_after(step_->draws, first, count), first);
     }
   }
 
@@ -180,11 +171,32 @@ class CpuBackend final : public Backend {
   }
 
   template <class Action>
-  void for_each_row(const Action& action) {
-    pool_.for_each(divide_up(rows_.size(), kRowsPerTask), [&](size_t task, size_t /*worker*/) {
-      const size_t end = std::min(rows_.size(), (task + 1) * kRowsPerTask);
+  void for_each_row(const Action& action, size_t rows) {
+    pool_.for_each(divide_up(rows, kRowsPerTask), [&](size_t task, size_t /*worker*/) {
+      const size_t end = std::min(rows, (task + 1) * kRowsPerTask);
       for (size_t row = task * kRowsPerTask; row < end; ++row) action(row);
     });
+  }
+
+  template <class Action>
+  void for_each_row(const Action& action) {
+    for_each_row(action, rows_.size());
+  }
+
+  // Each rank adds up a share of the rows for all.
+  void sum_over_ranks(const Rows& own) {
+    if (seat_.ranks == 1) return;
+    const std::vector<float*> parts = seat_.rendezvous->share(seat_.rank, own.data);
+    const auto add_up = [&](size_t row) {
+      if (row * seat_.ranks / own.count != seat_.rank) return;
+      const size_t offset = row * own.stride;
+      for (float* part : std::span(parts).subspan(1))
+        kernels_.add(part + offset, parts[0] + offset, own.width);
+      for (float* part : std::span(parts).subspan(1))
+        std::copy_n(parts[0] + offset, own.width, part + offset);
+    };
+    for_each_row(add_up, own.count);
+    seat_.rendezvous->meet(seat_.rank);
   }
 
   void rotate_heads(size_t row, float* heads, size_t count) {
@@ -209,6 +221,25 @@ class CpuBackend final : public Backend {
     }
   }
 
+  // Each rank puts its logits in their place in a row of zeros, so that the sum is the whole row.
+  void draw(std::span<const Draw> draws, size_t first_row) {
+    while (!draws.empty()) {
+      const Rows whole = whole_logits_.slice(0, std::min(kDrawsAtOnce, draws.size()));
+      for (size_t i = 0; i < whole.count; ++i) {
+        std::fill_n(whole[i], whole.width, 0.0F);
+        std::copy_n(logits_[draws[i].scored_row - first_row], logits_.width,
+                    whole[i] + architecture_.first_token);
+      }
+      sum_over_ranks(whole);
+      const size_t done = result_.drawn.size();
+      result_.drawn.resize(done + whole.count);
+      pool_.for_each(whole.count, [&](size_t i, size_t /*worker*/) {
+        result_.drawn[done + i] = draw_token(draws[i], {whole[i], whole.width});
+      });
+      draws = draws.subspan(whole.count);
+    }
+  }
+
   Architecture architecture_;
   Kernels kernels_;
   size_t batch_tokens_;
@@ -217,6 +248,7 @@ class CpuBackend final : public Backend {
   Arena dense_{Arena::Pages::huge};
   Arena sparse_{Arena::Pages::small};
   Rows logits_;
+  Rows whole_logits_;
 
   const Step* step_ = nullptr;
   std::vector<StepRow> rows_;  // the step's, or only its scored ones

@@ -17,6 +17,7 @@ namespace {
 
 // Logits are made for this many rows at a time: enough to keep the tensor cores busy.
 constexpr size_t kLogitRows = 512;
+constexpr size_t kDrawsAtOnce = 64;
 
 struct DeviceMatrix {
   OwnedRows weights;
@@ -55,12 +56,14 @@ class CudaBackend final : public Backend {
         step_(architecture, setup.batch_tokens, stream_),
         gathered_(precision_, most_rows_, architecture.hidden, stream_),
         logits_(Element::f32, std::min(kLogitRows, most_rows_), architecture.vocabulary, stream_),
+        whole_logits_(Element::f32, kDrawsAtOnce + AllReduce::spare_rows(setup.seat.ranks),
+                      architecture.whole_vocabulary(), stream_),
         partials_(allocate(partial_bytes(architecture.attention))) {
     if (architecture.rope) load_rope(*architecture.rope);
     if (setup.seat.ranks == 1) return;
     all_reduce_.emplace(setup.nccl_id.empty() ? make_local_collectives(setup.seat, stream_)
                                               : make_nccl_collectives(setup, stream_),
-                        setup.seat.ranks, gathered_.bytes(), stream_);
+                        setup.seat.ranks, std::max(gathered_.bytes(), whole_logits_.bytes()), stream_);
   }
 
   std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse use) override {
@@ -104,7 +107,7 @@ class CudaBackend final : public Backend {
     const TraceRange range("launch");
     if (!step_.is_one_token_step() || (all_reduce_ && !all_reduce_->collectives().can_be_captured()))
       return pass();
-    graphs_.run({rows_->count, rows_->splits}, pass);
+    graphs_.run({rows_->count, rows_->splits, step_.planned_draws().size()}, pass);
   }
 
   ShardResult finish() override {
@@ -179,6 +182,7 @@ class CudaBackend final : public Backend {
                                    logits);
       read_logits(rows_->rows.device() + first, logits, first_token(), step_.targets(),
                   step_.softmaxes() + first, step_.target_logits(), stream_);
+      draw(logits, first);
     }
   }
 
@@ -203,6 +207,18 @@ class CudaBackend final : public Backend {
 
   DeviceRows rows_of(const Activations& activations) const {
     return static_cast<const HeldRows&>(activations).content.slice(0, rows_->count);
+  }
+
+  void draw(const DeviceRows& logits, int first_row) {
+    const std::span<const Draw> draws = draws_after(step_.planned_draws(), first_row, logits.count);
+    for (size_t done = 0; done < draws.size(); done += kDrawsAtOnce) {
+      const ptrdiff_t first = &draws[done] - step_.planned_draws().data();
+      const DeviceRows whole =
+          whole_logits_.slice(0, static_cast<int>(std::min(kDrawsAtOnce, draws.size() - done)));
+      spread_logits(step_.draws() + first, logits, first_row, first_token(), whole, stream_);
+      if (all_reduce_) (*all_reduce_)(whole);
+      draw_tokens(step_.draws() + first, whole, step_.drawn() + first, stream_);
+    }
   }
 
   void load_rope(const Rope& rope) {
@@ -255,6 +271,7 @@ class CudaBackend final : public Backend {
 
   OwnedRows gathered_;
   OwnedRows logits_;
+  OwnedRows whole_logits_;
   DeviceBytes partials_;
   OwnedRows frequencies_;
   OwnedRows turns_;
@@ -288,9 +305,11 @@ MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<Mat
     needs.weights += round_up(matrix.outputs(), kPack) * round_up(matrix.inputs(), kPack) * size;
   // Three more rows for gathering and for the all-reduce; the logits twice, for the trial of the head's
   // product.
-  needs.workspace = batch_tokens * (architecture.activations_per_token() + 3 * architecture.hidden) * size +
-                    2 * kLogitRows * architecture.vocabulary * sizeof(float) + partial_bytes(shape) +
-                    kProductWorkspace;
+  needs.workspace =
+      batch_tokens * (architecture.activations_per_token() + 3 * architecture.hidden) * size +
+      (2 * kLogitRows * architecture.vocabulary + kDrawsAtOnce * architecture.whole_vocabulary()) *
+          sizeof(float) +
+      partial_bytes(shape) + kProductWorkspace;
   return needs;
 }
 

@@ -16,7 +16,9 @@ DeviceStep::DeviceStep(const Architecture& architecture, size_t batch_tokens, cu
       slots_(2 * (architecture.window + kKeysPerTile * batch_tokens)),
       targets_(8 * batch_tokens + 1024),
       softmaxes_(batch_tokens),
-      target_logits_(8 * batch_tokens + 1024) {}
+      target_logits_(8 * batch_tokens + 1024),
+      draws_(8 * batch_tokens + 1024),
+      drawn_(8 * batch_tokens + 1024) {}
 
 bool DeviceStep::send(const Step& step) {
   all_are_scored_ = step.scored_rows.size() == step.rows.size();
@@ -34,6 +36,9 @@ bool DeviceStep::send(const Step& step) {
   moved |= slots_.send(planner.slots(), stream_);
   moved |= targets_.send(targets, stream_);
   moved |= target_logits_.reserve(target_count_);
+  planned_draws_ = step.draws;
+  moved |= draws_.send(step.draws, stream_);
+  moved |= drawn_.reserve(step.draws.size());
   return moved;
 }
 
@@ -56,10 +61,12 @@ bool DeviceStep::send(RowPlan plan, Rows& to) {
 void DeviceStep::fetch_result() {
   softmaxes_.fetch(scored_.count, stream_);
   target_logits_.fetch(target_count_, stream_);
+  drawn_.fetch(planned_draws_.size(), stream_);
 }
 
 ShardResult DeviceStep::result() const {
-  return {softmaxes_.fetched(scored_.count), target_logits_.fetched(target_count_)};
+  return {softmaxes_.fetched(scored_.count), target_logits_.fetched(target_count_),
+          drawn_.fetched(planned_draws_.size())};
 }
 
 }  // namespace assay::cuda

@@ -29,7 +29,8 @@ class DeviceStep {
   // The arrays have room for any ordinary step. For a rare, bushy tree they grow, and this returns true.
   bool send(const Step& step);
 
-  // A few rows that are all scored, as in decoding. Its launches then depend on `count` and `splits` alone.
+  // A few rows that are all scored, as in decoding. Its launches then depend on `count`, `splits` and the
+  // number of draws alone.
   bool is_one_token_step() const { return one_token_; }
 
   const Rows& all() const { return all_are_scored_ ? scored_ : all_; }
@@ -39,6 +40,10 @@ class DeviceStep {
   const Token* targets() const { return targets_.device(); }
   Softmax* softmaxes() const { return softmaxes_.device(); }
   float* target_logits() const { return target_logits_.device(); }
+
+  std::span<const Draw> planned_draws() const { return planned_draws_; }  // on the host
+  const Draw* draws() const { return draws_.device(); }
+  Token* drawn() const { return drawn_.device(); }
 
   void fetch_result();
   // Once the stream has done that.
@@ -57,6 +62,9 @@ class DeviceStep {
   Mirror<Token> targets_;
   Mirror<Softmax> softmaxes_;
   Mirror<float> target_logits_;
+  Mirror<Draw> draws_;
+  Mirror<Token> drawn_;
+  std::span<const Draw> planned_draws_;
   size_t target_count_ = 0;
   bool all_are_scored_ = false;
   bool one_token_ = false;

@@ -2,7 +2,7 @@
 
 #include <functional>
 #include <map>
-#include <utility>
+#include <tuple>
 
 #include "engine/cuda/runtime.h"
 
@@ -12,7 +12,7 @@ namespace assay::cuda {
 // A graph launches them all at once.
 class Graphs {
  public:
-  using Key = std::pair<int, int>;
+  using Key = std::tuple<int, int, size_t>;
 
   explicit Graphs(cudaStream_t stream) : stream_(stream) {}
 

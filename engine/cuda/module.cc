@@ -3,6 +3,9 @@
 #include <cublasLt.h>
 #include <fmt/core.h>
 
+#include <mutex>
+#include <set>
+
 #include "engine/cuda/cuda_backend.h"
 #include "engine/cuda/nccl_collectives.h"
 #include "engine/cuda/runtime.h"
@@ -38,6 +41,13 @@ class CudaModule final : public Module {
     return free;
   }
 
+  void hand_over(int gpu) const override {
+    const std::lock_guard lock(mutex_);
+    if (used_.contains(gpu)) return;
+    check(cudaSetDevice(gpu), "opening the GPU");
+    check(cudaDeviceReset(), "closing the GPU");
+  }
+
   Versions versions() const override {
     const size_t blas = cublasLtGetVersion();
     return {cuda_version(cudaDriverGetVersion), cuda_version(cudaRuntimeGetVersion),
@@ -53,8 +63,16 @@ class CudaModule final : public Module {
   }
 
   std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup) const override {
+    {
+      const std::lock_guard lock(mutex_);
+      used_.insert(setup.gpu);
+    }
     return cuda::make_backend(architecture, setup);
   }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::set<int> used_;
 };
 
 }  // namespace

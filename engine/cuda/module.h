@@ -42,6 +42,9 @@ class Module {
 
   virtual std::vector<Gpu> gpus() const = 0;
   virtual size_t free_bytes(int gpu) const = 0;
+  // Leaves the GPU to another process, unless this one has computed on it. In exclusive mode only one may
+  // have it open.
+  virtual void hand_over(int gpu) const = 0;
   virtual Versions versions() const = 0;
 
   // NCCL is loaded by these two, so that one GPU can be used without it.

@@ -18,6 +18,12 @@ constexpr int kTypicalFew = 16;
 constexpr std::array kFewCounts = {1, 3, 17, kFewRows};
 constexpr std::array kManyCounts = {kFewRows + 1, 130, 515};
 
+// A full batch is tried too, except on narrow matrices, to keep the self-check quick, and on a large
+// vocabulary's, which never gets one.
+int most_probed_rows(const DeviceRows& weights) {
+  return weights.stride >= 1024 && weights.count <= 65536 ? kTypicalMany : kManyCounts.back();
+}
+
 void check_blas(cublasStatus_t status, const char* doing) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
   throw run_failure({}, fmt::format("cuBLASLt failed while {}: {}", doing, cublasLtGetStatusString(status)),
@@ -57,17 +63,17 @@ class Product::Probe {
   Probe(Product& product, const DeviceRows& weights, Element output)
       : product_(product),
         weights_(weights),
-        in_(weights.element, kManyCounts.back(), weights.stride, product.stream_),
-        out_(output, kManyCounts.back(), weights.count, product.stream_),
+        in_(weights.element, most_probed_rows(weights), weights.stride, product.stream_),
+        out_(output, most_probed_rows(weights), weights.count, product.stream_),
         expected_(output, 1, weights.count, product.stream_) {
     fill_probe(in_, weights_, product.stream_);
   }
 
-  // Makes the algorithm's bits the ones to match.
+  // Makes the algorithm's bits on the most rows the ones to match.
   bool adopt(const cublasLtMatmulAlgo_t& algorithm) {
     if (!multiply(algorithm, out_.count)) return false;
     copy(expected_.data, out_.data, expected_.bytes(), product_.stream_);
-    return true;
+    return matches(algorithm, {&out_.count, 1});
   }
 
   bool matches(const cublasLtMatmulAlgo_t& algorithm, std::span<const int> counts) {

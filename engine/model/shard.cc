@@ -56,6 +56,7 @@ Shard shard_of(const Shard& whole, size_t rank, size_t ranks) {
   shard.architecture.mlp = mlp.count;
   shard.architecture.vocabulary = tokens.count;
   shard.architecture.first_token = tokens.first;
+  shard.architecture.tokens_after = whole.architecture.vocabulary - tokens.first - tokens.count;
 
   WeightSources& weights = shard.weights;
   keep_outputs(weights.embedding, tokens);

@@ -84,26 +84,26 @@ void Channel::receive_arrays(std::vector<T>&... arrays) {
 
 // The bindings make it a compile error to add a member and leave it out here.
 void Channel::send(const Step& step) {
-  const auto& [rows, spans, key_slots, scored_rows, targets] = step;
-  send_arrays(rows, spans, key_slots, scored_rows, targets);
+  const auto& [rows, spans, key_slots, scored_rows, targets, draws] = step;
+  send_arrays(rows, spans, key_slots, scored_rows, targets, draws);
 }
 
 Step Channel::receive_step() {
   Step step;
-  auto& [rows, spans, key_slots, scored_rows, targets] = step;
-  receive_arrays(rows, spans, key_slots, scored_rows, targets);
+  auto& [rows, spans, key_slots, scored_rows, targets, draws] = step;
+  receive_arrays(rows, spans, key_slots, scored_rows, targets, draws);
   return step;
 }
 
 void Channel::send(const ShardResult& result) {
-  const auto& [softmaxes, target_logits] = result;
-  send_arrays(softmaxes, target_logits);
+  const auto& [softmaxes, target_logits, drawn] = result;
+  send_arrays(softmaxes, target_logits, drawn);
 }
 
 ShardResult Channel::receive_result() {
   ShardResult result;
-  auto& [softmaxes, target_logits] = result;
-  receive_arrays(softmaxes, target_logits);
+  auto& [softmaxes, target_logits, drawn] = result;
+  receive_arrays(softmaxes, target_logits, drawn);
   return result;
 }
 

@@ -110,8 +110,9 @@ class RankProcess final : public Rank {
  public:
   RankProcess(const RankOrders& orders, const std::vector<std::string>& variables)
       : seat_(orders.setup.seat),
+        patience_(orders.setup.patience),
         child_(variables),
-        channel_(child_.socket(), [this] { seat_.rendezvous->expect_unbroken(); }) {
+        channel_(child_.socket(), [this] { watch(); }) {
     converse([&] {
       channel_.send(text_of(orders));
       channel_.send(seat_.rendezvous->broadcast(seat_.rank, channel_.receive()));
@@ -126,6 +127,7 @@ class RankProcess final : public Rank {
 
   ShardResult forward(const Step& step) override {
     ShardResult result;
+    deadline_ = std::chrono::steady_clock::now() + 2 * patience_;
     converse([&] {
       channel_.send(step);
       result = channel_.receive_result();
@@ -134,6 +136,15 @@ class RankProcess final : public Rank {
   }
 
  private:
+  // A rank times its peers itself, but cannot while it is held up inside the driver.
+  void watch() const {
+    seat_.rendezvous->expect_unbroken();
+    if (std::chrono::steady_clock::now() < deadline_) return;
+    throw run_failure({},
+                      fmt::format("rank {} has not finished a step in twice the --rank-timeout", seat_.rank),
+                      "Repeat the command to continue.");
+  }
+
   void converse(const std::function<void()>& turn) {
     at_rest_ = false;
     try {
@@ -146,6 +157,8 @@ class RankProcess final : public Rank {
   }
 
   Seat seat_;
+  std::chrono::milliseconds patience_;
+  std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::time_point::max();
   Child child_;
   Channel channel_;
   bool at_rest_ = false;

@@ -108,6 +108,7 @@ class GpuPlatform final : public Platform {
         .seat = seat,
         .patience = std::chrono::seconds(options_.rank_timeout_seconds)};
     if (!uses_nccl(replica)) return load_on_gpu(source, setup, cache_slots);
+    module_.hand_over(setup.gpu);
     std::vector<std::string> variables;
     if (shares_a_gpu(replica)) {
       // NCCL refuses two ranks on one GPU, unless they pass for two hosts and talk over loopback.

@@ -36,6 +36,9 @@ Step tree_step() {
       if (key + 1 < span.key_count && row != 100) continue;
       for (const Token token : {3, 7 + row % 301})
         step.targets.push_back({static_cast<int32_t>(step.scored_rows.size()), token});
+      const auto scored = static_cast<int32_t>(step.scored_rows.size());
+      step.draws.push_back(
+          {scored, 2 * scored, 0.3F, scored % 2 * 40, scored < 2 ? 1 : 0.8F, subkey(0, row)});
       step.scored_rows.push_back(row);
     }
   }
@@ -52,8 +55,8 @@ class Trial {
     size_t width;
   };
 
-  Trial(const Architecture& model, std::unique_ptr<Backend> backend, const Step& step)
-      : model_(model), backend_(std::move(backend)), step_(step) {
+  Trial(const Architecture& model, Element precision, std::unique_ptr<Backend> backend, const Step& step)
+      : model_(model), bits_(precision == Element::f32 ? 24 : 8), backend_(std::move(backend)), step_(step) {
     backend_->begin(step_);
     try_rowwise();
     try_batch_dependent();
@@ -66,12 +69,12 @@ class Trial {
  private:
   using Rows = std::unique_ptr<Activations>;
 
-  // Multiples of 1/64 below 2, which every precision holds exactly.
+  // Between -2 and 2, with all the bits that the precision holds exactly. Fewer would hide a product in tf32.
   Floats noise(size_t width) {
     Floats values(step_.rows.size() * width);
     for (float& value : values) {
       state_ = state_ * 1664525 + 1013904223;
-      value = (static_cast<float>(state_ >> 24) - 128) / 64;
+      value = std::ldexp(static_cast<float>(state_ >> (32 - bits_)), 2 - bits_) - 2;
     }
     return values;
   }
@@ -159,9 +162,11 @@ class Trial {
       outputs.push_back({"predict", {row.max, row.log_sum}, 2});
       outputs.push_back({"predict", {static_cast<float>(row.likeliest)}, 1});
     }
+    outputs.push_back({"draw", {result.drawn.begin(), result.drawn.end()}, 1});
   }
 
   const Architecture& model_;
+  int bits_;
   std::unique_ptr<Backend> backend_;
   const Step& step_;
   RandomWeights weights_;
@@ -188,8 +193,9 @@ std::vector<OperationCheck> compare_with_cpu(const Architecture& architecture, E
                                              const MiniatureMaker& make_backend) {
   const Architecture model = miniature_of(architecture);
   const Step step = tree_step();
-  const Trial cpu(model, cpu::make_backend(model, {cpu::choose_kernels("auto"), 1, step.rows.size()}), step);
-  const Trial device(model, make_backend(model, step.rows.size()), step);
+  const Trial cpu(model, precision,
+                  cpu::make_backend(model, {cpu::choose_kernels("auto"), 1, step.rows.size()}), step);
+  const Trial device(model, precision, make_backend(model, step.rows.size()), step);
 
   // Four roundings of the precision. In fp32 the orders of the sums matter more; tf32 would be ten times
   // over.
@@ -202,8 +208,8 @@ std::vector<OperationCheck> compare_with_cpu(const Architecture& architecture, E
   };
   for (size_t i = 0; i < cpu.outputs.size(); ++i) {
     const Trial::Output& output = device.outputs[i];
-    note(output.operation, worst_row_error(output, cpu.outputs[i].values),
-         output.operation == "predict" ? kSingle : rounding);
+    const bool is_single = output.operation == "predict" || output.operation == "draw";
+    note(output.operation, worst_row_error(output, cpu.outputs[i].values), is_single ? kSingle : rounding);
   }
   for (const auto& [alone, together] : device.alone_and_together)
     note(alone.operation + ", in any batch", worst_row_error(alone, together), 0);

@@ -30,6 +30,8 @@ class PageTable {
 
   void clear();
 
+  size_t slots_in_free_pages() const { return free_.size() * kPageSlots; }
+
  private:
   std::vector<uint8_t> filled_;  // per page
   std::vector<Slot> free_;  // the last freed is the first reused, so a cache that is too big stays untouched

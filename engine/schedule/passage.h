@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 
+#include "engine/api/sampling.h"
 #include "engine/api/token.h"
 
 namespace assay {
@@ -12,7 +13,9 @@ namespace assay {
 struct Passage {
   std::span<const Token> context;  // never empty
   std::span<const Token> continuation;
-  size_t to_decode = 0;
+  size_t to_decode = 0;  // at most
+  Sampling sampling;
+  uint64_t key = 0;  // of its draws
 
   size_t tokens_fed() const { return context.size() + continuation.size() + to_decode - 1; }
 };

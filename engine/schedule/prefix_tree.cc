@@ -88,10 +88,10 @@ void PrefixTree::release(PrefixNode* leaf) {
 }
 
 void PrefixTree::evict_oldest() {
-  const PrefixNode* node = idle_.front();
+  PrefixNode* node = idle_.front();
   idle_.pop_front();
   idle_tokens_ -= node->tokens.size();
-  std::for_each(node->slots.rbegin(), node->slots.rend(), [&](Slot slot) { pages_.give_back(slot); });
+  uncache(*node);
   const Token first = node->tokens.front();
   node->parent->children.erase(first);
 }
@@ -107,6 +107,24 @@ bool PrefixTree::cache_next_token(PrefixNode& node) {
     if (idle_.empty()) return false;
     evict_oldest();
   }
+}
+
+PrefixNode* PrefixTree::last_cached() {
+  const auto later_child = [](const PrefixNode& parent, PrefixNode* last) {
+    for (const auto& [first, child] : parent.children) {
+      if (!child->slots.empty() && (last == nullptr || child->arrival > last->arrival)) last = child.get();
+    }
+    return last;
+  };
+  PrefixNode* node = nullptr;
+  for (PrefixNode* next = later_child(roots_[1], later_child(roots_[0], nullptr)); next != nullptr;
+       next = later_child(*node, nullptr))
+    node = next;
+  return node;
+}
+
+void PrefixTree::uncache(PrefixNode& node) {
+  for (; !node.slots.empty(); node.slots.pop_back()) pages_.give_back(node.slots.back());
 }
 
 void PrefixTree::empty_cache() {

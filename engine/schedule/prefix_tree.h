@@ -34,6 +34,7 @@ struct PrefixNode {
   size_t users = 0;
   std::list<PrefixNode*>::iterator idle_entry;  // valid while there are no users
 
+  size_t uncached() const { return tokens.size() - slots.size(); }
   int32_t end_position() const { return first_position + static_cast<int32_t>(tokens.size()); }
 };
 
@@ -58,6 +59,14 @@ class PrefixTree {
   // Gives a slot to the node's first token without one; its ancestors must have all theirs. False if the
   // cache is full of tokens that are in use.
   bool cache_next_token(PrefixNode& node);
+
+  // About how many more tokens can be cached.
+  size_t room() const { return pages_.slots_in_free_pages() + idle_tokens_; }
+
+  // The last node, depth first, that has slots; null if none has.
+  PrefixNode* last_cached();
+  // Takes back the slots of a node whose children have none. Its tokens stay, to be computed again.
+  void uncache(PrefixNode& node);
 
   // Takes every slot back. The tokens in use stay in the tree, to be computed again.
   void empty_cache();

@@ -9,6 +9,10 @@ namespace {
 // A decoding sequence wants only the likeliest token, which comes with any target.
 constexpr std::array<Token, 1> kAnyTarget = {0};
 
+// A prompt is started only if every stream could then still grow by this much. With less, prompts would often
+// be computed just to give way; with more, few streams would share a step.
+constexpr size_t kRoomToGrow = 64;
+
 // Leaves a probe for each of the targets, which follow the sequence's last tokens one for one.
 void place_probes(Sequence& sequence, std::span<const Token> targets) {
   sequence.unplanned = sequence.unanswered = targets.size();
@@ -61,7 +65,9 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
                         .answer = {arrivals.size()},
                         .leaf = inserted.leaf,
                         .long_rope = long_rope,
-                        .to_decode = passage.to_decode});
+                        .to_decode = passage.to_decode,
+                        .sampling = passage.sampling,
+                        .key = passage.key});
     arrivals.back().queue_entry = std::prev(arrivals.end());
     place_probes(arrivals.back(), targets);
   }
@@ -116,16 +122,23 @@ void Scheduler::fill_step() {
   step_ = {};
   askers_.clear();
   spans_.clear();
+  size_t promised = 0;  // to the streams so far
   for (const Sequence& sequence : queue_) {
     if (sequence.unplanned == 0) continue;
-    for (PrefixNode* node : PrefixTree::path_to(sequence.leaf)) {
-      if (!plan_node(*node, sequence.long_rope)) return;
+    const std::vector<PrefixNode*> path = PrefixTree::path_to(sequence.leaf);
+    size_t uncached = 0;
+    for (const PrefixNode* node : path) uncached += node->uncached();
+    const size_t growth = std::min(sequence.to_decode, kRoomToGrow);
+    if (promised > 0 && uncached > 1 && tree_.room() < promised + uncached + growth) return;
+    promised += growth;
+    for (PrefixNode* node : path) {
+      if (!plan_node(*node, sequence)) return;
     }
   }
 }
 
 // Adds the rows that the node still needs, as far as there is room. Returns whether that was all of them.
-bool Scheduler::plan_node(PrefixNode& node, bool long_rope) {
+bool Scheduler::plan_node(PrefixNode& node, const Sequence& sequence) {
   const int32_t span = span_of(node);
   auto probe = node.probes.begin();
   bool planned = false;
@@ -136,22 +149,40 @@ bool Scheduler::plan_node(PrefixNode& node, bool long_rope) {
         probe == node.probes.end() ? first_uncached : std::min(probe->position, first_uncached);
     planned = position == node.end_position();
     if (planned || step_.rows.size() == limits_.batch_tokens) break;
-    if (position == first_uncached && !tree_.cache_next_token(node)) break;
+    if (position == first_uncached && !cache_next_token(node, sequence)) break;
 
     const size_t offset = position - node.first_position;
     const auto scored_row = static_cast<int32_t>(step_.scored_rows.size());
     if (probe != node.probes.end() && probe->position == position) {
       step_.scored_rows.push_back(static_cast<int32_t>(step_.rows.size()));
     }
-    for (; probe != node.probes.end() && probe->position == position; ++probe) {
-      step_.targets.push_back({scored_row, probe->target});
-      askers_.push_back(probe->sequence);
-      --probe->sequence->unplanned;
-    }
-    step_.rows.push_back({node.tokens[offset], position, span, node.slots[offset], long_rope});
+    for (; probe != node.probes.end() && probe->position == position; ++probe) add_target(*probe, scored_row);
+    step_.rows.push_back({node.tokens[offset], position, span, node.slots[offset], sequence.long_rope});
   }
   node.probes.erase(node.probes.begin(), probe);
   return planned;
+}
+
+// A passage that is scored can wait for room, since those before it end without any more.
+bool Scheduler::cache_next_token(PrefixNode& node, const Sequence& sequence) {
+  while (!tree_.cache_next_token(node)) {
+    PrefixNode* last = sequence.to_decode > 0 ? tree_.last_cached() : nullptr;
+    if (last == nullptr || spans_.contains(last)) return false;
+    tree_.uncache(*last);
+  }
+  return true;
+}
+
+void Scheduler::add_target(const Probe& probe, int32_t scored_row) {
+  Sequence& asker = *probe.sequence;
+  if (const Sampling& how = asker.sampling; !how.is_greedy()) {
+    step_.draws.push_back({scored_row, static_cast<int32_t>(step_.targets.size()),
+                           static_cast<float>(how.temperature), how.top_k, static_cast<float>(how.top_p),
+                           subkey(asker.key, probe.position)});
+  }
+  step_.targets.push_back({scored_row, probe.target});
+  askers_.push_back(&asker);
+  --asker.unplanned;
 }
 
 // The node's parent already has its span. Keys are filled in once the step is whole.
@@ -164,32 +195,32 @@ int32_t Scheduler::span_of(const PrefixNode& node) {
   return entry->second;
 }
 
-std::vector<Scheduler::News> Scheduler::complete(const StepResult& result) {
+size_t Scheduler::complete(const StepResult& result, const Listener& listener) {
   const Planned planned = std::move(under_way_.front());
   under_way_.pop_front();
-  std::vector<News> news;
+  size_t spared = 0;
   // A sequence's probes are always answered in order of position, so its sum has one order however it was
   // batched.
   for (size_t i = 0; i < planned.askers.size(); ++i) {
     if (planned.askers[i] == nullptr) continue;
     Sequence& sequence = *planned.askers[i];
-    const Target& target = planned.step->targets[i];
+
     Answer& answer = sequence.answer;
     answer.loglikelihood += result.log_probabilities[i];
-    answer.decoded = result.likeliest[target.scored_row];
-    answer.greedy &= answer.decoded == target.token;
+    answer.decoded = result.chosen[i];
+    answer.greedy &= answer.decoded == planned.step->targets[i].token;
     if (--sequence.unanswered > 0) continue;
 
-    news.push_back({sequence.job, answer});
-    if (sequence.to_decode <= 1) {
+    if (sequence.to_decode > 0) --sequence.to_decode;
+    if (!listener(sequence.job, answer) || sequence.to_decode == 0) {
+      spared += sequence.to_decode;
       retire(sequence);
       continue;
     }
-    --sequence.to_decode;
     sequence.leaf = tree_.extend(sequence.leaf, answer.decoded);
     place_probes(sequence, kAnyTarget);
   }
-  return news;
+  return spared;
 }
 
 void Scheduler::retire(Sequence& sequence) {

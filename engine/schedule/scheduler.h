@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <limits>
 #include <list>
 #include <memory>
@@ -26,6 +27,8 @@ struct Sequence {
   size_t unplanned = 0;  // probes
   size_t unanswered = 0;
   size_t to_decode = 0;
+  Sampling sampling;
+  uint64_t key = 0;
   std::list<Sequence>::iterator queue_entry;
 };
 
@@ -38,12 +41,13 @@ struct SchedulerLimits {
 
 // Turns passages into steps. Jobs are served in the order they came, and each job's prefix tree depth first,
 // so the cache need hold little more than one path and still no token is computed twice.
+//
+// Every passage that is decoding gets a row in each step, and others start as the cache has room. If it fills
+// up all the same, the last to have started give way, and are computed again later.
 class Scheduler {
  public:
-  struct News {
-    JobId job;
-    Answer answer;
-  };
+  // Takes an answer, and says whether a passage that is decoding should go on.
+  using Listener = std::function<bool(JobId, const Answer&)>;
 
   explicit Scheduler(const SchedulerLimits& limits);
 
@@ -60,7 +64,8 @@ class Scheduler {
 
   // These two are about the oldest step under way.
   const Step& oldest() const { return *under_way_.front().step; }
-  std::vector<News> complete(const StepResult& result);
+  // Returns how many tokens were not needed after all, as passages ended early.
+  size_t complete(const StepResult& result, const Listener& listener);
 
  private:
   struct Planned {
@@ -70,7 +75,9 @@ class Scheduler {
 
   bool awaits_a_decoded_token() const;
   void fill_step();
-  bool plan_node(PrefixNode& node, bool long_rope);
+  bool plan_node(PrefixNode& node, const Sequence& sequence);
+  bool cache_next_token(PrefixNode& node, const Sequence& sequence);
+  void add_target(const Probe& probe, int32_t scored_row);
   int32_t span_of(const PrefixNode& node);
   void retire(Sequence& sequence);
 

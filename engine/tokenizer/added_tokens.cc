@@ -90,6 +90,7 @@ AddedTokens::AddedTokens(const Field& file, const Vocabulary& vocabulary, const 
     const Token next_id = std::max(vocabulary.count(), end_of_ids());
     const Token id = ids_.try_emplace(content, vocabulary.find(content).value_or(next_id)).first->second;
     contents_[id] = content;
+    if (entry.boolean_or("special", false)) special_.insert(id);
 
     const AddedToken token = {.id = id,
                               .strips_left = entry.boolean_or("lstrip", false),

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,7 @@ class AddedTokens {
 
   std::optional<Token> find(std::string_view content) const;
   std::string_view content_of(Token id) const;  // empty if there is no such token
+  bool is_special(Token id) const { return special_.contains(id); }
   Token end_of_ids() const { return contents_.empty() ? 0 : contents_.rbegin()->first + 1; }
 
  private:
@@ -67,6 +69,7 @@ class AddedTokens {
   AddedTokenTrie normalized_;
   std::map<std::string, Token, std::less<>> ids_;
   std::map<Token, std::string> contents_;
+  std::set<Token> special_;
 };
 
 }  // namespace assay::tokenizer

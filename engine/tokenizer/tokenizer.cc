@@ -29,12 +29,6 @@ bool is_well_formed(std::string_view text) {
   return true;
 }
 
-std::string with_replacement_characters(std::string_view text) {
-  std::string mended;
-  for (size_t offset = 0; offset < text.size();) append_code_point(mended, next_code_point(text, offset));
-  return mended;
-}
-
 // Checked before anything is read, since the kind of model is the most telling reason to refuse a file.
 Field supported_model(const Field& file) {
   Field model = file.at("model");
@@ -59,7 +53,7 @@ struct Tokenizer::Pipeline {
 
   // The one place where UTF-8 is checked: every stage relies on it.
   void encode(std::string_view text, std::vector<Token>& tokens) const {
-    if (!is_well_formed(text)) return encode(with_replacement_characters(text), tokens);
+    if (!is_well_formed(text)) return encode(mend_utf8(text), tokens);
     added.verbatim().encode(text, tokens, [&](std::string_view raw) {
       added.normalized().encode(normalizer.apply(raw), tokens,
                                 [&](std::string_view plain) { encode_plain(plain, tokens); });
@@ -124,6 +118,8 @@ std::string Tokenizer::text_of(Token token) const {
   // Some vocabularies also list their added tokens, which are plain text.
   return append_bytes(spelling, bytes) ? bytes : std::string(spelling);
 }
+
+bool Tokenizer::is_special(Token token) const { return pipeline_->added.is_special(token); }
 
 Token Tokenizer::vocabulary_size() const { return pipeline_->size; }
 

@@ -32,6 +32,8 @@ class Tokenizer {
   // The bytes that one token stands for, which may be part of a character. Empty for an id that has no token,
   // since many models pad their output layer.
   std::string text_of(Token token) const;
+  // A marker, which is no part of a text.
+  bool is_special(Token token) const;
 
   // The largest id + 1.
   Token vocabulary_size() const;

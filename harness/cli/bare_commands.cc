@@ -9,7 +9,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "engine/api/language_model.h"
-#include "engine/builtin/model_tokenizer.h"
+#include "engine/text/model_tokenizer.h"
 #include "harness/cli/commands.h"
 
 namespace assay {

@@ -94,6 +94,15 @@ void attend(const AttentionProblem& problem, cudaStream_t stream);
 void read_logits(const PlannedRow* rows, const DeviceRows& logits, int first_token, const Token* targets,
                  Softmax* softmaxes, float* target_logits, cudaStream_t stream);
 
+// draw.cu
+
+// Gives each draw a row of `whole`: this shard's logits in their place, and zeros elsewhere. `logits` start
+// at the scored row `first_row`.
+void spread_logits(const Draw* draws, const DeviceRows& logits, int first_row, int first_token,
+                   const DeviceRows& whole, cudaStream_t stream);
+// Overwrites the rows.
+void draw_tokens(const Draw* draws, const DeviceRows& whole, Token* drawn, cudaStream_t stream);
+
 // probe.cu
 
 // Fills a product's two sides so that every input row is the same, and each output is zero but for the

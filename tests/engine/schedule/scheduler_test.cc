@@ -30,12 +30,13 @@ struct Text {
   Tokens context;
   Tokens continuation;
   size_t to_decode = 0;
+  size_t unwanted = 0;  // of those, at the end
 
   // One for a score, or one for each decoded token.
   std::deque<Answer> answers() const {
     Tokens before = context;
     std::deque<Answer> answers;
-    while (answers.size() < to_decode) {
+    while (answers.size() < to_decode - unwanted) {
       answers.push_back({.decoded = likeliest(before)});
       before.push_back(answers.back().decoded);
     }
@@ -104,16 +105,16 @@ class Rig {
       most_under_way = std::max(most_under_way, scheduler_.steps_under_way());
       return;
     }
-    for (const auto& [job, answer] : scheduler_.complete(forward(scheduler_.oldest()))) {
-      const auto expected = expected_.find({job, answer.passage});
-      ASSERT_TRUE(expected != expected_.end()) << "answered too often, or after it was cancelled";
-      const Answer& next = expected->second.front();
+    scheduler_.complete(forward(scheduler_.oldest()), [&](JobId job, const Answer& answer) {
+      // Throws if it is answered too often, or after it was cancelled.
+      std::deque<Answer>& expected = expected_.at({job, answer.passage});
+      const Answer next = expected.front();
       EXPECT_EQ(answer.decoded, next.decoded);
       const bool is_score = next.loglikelihood != 0;
       EXPECT_TRUE(!is_score || (answer.loglikelihood == next.loglikelihood && answer.greedy == next.greedy));
-      expected->second.pop_front();
-      if (expected->second.empty()) expected_.erase(expected);
-    }
+      expected.pop_front();
+      return !expected.empty() || expected_.erase({job, answer.passage}) == 0;
+    });
   }
 
   void finish() {
@@ -142,11 +143,10 @@ class Rig {
   StepResult forward(const Step& step) {
     for (const StepRow& row : step.rows) cache_.at(row.slot) = row;
     StepResult result;
-    for (const int32_t row : step.scored_rows)
-      result.likeliest.push_back(likeliest(seen_by(step.rows[row], step)));
     for (const auto& [scored, token] : step.targets) {
-      result.log_probabilities.push_back(
-          log_probability(seen_by(step.rows[step.scored_rows[scored]], step), token));
+      const Tokens seen = seen_by(step.rows[step.scored_rows[scored]], step);
+      result.log_probabilities.push_back(log_probability(seen, token));
+      result.chosen.push_back(likeliest(seen));
     }
     return result;
   }
@@ -196,6 +196,18 @@ TEST(Scheduler, DecodesAllItsStreamsInEachStep) {
   EXPECT_EQ(rig.computed, 5 + 29 + 9 + 28);
 }
 
+TEST(Scheduler, PreemptsTheLastStreamsAndWastesLittle) {
+  // Any three fit at their start, and no three at their end.
+  std::vector<Text> texts;
+  for (Token first = 0; first < 12; ++first) texts.push_back({Tokens(50, first), {}, 250});
+  Rig rig({.batch_tokens = 64, .cache_tokens = 720});
+  const size_t needed = rig.add(0, texts);
+  rig.finish();
+  EXPECT_GT(rig.computed, needed);
+  EXPECT_LT(rig.computed, 2 * needed);
+  EXPECT_LT(rig.steps, 12 * 250 / 2);
+}
+
 TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
   for (uint64_t seed = 0; seed < 60 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
@@ -208,6 +220,7 @@ TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
       std::vector<Text> texts = random_texts(random, random.below(15));
       for (Text& text : texts) {
         if (random.below(3) == 0) text.to_decode = std::exchange(text.continuation, {}).size();
+        if (text.to_decode > 0) text.unwanted = random.below(text.to_decode);
       }
       rig.add(job, texts);
       for (size_t steps = random.below(24); steps > 0; --steps) rig.step();

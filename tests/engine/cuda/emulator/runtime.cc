@@ -216,6 +216,12 @@ cudaError_t cudaSetDevice(int gpu) {
   return cudaSuccess;
 }
 
+cudaError_t cudaDeviceReset() {
+  const auto lock = lock_machine();
+  if (free_bytes() == settings().gpus[current_gpu()].bytes) return cudaSuccess;
+  return refuse(cudaErrorIllegalState, "a reset would take memory that is in use");
+}
+
 cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
   const auto lock = lock_machine();
   if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize || std::cmp_greater(value, kMostShared))

@@ -1,10 +1,11 @@
-#include "engine/builtin/tokenized_request.h"
+#include "engine/text/tokenized_request.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/text/reply_writer.h"
 
 namespace assay {
 namespace {
@@ -88,6 +89,22 @@ TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokeni
     add_continuations(tokenized, request, tokenizer, window);
   }
   return tokenized;
+}
+
+TokenizedPrompt tokenize_prompt(const GenerateRequest& request, const ModelTokenizer& tokenizer,
+                                size_t window) {
+  if (request.max_tokens >= window) {
+    throw bad_input(
+        request.origin,
+        fmt::format("a reply of up to {} tokens leaves no room for its prompt in the window of {}",
+                    request.max_tokens, window),
+        "Ask for fewer, with --max-tokens.");
+  }
+  const std::string& text = request.prompt;
+  Tokens tokens = tokenizer.encode(text);
+  if (tokens.empty()) tokens = {tokenizer.prefix()};
+  const auto kept = static_cast<std::ptrdiff_t>(std::min(tokens.size(), window - request.max_tokens));
+  return {{tokens.end() - kept, tokens.end()}, kept < std::ssize(tokens), opens_thinking(text)};
 }
 
 std::vector<size_t> cut_evenly(const std::vector<TokenizedRequest>& requests, size_t runs) {

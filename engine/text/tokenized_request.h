@@ -2,9 +2,10 @@
 
 #include <vector>
 
+#include "engine/api/generate.h"
 #include "engine/api/score.h"
-#include "engine/builtin/model_tokenizer.h"
 #include "engine/schedule/passage.h"
+#include "engine/text/model_tokenizer.h"
 
 namespace assay {
 
@@ -22,6 +23,15 @@ struct TokenizedRequest {
 
 TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokenizer& tokenizer,
                                   size_t window);
+
+struct TokenizedPrompt {
+  std::vector<Token> tokens;  // never empty, and with room after them for the whole reply
+  bool truncated = false;
+  bool opens_thinking = false;
+};
+
+TokenizedPrompt tokenize_prompt(const GenerateRequest& request, const ModelTokenizer& tokenizer,
+                                size_t window);
 
 // Where to cut the requests into runs of about equal work, from 0 to their count. Neighbours share the most,
 // so they stay together.

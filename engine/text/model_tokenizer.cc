@@ -1,4 +1,4 @@
-#include "engine/builtin/model_tokenizer.h"
+#include "engine/text/model_tokenizer.h"
 
 #include "base/field.h"
 #include "base/text.h"
@@ -19,18 +19,26 @@ std::optional<Token> named_token(const ModelFiles& files, const Tokenizer& token
   return std::nullopt;
 }
 
+std::vector<Token> listed_tokens(const ModelFiles& files, const Tokenizer& tokenizer, const char* file,
+                                 std::string_view key) {
+  const auto path = files.find(file);
+  const auto ids = path ? read_json_file(*path).find(key) : std::nullopt;
+  std::vector<Token> tokens;
+  for (const Field& id : ids ? ids->one_or_many() : std::vector<Field>()) {
+    if (id.integer() >= 0 && id.integer() < tokenizer.vocabulary_size())
+      tokens.push_back(static_cast<Token>(id.integer()));
+  }
+  return tokens;
+}
+
 Token find_prefix_token(const ModelFiles& files, const Tokenizer& tokenizer) {
   for (const char* role : {"bos_token", "eos_token"}) {
     if (const auto token = named_token(files, tokenizer, role)) return *token;
   }
   // GPT-2's tokenizer files name neither.
-  const Field config = read_json_file(files.require("config.json"));
   for (const char* key : {"bos_token_id", "eos_token_id"}) {
-    const auto ids = config.find(key);
-    for (const Field& id : ids ? ids->one_or_many() : std::vector<Field>()) {
-      if (id.integer() >= 0 && id.integer() < tokenizer.vocabulary_size())
-        return static_cast<Token>(id.integer());
-    }
+    if (const auto tokens = listed_tokens(files, tokenizer, "config.json", key); !tokens.empty())
+      return tokens.front();
   }
   throw bad_input({files.name()}, "the model names neither a BOS nor an EOS token",
                   "Add \"bos_token\" or \"eos_token\" to its tokenizer_config.json.");
@@ -39,12 +47,20 @@ Token find_prefix_token(const ModelFiles& files, const Tokenizer& tokenizer) {
 }  // namespace
 
 ModelTokenizer::ModelTokenizer(const ModelFiles& files)
-    : tokenizer_(read_tokenizer(files)),
+    : files_(files),
+      tokenizer_(read_tokenizer(files)),
       prefix_(find_prefix_token(files, tokenizer_)),
       prefix_text_(tokenizer_.text_of(prefix_)) {}
 
 std::vector<Token> ModelTokenizer::encode(std::string_view text) const {
   return text.starts_with(prefix_text_) ? tokenizer_.encode_bare(text) : tokenizer_.encode(text);
+}
+
+std::vector<Token> ModelTokenizer::ends() const {
+  std::vector<Token> ends = listed_tokens(files_, tokenizer_, "generation_config.json", "eos_token_id");
+  if (ends.empty()) ends = listed_tokens(files_, tokenizer_, "config.json", "eos_token_id");
+  if (const auto named = named_token(files_, tokenizer_, "eos_token")) ends.push_back(*named);
+  return ends;
 }
 
 Tokenizer read_tokenizer(const ModelFiles& files) {

@@ -9,7 +9,7 @@
 
 namespace assay {
 
-// A model's tokenizer, with the token that stands before a text that has no context.
+// A model's tokenizer, with the tokens that its other files give a role.
 class ModelTokenizer {
  public:
   explicit ModelTokenizer(const ModelFiles& files);
@@ -20,8 +20,13 @@ class ModelTokenizer {
 
   // BOS if the model has one, else EOS.
   Token prefix() const { return prefix_; }
+  // Those with which the model ends its text. This reads generation_config.json.
+  std::vector<Token> ends() const;
+
+  const Tokenizer& plain() const { return tokenizer_; }
 
  private:
+  ModelFiles files_;
   Tokenizer tokenizer_;
   Token prefix_;
   std::string prefix_text_;

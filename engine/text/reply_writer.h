@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/api/generate.h"
+
+namespace assay {
+
+constexpr std::string_view kThinkingStart = "<think>";
+constexpr std::string_view kThinkingEnd = "</think>";
+
+// Builds a reply from a model's bytes, in pieces of any size. Stop strings count in the answer alone, so that
+// one cannot end a model's thinking.
+class ReplyWriter {
+ public:
+  // A model thinks if its first words are `kThinkingStart`, or if its prompt has said them for it.
+  ReplyWriter(std::vector<std::string> stop, bool starts_thinking);
+
+  // Returns false once a stop string has shown.
+  bool add(std::string_view bytes);
+
+  // Malformed UTF-8, such as a character that was cut in two, becomes U+FFFD.
+  Reply finish(bool ran_out_of_tokens) const;
+
+ private:
+  enum class Phase { unthinking, thinking, after_thinking };
+
+  std::vector<std::string> stop_;
+  Phase phase_;
+  std::string thinking_;
+  std::string text_;  // of this phase
+  bool stopped_ = false;
+};
+
+bool opens_thinking(std::string_view prompt);
+
+}  // namespace assay

@@ -1,2 +1,15 @@
-assay_library(metrics estimate.cc intervals.cc)
-target_link_libraries(assay_metrics PUBLIC assay::base PRIVATE Boost::headers)
+assay_library(metrics
+  estimate.cc
+  intervals.cc
+  pass_at_k.cc
+  text/bleu.cc
+  text/bleu_tokens.cc
+  text/chrf.cc
+  text/ngrams.cc
+  text/numbers.cc
+  text/porter.cc
+  text/repetition.cc
+  text/rouge.cc
+  text/squad.cc
+  text/symbols.cc)
+target_link_libraries(assay_metrics PUBLIC assay::base PRIVATE Boost::headers ICU::uc)

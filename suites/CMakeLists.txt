@@ -9,10 +9,11 @@ assay_library(suites
   items/scorers.cc
   items/shots.cc
   suite.cc)
-target_link_libraries(assay_suites PUBLIC assay::api assay::metrics)
+target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics)
 
 set(builtin_suites arc_challenge arc_easy hellaswag lambada mmlu starter truthfulqa wikitext winogrande)
 list(TRANSFORM builtin_suites REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/builtin/\\0.yaml")
 assay_embed(assay_suites builtin_suite_files ${builtin_suites})
 
 add_subdirectory(data)
+add_subdirectory(instructions)

@@ -1,4 +1,5 @@
 add_subdirectory(data)
+add_subdirectory(instructions)
 
 assay_test(suites
   SOURCES builtin/builtin_test.cc definition/definition_test.cc definition/plain_file_test.cc items/items_test.cc

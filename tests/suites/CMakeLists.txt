@@ -1,5 +1,6 @@
 add_subdirectory(data)
 add_subdirectory(instructions)
+add_subdirectory(sandbox)
 
 assay_test(suites
   SOURCES builtin/builtin_test.cc definition/definition_test.cc definition/plain_file_test.cc items/items_test.cc

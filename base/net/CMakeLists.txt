@@ -1,5 +1,6 @@
 target_sources(assay_base PRIVATE
   download.cc
+  event_stream.cc
   http.cc
   hub_settings.cc
   partial_file.cc

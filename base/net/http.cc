@@ -21,18 +21,22 @@ using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
 
 constexpr int kMostRedirects = 10;
 constexpr long kConnectSeconds = 8;  // outlasts the 5 s that the resolver gives a dead first name server
+constexpr int kTickMilliseconds = 250;
 constexpr size_t kLongestErrorBody = size_t{1} << 20;
 
 constexpr const char* kCheckNetwork =
     "Check the address, the network and any proxy (HTTPS_PROXY, NO_PROXY), and repeat the command.";
 
-// Lends this thread's handle, which holds its connections, and takes it back with no options set.
+// Lends this thread's handle and its pool of connections, and takes them back with no options set.
 class Handle {
  public:
   Handle() {
     thread_local const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> kept(curl_easy_init(),
                                                                                 curl_easy_cleanup);
-    if (!kept) throw run_failure({}, "libcurl did not start", "Check libcurl's installation.");
+    thread_local const std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> pool(curl_multi_init(),
+                                                                                  curl_multi_cleanup);
+    if (!kept || !pool) throw run_failure({}, "libcurl did not start", "Check libcurl's installation.");
+    pool_ = pool.get();
     curl_ = kept.get();
   }
   Handle(const Handle&) = delete;
@@ -51,9 +55,22 @@ class Handle {
     return value;
   }
 
-  CURLcode perform() const { return curl_easy_perform(curl_); }
+  // As `curl_easy_perform`, which cannot be woken while it waits.
+  CURLcode perform(const std::stop_token& cancel) const {
+    const std::stop_callback wake(cancel, [this] { curl_multi_wakeup(pool_); });
+    curl_multi_add_handle(pool_, curl_);
+    int running = 0;
+    while (!cancel.stop_requested() && curl_multi_perform(pool_, &running) == CURLM_OK && running > 0)
+      curl_multi_poll(pool_, nullptr, 0, kTickMilliseconds, nullptr);
+    int queued = 0;
+    const CURLMsg* done = curl_multi_info_read(pool_, &queued);
+    const CURLcode code = done != nullptr ? done->data.result : CURLE_ABORTED_BY_CALLBACK;
+    curl_multi_remove_handle(pool_, curl_);
+    return code;
+  }
 
  private:
+  CURLM* pool_;
   CURL* curl_;
 };
 
@@ -97,7 +114,7 @@ size_t on_body(char* data, size_t /*one*/, size_t size, Exchange* exchange) {
   return exchange->hung_up ? 0 : size;
 }
 
-// Called about once a second while nothing arrives. Anything but 0 ends the exchange.
+// Called at every tick while nothing arrives. Anything but 0 ends the exchange.
 int on_tick(Exchange* exchange, curl_off_t, curl_off_t, curl_off_t, curl_off_t) {
   return Clock::now() - exchange->last_heard > exchange->request.patience ? 1 : 0;
 }
@@ -137,12 +154,13 @@ HeaderList header_list(const HttpRequest& request, const std::string& url) {
 }
 
 void record_breakdown(Exchange& exchange, CURLcode code, std::string_view detail) {
-  if (code == CURLE_ABORTED_BY_CALLBACK) detail = "the server fell silent";
+  const bool cancelled = exchange.request.cancel.stop_requested();
+  if (code == CURLE_ABORTED_BY_CALLBACK) detail = cancelled ? "it was cancelled" : "the server fell silent";
   if (detail.empty()) detail = curl_easy_strerror(code);
   const bool untrusted = code == CURLE_PEER_FAILED_VERIFICATION || code == CURLE_SSL_CACERT_BADFILE;
   const bool unresolved = code == CURLE_COULDNT_RESOLVE_HOST || code == CURLE_COULDNT_RESOLVE_PROXY ||
                           (code == CURLE_OPERATION_TIMEDOUT && detail.starts_with("Resolving"));
-  exchange.response.hopeless = untrusted || unresolved;
+  exchange.response.hopeless = untrusted || unresolved || cancelled;
   exchange.response.breakdown = run_failure(
       {printable_url(exchange.request.url)}, fmt::format("the connection failed ({})", detail),
       untrusted ? "Name your network's certificates in REQUESTS_CA_BUNDLE, CURL_CA_BUNDLE or SSL_CERT_FILE; "
@@ -186,7 +204,7 @@ HttpResponse send_to(const std::string& url, const HttpRequest& request, Clock::
   handle.set(CURLOPT_XFERINFODATA, &exchange);
   handle.set(CURLOPT_NOPROGRESS, 0L);
 
-  const CURLcode code = handle.perform();
+  const CURLcode code = handle.perform(request.cancel);
   if (exchange.thrown) std::rethrow_exception(exchange.thrown);
   if (code != CURLE_OK && !exchange.hung_up) record_breakdown(exchange, code, detail.data());
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -36,6 +37,7 @@ struct HttpRequest {
 
   std::chrono::milliseconds patience = std::chrono::seconds(30);  // the longest silence
   std::optional<std::chrono::milliseconds> time_limit;            // for it all, redirects included
+  std::stop_token cancel;  // ends the exchange at once, as a hopeless breakdown
 
   // A redirect that has this header is the answer, and is not followed.
   std::string final_header;

@@ -9,22 +9,23 @@
 #include "base/log.h"
 
 namespace assay {
-namespace {
-
-using Seconds = std::chrono::duration<double>;
 
 bool may_pass(const HttpResponse& response) {
   if (response.breakdown) return !response.hopeless;
   return response.status == 408 || response.status == 429 || response.status >= 500;
 }
 
-}  // namespace
+std::chrono::duration<double> retry_delay(const RetryPolicy& policy, int failures,
+                                          std::optional<std::chrono::seconds> retry_after) {
+  using Seconds = std::chrono::duration<double>;
+  Seconds delay = policy.first_delay * std::exp2(failures - 1);
+  if (retry_after) delay = *retry_after;
+  return std::min<Seconds>(delay, policy.longest_delay);
+}
 
 bool Backoff::wait_after(const HttpRequest& request, const HttpResponse& response) {
   if (!may_pass(response) || ++failures_ >= policy_.attempts) return false;
-  Seconds delay = policy_.first_delay * std::exp2(failures_ - 1);
-  if (response.retry_after) delay = *response.retry_after;
-  delay = std::min<Seconds>(delay, policy_.longest_delay);
+  const auto delay = retry_delay(policy_, failures_, response.retry_after);
   const Error failure = failure_of(request, response);
   log_warning(fmt::format("{}: {}; trying again in {}", to_string(failure.place()), failure.problem(),
                           format_duration(delay.count())));

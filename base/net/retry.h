@@ -13,13 +13,19 @@ struct RetryPolicy {
   std::chrono::milliseconds longest_delay = std::chrono::minutes(5);
 };
 
+// Whether another attempt might fare better: after 408, 429, 5xx, or a broken or stalled exchange.
+bool may_pass(const HttpResponse& response);
+
+// The wait after so many failures, from 1.
+std::chrono::duration<double> retry_delay(const RetryPolicy& policy, int failures,
+                                          std::optional<std::chrono::seconds> retry_after);
+
 // Paces the attempts at one request.
 class Backoff {
  public:
   explicit Backoff(const RetryPolicy& policy) : policy_(policy) {}
 
-  // Warns, sleeps and returns true if the failure may pass (408, 429, 5xx, a broken or stalled exchange) and
-  // the policy allows another attempt.
+  // Warns, sleeps and returns true if the failure may pass and the policy allows another attempt.
   bool wait_after(const HttpRequest& request, const HttpResponse& response);
 
   // Forgets the failures so far.

@@ -45,6 +45,7 @@ assay_library(engine
 target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(hub)
+add_subdirectory(remote)
 add_subdirectory(tokenizer)
 if(ASSAY_CUDA)
   add_subdirectory(cuda)

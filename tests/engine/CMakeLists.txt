@@ -1,4 +1,5 @@
 add_subdirectory(hub)
+add_subdirectory(remote)
 add_subdirectory(tokenizer)
 
 assay_library(random_inputs cpu/random_inputs.cc)

@@ -1,0 +1,13 @@
+target_sources(assay_engine PRIVATE
+  answer.cc
+  dialect.cc
+  dispatcher.cc
+  echo.cc
+  endpoint.cc
+  exchange.cc
+  plan.cc
+  remote_model.cc
+  sampler.cc
+  served_model.cc
+  server.cc
+  window.cc)

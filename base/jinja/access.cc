@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "base/jinja/bounds.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
+#include "base/jinja/sandbox.h"
 #include "base/text.h"
 
 namespace assay::jinja {
@@ -15,6 +17,7 @@ using Kind = Object::Kind;
 
 // Where each code point starts, and then where the text ends.
 std::vector<size_t> boundaries(std::string_view text) {
+  Budget::spend(text.size() * sizeof(size_t) * 2 / kBytesPerStep);  // the offsets are written, and read
   std::vector<size_t> offsets(1);
   for (size_t offset = 0; offset < text.size(); offsets.push_back(offset)) next_code_point(text, offset);
   return offsets;
@@ -89,7 +92,7 @@ Object iterate(const Object& object) {
     }
   } else if (object.is(Kind::map)) {
     for (const auto& pair : object.pairs()) items.push_back(pair.first);
-  } else if (!object.is(Kind::omitted)) {
+  } else if (!object.is(Kind::lenient)) {
     refuse_kind("loop over", object, "Give a list, a map or text.");
   }
   return Object::list(std::move(items));
@@ -103,7 +106,8 @@ List items_of(const Object& map) {
 
 std::optional<Object> find_member(const Object& owner, const Object& key) {
   owner.require_defined();
-  key.require_defined();
+  owner.require_plain();
+  if (!key.is(Kind::lenient)) key.require_defined();
   if (const Pairs* pairs = pairs_of(owner)) {
     if (const Object* value = find_key(*pairs, key)) return *value;
   } else if (owner.is(Kind::loop) && key.is(Kind::text)) {
@@ -119,7 +123,13 @@ std::optional<Object> find_member(const Object& owner, const Object& key) {
   return std::nullopt;
 }
 
-Object missing_member(const Object& owner, const Object& key, std::string path) {
+Object missing_member(const Object& owner, const Object& key, std::string path, Dialect dialect) {
+  if (dialect == Dialect::chat) {
+    if (key.is(Kind::text)) refuse_python_attribute(owner, key.text());  // Jinja2 tries that next
+    return Object::undefined({.path = std::move(path), .remedy = "Test it with 'is defined' first."},
+                             dialect);
+  }
+  key.require_defined();
   Missing missing{.path = std::move(path), .name = to_text(key)};
   if (const Pairs* pairs = pairs_of(owner)) {
     for (const auto& pair : *pairs) missing.known.push_back(to_text(pair.first));
@@ -131,10 +141,11 @@ Object missing_member(const Object& owner, const Object& key, std::string path) 
     missing.remedy = fmt::format("It is looked up in {}, which has no {}; test it with 'is defined'.",
                                  describe(owner), key.is(Kind::text) ? excerpt(missing.name) : missing.name);
   }
-  return Object::undefined(std::move(missing));
+  return Object::undefined(std::move(missing), dialect);
 }
 
 Object slice(const Object& owner, const Object& start, const Object& stop, const Object& step) {
+  owner.require_plain();
   if (owner.is(Kind::text)) {
     const auto offsets = boundaries(owner.text());
     std::string text;

@@ -17,7 +17,7 @@ List items_of(const Object& map);
 std::optional<Object> find_member(const Object& owner, const Object& key);
 
 // The undefined value that stands for an absent member.
-Object missing_member(const Object& owner, const Object& key, std::string path);
+Object missing_member(const Object& owner, const Object& key, std::string path, Dialect dialect);
 
 // A bound that is None or omitted is open.
 Object slice(const Object& owner, const Object& start, const Object& stop, const Object& step);

@@ -6,11 +6,32 @@
 // error, not in a full stack, full memory or a hang.
 namespace assay::jinja {
 
-constexpr size_t kMostNesting = 200;       // of the source, and of lists and maps
-constexpr size_t kMostRecursion = 1000;    // blocks and expressions under way at once
-constexpr size_t kMostSteps = 20'000'000;  // some seconds
-constexpr size_t kBytesPerStep = 256;      // an operation on a large value counts as many steps
-constexpr size_t kMostBytes = 64UL << 20;  // of the output, and of any one value
+constexpr size_t kMostNesting = 200;           // of the source, and of lists and maps
+constexpr size_t kMostRecursion = 1000;        // blocks and expressions under way at once
+constexpr size_t kMostSteps = 20'000'000;      // some seconds; tens at the worst
+constexpr size_t kBytesPerStep = 256;          // an operation on a large value counts as many steps
+constexpr size_t kMostBytes = 64UL << 20;      // of the output, and of any one value
+constexpr size_t kMostBytesInAll = 1UL << 30;  // of all that one rendering makes, whether or not it is kept
+constexpr size_t kMostChatSourceBytes = 1UL << 20;
+
+// Counts one rendering's work until the end of the scope. It is found through the thread, so that any loop,
+// however far below the evaluator, can pay for itself. Where there is none, as in parsing, work is free.
+class Budget {
+ public:
+  Budget();
+  Budget(const Budget&) = delete;
+  Budget& operator=(const Budget&) = delete;
+  ~Budget();
+
+  static void spend(size_t steps);
+  static void spend_on_search(size_t text_bytes, size_t wanted_bytes);
+  static void spend_bytes(size_t bytes);
+
+ private:
+  Budget* outer_;
+  size_t steps_ = 0;
+  size_t bytes_ = 0;
+};
 
 // Holds one level of a recursion until the end of the scope.
 class Level {

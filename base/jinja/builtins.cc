@@ -5,8 +5,11 @@
 #include <algorithm>
 
 #include "base/jinja/access.h"
+#include "base/jinja/bounds.h"
+#include "base/jinja/dates.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
+#include "base/jinja/sandbox.h"
 #include "base/text.h"
 
 namespace assay::jinja {
@@ -15,21 +18,25 @@ namespace {
 using Kind = Object::Kind;
 using Table = std::span<const Builtin>;
 
-const Builtin* find_in(Table table, std::string_view name) {
-  for (const Builtin& builtin : table) {
-    if (builtin.name == name) return &builtin;
+bool belongs(const Builtin& builtin, Dialect dialect) { return builtin.only.value_or(dialect) == dialect; }
+
+const Builtin* find_in(std::initializer_list<Table> tables, std::string_view name, Dialect dialect) {
+  for (const Table table : tables) {
+    for (const Builtin& builtin : table) {
+      if (builtin.name == name && belongs(builtin, dialect)) return &builtin;
+    }
   }
   return nullptr;
 }
 
-const Builtin& named(std::string_view what, std::string_view name, std::initializer_list<Table> tables) {
-  for (const Table table : tables) {
-    if (const Builtin* builtin = find_in(table, name)) return *builtin;
-  }
+const Builtin& named(std::string_view what, std::string_view name, Dialect dialect,
+                     std::initializer_list<Table> tables) {
+  if (const Builtin* builtin = find_in(tables, name, dialect)) return *builtin;
   std::vector<std::string> known;
   for (const Table table : tables) {
     for (const Builtin& builtin : table) {
-      if (std::count(known.begin(), known.end(), builtin.name) == 0) known.emplace_back(builtin.name);
+      if (belongs(builtin, dialect) && std::count(known.begin(), known.end(), builtin.name) == 0)
+        known.emplace_back(builtin.name);
     }
   }
   refuse(fmt::format("the {} {} is not supported", what, excerpt(name)), suggest(name, known));
@@ -54,7 +61,7 @@ void bind_arguments(const Builtin& builtin, Call& call) {
   call.arguments.resize(count);
   for (const auto& [name, value] : call.keywords) {
     const size_t index = position(name.text());
-    if (index >= count) refuse_arguments(builtin, fmt::format("has no argument '{}'", name.text()));
+    if (index >= count) refuse_arguments(builtin, "has no argument " + excerpt(name.text()));
     if (index < positional) refuse_arguments(builtin, fmt::format("is given '{}' twice", name.text()));
     call.arguments[index] = value;
   }
@@ -66,14 +73,25 @@ void bind_arguments(const Builtin& builtin, Call& call) {
   }
 }
 
+// Python's Markup has its own version of each method, which may escape the arguments or mark the result.
+void refuse_lost_markup(const Call& call, const Object& result) {
+  if (result.is_markup() || !(result.is(Kind::text) || result.has_items())) return;
+  call.subject.require_plain();
+  for (const Object& argument : call.arguments) argument.require_plain();
+}
+
 Object range(const Call& call) {
   const int64_t step = call.integer_or(2, 1);
   if (step == 0) refuse("the step of 'range' is zero", "Use another step, or leave it out.");
-  const int64_t stop = call.integer(call.given(1) ? 1 : 0);
+  const bool has_start = !call.arguments[1].is(Kind::omitted);
+  const int64_t stop = call.integer(has_start ? 1 : 0);
   List items;
-  for (int64_t i = call.given(1) ? call.integer(0) : 0; step > 0 ? i < stop : i > stop;) {
+  for (int64_t i = has_start ? call.integer(0) : 0; step > 0 ? i < stop : i > stop;) {
     items.push_back(Object::integer(i));
     check_size(items.size() * sizeof(Object));
+    if (call.dialect == Dialect::chat && std::ssize(items) > kLongestChatRange) {
+      refuse(fmt::format("a range is longer than {}", with_commas(kLongestChatRange)), "Shorten it.");
+    }
     if (__builtin_add_overflow(i, step, &i)) break;
   }
   return Object::sequence(Kind::range, std::move(items));
@@ -87,6 +105,7 @@ Object dict(const Call& call) {
   if (!call.arguments.empty() && call.arguments[0].is(Kind::map)) {
     pairs = call.arguments[0].pairs();
   } else if (!call.arguments.empty()) {
+    call.arguments[0].require_defined();
     const Object entries = iterate(call.arguments[0]);
     for (const Object& entry : entries.items()) {
       const Object pair = iterate(entry);
@@ -102,11 +121,20 @@ Object raise_exception(const Call& call) {
   refuse("the template raised an error: " + to_text(call.arguments[0]), "Give it input that it accepts.");
 }
 
+Object reject_chat(const Call& call) {
+  refuse("the chat template raised an error: " + excerpt(to_text(call.arguments[0])),
+         "Give it messages that it accepts: many take no system message, or need turns that alternate.");
+}
+
+Object date(const Call& call) { return Object::text(strftime_now(call.text(0))); }
+
 constexpr Builtin kFunctions[] = {
     {"dict", dict, {Builtin::kAnything}},
     {"namespace", dict, {Builtin::kAnything}},  // the evaluator, which owns namespaces, makes one of the map
-    {"raise_exception", raise_exception, {"message"}, 1},
+    {"raise_exception", raise_exception, {"message"}, 1, Dialect::prompt},
+    {"raise_exception", reject_chat, {"message"}, 1, Dialect::chat},
     {"range", range, {"start", "stop", "step"}, 1},
+    {"strftime_now", date, {"format"}, 1, Dialect::chat},
 };
 
 }  // namespace
@@ -137,23 +165,38 @@ int64_t Call::integer_or(size_t index, int64_t fallback) const {
 Object invoke(const Builtin& builtin, Call call) {
   call.name = builtin.name;
   if (builtin.parameters[0] != Builtin::kAnything) bind_arguments(builtin, call);
-  return builtin.function(call);
+  Budget::spend(1 + call.subject.steps() + call.arguments.size());
+  for (const Object& argument : call.arguments) Budget::spend(argument.steps());
+  Object result = builtin.function(call);
+  refuse_lost_markup(call, result);
+  return result;
 }
 
-const Builtin& filter_named(std::string_view name) {
-  return named("filter", name, {scalar_filters(), list_filters()});
+const Builtin& filter_named(std::string_view name, Dialect dialect) {
+  return named("filter", name, dialect, {scalar_filters(), list_filters()});
 }
 
-const Builtin& test_named(std::string_view name) { return named("test", name, {tests()}); }
-
-void check_method_name(std::string_view name) {
-  named("method", name, {methods(Kind::text), methods(Kind::list), methods(Kind::map), methods(Kind::loop)});
+const Builtin& test_named(std::string_view name, Dialect dialect) {
+  return named("test", name, dialect, {tests()});
 }
 
-const Builtin* find_method(const Object& owner, std::string_view name) {
-  return find_in(methods(owner.kind()), name);
+void check_method_name(std::string_view name, Dialect dialect) {
+  named("method", name, dialect,
+        {methods(Kind::text), methods(Kind::list), methods(Kind::map), methods(Kind::loop)});
 }
 
-const Builtin* find_function(std::string_view name) { return find_in(kFunctions, name); }
+const Builtin* find_filter(std::string_view name, Dialect dialect) {
+  return find_in({scalar_filters(), list_filters()}, name, dialect);
+}
+
+const Builtin* find_test(std::string_view name, Dialect dialect) { return find_in({tests()}, name, dialect); }
+
+const Builtin* find_method(const Object& owner, std::string_view name, Dialect dialect) {
+  return find_in({methods(owner.kind())}, name, dialect);
+}
+
+const Builtin* find_function(std::string_view name, Dialect dialect) {
+  return find_in({kFunctions}, name, dialect);
+}
 
 }  // namespace assay::jinja

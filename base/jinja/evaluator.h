@@ -3,9 +3,12 @@
 #include <forward_list>
 #include <string>
 
+#include "base/jinja/bounds.h"
 #include "base/jinja/syntax.h"
 
 namespace assay::jinja {
+
+struct Call;
 
 // The names that one pass of a loop, one call of a macro or the top level has set.
 struct Scope {
@@ -19,7 +22,7 @@ struct Scope {
 // One run of a template. Its errors have no place; `line` tells where the last one arose.
 class Evaluator {
  public:
-  explicit Evaluator(const Value& variables) : variables_(variables) {}
+  Evaluator(const Value& variables, Dialect dialect) : variables_(variables), dialect_(dialect) {}
 
   std::string render(const Block& block) { return capture(block, top_); }
   Object evaluate(const Expression& expression) { return evaluate(expression, top_); }
@@ -32,11 +35,12 @@ class Evaluator {
   std::string capture(const Block& block, Scope& scope);
   Flow run(const Block& block, Scope& scope, std::string& out);
   Flow run(const Statement& statement, Scope& scope, std::string& out);
+  Object filter_body(const Statement& statement, Scope& scope);
   Flow run_loop(const Statement& loop, Scope& scope, std::string& out);
   Object filter_items(const Statement& loop, const Object& source, Scope& scope);
   void assign(const Expression& target, const Object& value, Scope& scope);
   Object call_macro(const Statement& macro, const List& arguments, const Pairs& keywords);
-  void spend(size_t steps);
+  void spend(size_t steps) const;
 
   // Expressions.
   Object evaluate(const Expression& expression, Scope& scope);
@@ -46,14 +50,20 @@ class Evaluator {
   Object collect(const Expression& expression, Scope& scope);
   Object compare_chain(const Expression& expression, Scope& scope);
   Object call(const Expression& expression, Scope& scope);
+  Object call_method(const std::string& name, Call given) const;
+  Object call_function(const std::string& name, Call given, const Scope& scope);
+
+  bool is_chat() const { return dialect_ == Dialect::chat; }
 
   const Value& variables_;
+  Dialect dialect_;
+  Budget budget_;
   Scope borrowed_;  // the variables that have been used so far
   Scope top_{.outer = &borrowed_};
   std::forward_list<Pairs> namespaces_;  // owned here, so that one may hold itself without leaking
   size_t namespace_reads_ = 0;
   size_t namespace_writes_ = 0;
-  size_t steps_ = 0;
+  size_t open_macros_ = 0;
   size_t depth_ = 0;
   int line_ = 0;
 };

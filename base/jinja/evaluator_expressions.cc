@@ -6,8 +6,11 @@
 #include "base/jinja/bounds.h"
 #include "base/jinja/builtins.h"
 #include "base/jinja/evaluator.h"
+#include "base/jinja/formatting.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
+#include "base/jinja/sandbox.h"
+#include "base/text.h"
 #include "base/value.h"
 
 namespace assay::jinja {
@@ -33,10 +36,14 @@ Object apply_sign(std::string_view sign, const Object& number) {
   return calculate("*", Object::integer(sign == "-" ? -1 : 1), number);
 }
 
-// What an operation that reads the object once is likely to cost.
-size_t steps_for(const Object& object) {
-  if (object.is(Object::Kind::text)) return object.text().size() / kBytesPerStep;
-  return object.has_items() ? object.items().size() * sizeof(Object) / kBytesPerStep : 0;
+void spread_keywords(const Object& map, Pairs& keywords) {
+  if (!map.is(Object::Kind::map)) refuse_kind("apply '**' to", map, "Give a map.");
+  for (const auto& [name, value] : map.pairs()) {
+    if (!name.is(Object::Kind::text)) refuse_kind("name an argument by", name, "Put the key in quotes.");
+    if (find_key(keywords, name) != nullptr)
+      refuse("the argument " + excerpt(name.text()) + " is given twice", "Leave one out.");
+    keywords.emplace_back(name, value);
+  }
 }
 
 }  // namespace
@@ -45,7 +52,7 @@ Object Evaluator::evaluate(const Expression& expression, Scope& scope) {
   const Level level(depth_);
   line_ = std::max(line_, expression.line);
   Object result = compute(expression, scope);
-  spend(1 + steps_for(result));
+  spend(1 + result.steps());
   return result;
 }
 
@@ -65,11 +72,15 @@ Object Evaluator::compute(const Expression& expression, Scope& scope) {
     }
     case Kind::call:
     case Kind::method:
-    case Kind::builtin: return call(expression, scope);
-    case Kind::labelled: return operand(0);
+    case Kind::filter:
+    case Kind::test: return call(expression, scope);
+    case Kind::labelled:
+    case Kind::spread: return operand(0);
     case Kind::sign: return apply_sign(expression.name, operand(0));
     case Kind::arithmetic: {
       const Object left = operand(0);
+      if (is_chat() && expression.name == "%" && left.is(Object::Kind::text))
+        return format_percent(left, operand(1));
       return calculate(expression.name, left, operand(1));
     }
     case Kind::comparison: return compare_chain(expression, scope);
@@ -89,28 +100,37 @@ Object Evaluator::look_up(const std::string& name, const Scope& scope) {
   if (const Value* value = variables_.find(name)) {
     return borrowed_.names.emplace_back(name, Object::borrow(*value)).second;
   }
+  if (is_chat()) {
+    if (find_function(name, dialect_) != nullptr) return Object::function();
+    refuse_python_variable(name, open_macros_ > 0);
+    return Object::undefined({.path = name, .remedy = "Test it with 'is defined' first."}, dialect_);
+  }
   Missing missing{
       .path = name, .name = name, .remedy = "There are no variables here; set it with {% set %}."};
   for (const auto& variable : variables_.map()) missing.known.push_back(variable.first);
   for (const Scope* level = &scope; level != &borrowed_; level = level->outer) {
     for (const auto& local : level->names) missing.known.emplace_back(local.first);
   }
-  return Object::undefined(std::move(missing));
+  return Object::undefined(std::move(missing), dialect_);
 }
 
 Object Evaluator::member(const Expression& expression, Scope& scope) {
   const Object owner = evaluate(expression.operands[0], scope);
   const bool dotted = expression.kind == Kind::attribute;
   // Jinja2 prefers the method to a key of the same name, and would print its address.
-  if (dotted && find_method(owner, expression.name) != nullptr) {
-    refuse(fmt::format("'{}' is a method", path_of(expression)),
+  if (dotted && find_method(owner, expression.name, dialect_) != nullptr) {
+    refuse(excerpt(path_of(expression)) + " is a method",
            fmt::format("Call it with (), or write ['{}'] for a key of that name.", expression.name));
   }
+  if (dotted && is_chat()) refuse_python_attribute(owner, expression.name);
   if (owner.is(Object::Kind::space)) ++namespace_reads_;
   const Object key = dotted ? expression.literal : evaluate(expression.operands[1], scope);
   if (auto found = find_member(owner, key)) return *std::move(found);
   return missing_member(
-      owner, key, dotted ? path_of(expression) : path_of(expression.operands[0]) + "[" + repr(key) + "]");
+      owner, key,
+      dotted ? path_of(expression)
+             : path_of(expression.operands[0]) + "[" + (key.is_defined() ? repr(key) : "...") + "]",
+      dialect_);
 }
 
 Object Evaluator::collect(const Expression& expression, Scope& scope) {
@@ -136,33 +156,54 @@ Object Evaluator::compare_chain(const Expression& expression, Scope& scope) {
 Object Evaluator::call(const Expression& expression, Scope& scope) {
   const std::string& name = expression.name;
   const bool has_subject = expression.kind != Kind::call;
-  Call given;
+  Call given{.dialect = dialect_};
   if (has_subject) given.subject = evaluate(expression.operands[0], scope);
   for (const Expression& argument : std::span(expression.operands).subspan(has_subject ? 1 : 0)) {
     const Object value = evaluate(argument, scope);
     if (argument.kind == Kind::labelled) {
       set_key(given.keywords, Object::text(argument.name), value);
+    } else if (argument.kind == Kind::spread) {
+      spread_keywords(value, given.keywords);
     } else {
       given.arguments.push_back(value);
     }
   }
 
-  if (expression.kind == Kind::builtin) return invoke(*expression.builtin, std::move(given));
-  if (expression.kind == Kind::method) {
-    if (const Builtin* method = find_method(given.subject, name)) return invoke(*method, std::move(given));
+  if (expression.builtin != nullptr) return invoke(*expression.builtin, std::move(given));
+  if (expression.kind == Kind::method) return call_method(name, std::move(given));
+  if (expression.kind == Kind::call) return call_function(name, std::move(given), scope);
+  const auto named = expression.kind == Kind::filter ? filter_named : test_named;
+  return invoke(named(name, dialect_), std::move(given));
+}
+
+Object Evaluator::call_method(const std::string& name, Call given) const {
+  const Builtin* method = find_method(given.subject, name, dialect_);
+  if (method == nullptr) {
+    check_method_name(name, dialect_);
     refuse_kind(fmt::format("call '{}' on", name), given.subject, "Convert it first, as with '| string'.");
   }
-  if (const Object* macro = scope.find(name); macro != nullptr && macro->is(Object::Kind::macro)) {
-    return call_macro(macro->definition(), given.arguments, given.keywords);
+  if (is_chat()) refuse_method_keywords(name, given.keywords);
+  return invoke(*method, std::move(given));
+}
+
+Object Evaluator::call_function(const std::string& name, Call given, const Scope& scope) {
+  if (const Object* local = scope.find(name)) {
+    if (local->is(Object::Kind::macro))
+      return call_macro(local->definition(), given.arguments, given.keywords);
+    if (is_chat()) refuse_kind("call " + excerpt(name) + ", which is", *local, "Rename the variable.");
   }
-  const Builtin* function = find_function(name);
+  const Builtin* function = find_function(name, dialect_);
   if (function == nullptr) {
-    refuse(fmt::format("the function '{}' is not supported", name),
+    refuse(fmt::format("the function {} is not supported", excerpt(name)),
            "Call range, dict, namespace, raise_exception or a macro defined above; for a length, write '| "
            "length'.");
   }
   Object result = invoke(*function, std::move(given));
-  return name == "namespace" ? Object::space(namespaces_.emplace_front(result.pairs())) : result;
+  if (name != "namespace") return result;
+  if (is_chat()) {
+    for (const auto& attribute : result.pairs()) refuse_private_name(attribute.first);
+  }
+  return Object::space(namespaces_.emplace_front(result.pairs()));
 }
 
 }  // namespace assay::jinja

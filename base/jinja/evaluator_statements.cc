@@ -5,11 +5,23 @@
 #include "base/jinja/evaluator.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
+#include "base/jinja/sandbox.h"
 #include "base/text.h"
 
 namespace assay::jinja {
+namespace {
+
+constexpr size_t kNamesPerStep = 16;
+
+void emit(std::string& out, std::string_view text) {
+  Budget::spend_bytes(text.size());
+  check_size(out.append(text).size());
+}
+
+}  // namespace
 
 const Object* Scope::find(std::string_view name) const {
+  Budget::spend(names.size() / kNamesPerStep);
   for (const auto& [known, value] : names) {
     if (known == name) return &value;
   }
@@ -17,6 +29,7 @@ const Object* Scope::find(std::string_view name) const {
 }
 
 void Scope::set(std::string_view name, const Object& value) {
+  Budget::spend(names.size() / kNamesPerStep);
   for (auto& [known, held] : names) {
     if (known == name) {
       held = value;
@@ -45,8 +58,8 @@ Evaluator::Flow Evaluator::run(const Block& block, Scope& scope, std::string& ou
 Evaluator::Flow Evaluator::run(const Statement& statement, Scope& scope, std::string& out) {
   using Kind = Statement::Kind;
   switch (statement.kind) {
-    case Kind::verbatim: check_size(out.append(statement.text).size()); break;
-    case Kind::print: print(out, evaluate(statement.value, scope)); break;
+    case Kind::verbatim: emit(out, statement.text); break;
+    case Kind::print: emit(out, to_text(evaluate(statement.value, scope))); break;
     case Kind::branch:
       return run(is_true(evaluate(statement.value, scope)) ? statement.body : statement.otherwise, scope,
                  out);
@@ -54,16 +67,22 @@ Evaluator::Flow Evaluator::run(const Statement& statement, Scope& scope, std::st
     case Kind::leave_loop: return Flow::leave_loop;
     case Kind::next_pass: return Flow::next_pass;
     case Kind::assign: assign(statement.target, evaluate(statement.value, scope), scope); break;
-    case Kind::capture: {
-      Scope inner{.outer = &scope};
-      const std::string text = capture(statement.body, inner);
-      spend(text.size() / kBytesPerStep);
-      assign(statement.target, Object::text(text), scope);
+    case Kind::capture: assign(statement.target, filter_body(statement, scope), scope); break;
+    case Kind::section: {
+      const Object text = filter_body(statement, scope);
+      if (!text.is(Object::Kind::text)) refuse_kind("end a 'filter' in", text, "Add '| string'.");
+      emit(out, text.text());
       break;
     }
     case Kind::macro: scope.set(statement.target.name, Object::macro(statement)); break;
   }
   return Flow::onward;
+}
+
+Object Evaluator::filter_body(const Statement& statement, Scope& scope) {
+  Scope inner{.outer = &scope};
+  inner.set(kBodyText, Object::text(capture(statement.body, inner)));
+  return evaluate(statement.filter, inner);
 }
 
 Evaluator::Flow Evaluator::run_loop(const Statement& loop, Scope& scope, std::string& out) {
@@ -109,9 +128,11 @@ void Evaluator::assign(const Expression& target, const Object& value, Scope& sco
     const Object owner = evaluate(target.operands[0], scope);
     if (!owner.is(Object::Kind::space))
       refuse_kind("set an attribute of", owner, "Make it with namespace().");
+    if (is_chat()) refuse_private_name(target.literal);
     ++namespace_writes_;
     return set_key(owner.attributes(), target.literal, value);
   }
+  spend(target.operands.size());
   const Object parts = iterate(value);
   if (parts.items().size() != target.operands.size()) {
     refuse(fmt::format("cannot unpack {} of length {} into {} names", describe(value), parts.items().size(),
@@ -124,6 +145,8 @@ void Evaluator::assign(const Expression& target, const Object& value, Scope& sco
 Object Evaluator::call_macro(const Statement& macro, const List& arguments, const Pairs& keywords) {
   const std::vector<Expression>& parameters = macro.target.operands;
   const int caller_line = line_;
+  const Level level(open_macros_);
+  spend(parameters.size());
   Scope scope{.outer = &top_};
   size_t used = 0;
   for (size_t i = 0; i < parameters.size(); ++i) {
@@ -132,7 +155,8 @@ Object Evaluator::call_macro(const Statement& macro, const List& arguments, cons
       scope.set(name, *given);
       ++used;
     } else if (parameters[i].operands.empty()) {
-      scope.set(name, Object::undefined({.path = name, .remedy = "Pass it to '" + macro.target.name + "'."}));
+      scope.set(name, Object::undefined({.path = name, .remedy = "Pass it to '" + macro.target.name + "'."},
+                                        dialect_));
     } else {
       scope.set(name, evaluate(parameters[i].operands[0], scope));
     }
@@ -149,15 +173,11 @@ Object Evaluator::call_macro(const Statement& macro, const List& arguments, cons
   return Object::text(text);
 }
 
-void Evaluator::spend(size_t steps) {
+void Evaluator::spend(size_t steps) const {
   if (depth_ > kMostRecursion) {
     refuse("macros call one another too deeply", "Look for a macro that calls itself without end.");
   }
-  steps_ += steps;
-  if (steps_ > kMostSteps) {
-    refuse(fmt::format("the template takes more than {} steps", with_commas(kMostSteps)),
-           "Look for loops within loops, or a range that is too long.");
-  }
+  Budget::spend(steps);
 }
 
 }  // namespace assay::jinja

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/jinja/bounds.h"
 #include "base/jinja/builtins.h"
 #include "base/text.h"
@@ -10,6 +12,11 @@ namespace assay::jinja {
 namespace {
 
 using Kind = Expression::Kind;
+
+bool is_constant(const Expression& expression) {
+  return expression.kind != Kind::variable && expression.kind != Kind::call &&
+         std::ranges::all_of(expression.operands, is_constant);
+}
 
 // Recursive descent, with the rules in order from the loosest binding to the tightest.
 class ExpressionParser {
@@ -33,13 +40,26 @@ class ExpressionParser {
     while (tokens_.accept("if")) {
       value = wrap(Kind::conditional, std::move(value));
       adopt(value, disjunction());
-      adopt(value, tokens_.accept("else") ? conditional() : Expression());
+      adopt(value, tokens_.accept("else") ? conditional() : Expression{.literal = Object::no_else()});
     }
     return value;
   }
 
   Expression disjunction() { return chain(Kind::disjunction, {"or"}, &ExpressionParser::conjunction); }
   Expression accessed() { return accesses(primary()); }
+
+  Expression body_filters(bool bare) {
+    Expression value = node(Kind::variable, kBodyText);
+    for (; bare || tokens_.accept("|"); bare = false) {
+      value = filter(std::move(value));
+      // Jinja2 looks names up here in ways that vary with the tag.
+      if (!std::all_of(value.operands.begin() + 1, value.operands.end(), is_constant)) {
+        tokens_.fail(value.line, "a block's filter with a variable argument is not supported",
+                     "Assign the block with {% set %}, and filter it afterwards.");
+      }
+    }
+    return value;
+  }
 
  private:
   Expression conjunction() { return chain(Kind::conjunction, {"and"}, &ExpressionParser::negation); }
@@ -74,14 +94,14 @@ class ExpressionParser {
   }
 
   Expression filter(Expression subject) {
-    Expression applied = builtin(std::move(subject), filter_named);
+    Expression applied = builtin(Kind::filter, std::move(subject), find_filter);
     if (tokens_.at("(")) arguments(applied);
     return applied;
   }
 
   Expression test(Expression subject) {
     const bool negated = tokens_.accept("not");
-    Expression applied = builtin(std::move(subject), test_named);
+    Expression applied = builtin(Kind::test, std::move(subject), find_test);
     if (tokens_.at("(")) {
       arguments(applied);
     } else if (tokens_.peek().kind == Token::Kind::symbol ? at_any({"[", "{"})
@@ -116,7 +136,6 @@ class ExpressionParser {
     member.name = name.text;
     member.literal = Object::text(name.text);
     if (tokens_.at("(")) {
-      look_up(name, check_method_name);
       member.kind = Kind::method;
       arguments(member);
     }
@@ -139,10 +158,12 @@ class ExpressionParser {
   void arguments(Expression& call) {
     tokens_.expect("(");
     for (bool first = true; more_before(")", first); first = false) {
-      if (at_any({"*", "**"})) {
+      if (!first && call.operands.back().kind == Kind::spread) tokens_.fail_expecting("')'");
+      if (tokens_.dialect() == Dialect::chat && tokens_.accept("**")) {
+        adopt(call, wrap(Kind::spread, conditional()));
+      } else if (at_any({"*", "**"})) {
         tokens_.fail(call.line, "unpacking arguments with '*' is not supported", "Write each argument out.");
-      }
-      if (tokens_.at("=", 1)) {
+      } else if (tokens_.at("=", 1)) {
         Expression keyword = node(Kind::labelled, tokens_.expect_name().text);
         tokens_.expect("=");
         adopt(keyword, conditional());
@@ -223,20 +244,11 @@ class ExpressionParser {
     return applied;
   }
 
-  Expression builtin(Expression subject, const Builtin& (*named)(std::string_view)) {
-    Expression applied = wrap(Kind::builtin, std::move(subject));
-    applied.builtin = &look_up(tokens_.expect_name(), named);
+  Expression builtin(Kind kind, Expression subject, const Builtin* (*find)(std::string_view, Dialect)) {
+    Expression applied = wrap(kind, std::move(subject));
+    applied.name = tokens_.expect_name().text;
+    applied.builtin = find(applied.name, tokens_.dialect());
     return applied;
-  }
-
-  // Gives a place to the refusal of an unknown name.
-  template <class Result>
-  Result look_up(const Token& name, Result (*named)(std::string_view)) const {
-    try {
-      return named(name.text);
-    } catch (const Error& error) {
-      tokens_.fail(name.line, error.problem(), error.remedy());
-    }
   }
 
   // Reads the comma before the next item, or else the closing bracket.
@@ -291,8 +303,12 @@ Expression parse_expressions(TokenStream& tokens) {
   return ExpressionParser(tokens).tuple_of(&ExpressionParser::conditional);
 }
 
-Expression parse_loop_source(TokenStream& tokens) {
+Expression parse_unconditional(TokenStream& tokens) {
   return ExpressionParser(tokens).tuple_of(&ExpressionParser::disjunction);
+}
+
+Expression parse_body_filters(TokenStream& tokens, bool bare) {
+  return ExpressionParser(tokens).body_filters(bare);
 }
 
 Expression parse_target(TokenStream& tokens) {

@@ -9,7 +9,10 @@ namespace assay::jinja {
 Expression parse_expressions(TokenStream& tokens);
 
 // The same, but it stops at an `if`, which in a loop begins the filter.
-Expression parse_loop_source(TokenStream& tokens);
+Expression parse_unconditional(TokenStream& tokens);
+
+// The filters, if any, that apply to a block's text. `bare` says that the first has no '|' before it.
+Expression parse_body_filters(TokenStream& tokens, bool bare);
 
 // What can be assigned to: a name, a namespace's attribute, or a tuple of targets.
 Expression parse_target(TokenStream& tokens);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/jinja/bounds.h"
 #include "base/jinja/strings.h"
 #include "base/text.h"
 
@@ -28,33 +29,14 @@ bool eat(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-// Also eats the whitespace that a minus before the delimiter asks to drop.
-bool eat_closing(std::string_view& text, std::string_view delimiter) {
-  std::string_view rest = text;
-  const bool strips = eat(rest, "-");
-  if (!strips) eat(rest, "+");
-  if (!eat(rest, delimiter)) return false;
-  text = strips ? strip_left(rest) : rest;
-  return true;
-}
-
-// Eats the whole of a tag that holds only this word.
-bool eat_bare_tag(std::string_view& text, std::string_view word) {
-  std::string_view rest = text;
-  if (!eat(rest, "{%")) return false;
-  if (!eat(rest, "-")) eat(rest, "+");
-  rest = strip_left(rest);
-  if (!eat(rest, word)) return false;
-  rest = strip_left(rest);
-  if (!eat_closing(rest, "%}")) return false;
-  text = rest;
-  return true;
-}
-
 class Lexer {
  public:
-  Lexer(std::string_view source, const Place& start)
-      : rest_(source), counted_(source.data()), start_(start) {}
+  Lexer(std::string_view source, const Place& start, Dialect dialect)
+      : source_(source),
+        rest_(source),
+        counted_(source.data()),
+        start_(start),
+        chat_(dialect == Dialect::chat) {}
 
   std::vector<Token> run() {
     for (read_verbatim(next_opening()); !rest_.empty(); read_verbatim(next_opening())) {
@@ -88,6 +70,33 @@ class Lexer {
     rest_.remove_prefix(size);
   }
 
+  // Also eats what a minus before the delimiter asks to drop, or the newline that trim_blocks drops.
+  bool eat_closing(std::string_view& text, std::string_view delimiter) const {
+    std::string_view rest = text;
+    const bool strips = eat(rest, "-");
+    const bool keeps = !strips && eat(rest, "+");
+    if (!eat(rest, delimiter)) return false;
+    if (chat_ && keeps && delimiter == "}}") return false;
+    if (chat_ && !keeps && delimiter != "}}") eat(rest, "\n");
+    text = strips ? strip_left(rest) : rest;
+    return true;
+  }
+
+  // Eats the whole of a tag that holds only this word.
+  bool eat_bare_tag(std::string_view& text, std::string_view word) const {
+    std::string_view rest = text;
+    if (!eat(rest, "{%")) return false;
+    if (!eat(rest, "-")) eat(rest, "+");
+    rest = strip_left(rest);
+    if (!eat(rest, word)) return false;
+    rest = strip_left(rest);
+    if (chat_ && word == "raw" && rest.starts_with('+')) return false;
+    const bool untrimmed = word == "raw" && eat(rest, "%}");  // trim_blocks spares this one tag
+    if (!untrimmed && !eat_closing(rest, "%}")) return false;
+    text = rest;
+    return true;
+  }
+
   size_t next_opening() const {
     size_t offset = rest_.find('{');
     while (offset != kNowhere && std::string_view("{%#").find(at(offset + 1)) == kNowhere) {
@@ -96,18 +105,33 @@ class Lexer {
     return std::min(offset, rest_.size());
   }
 
+  // lstrip_blocks: how much of the next `size` bytes is left, if the tag after them loses its indent.
+  size_t without_indent(size_t size) const {
+    const size_t line_start = rest_.substr(0, size).rfind('\n') + 1;
+    const size_t offset = source_.size() - rest_.size() + line_start;
+    const bool starts_line = offset == 0 || source_[offset - 1] == '\n';
+    return starts_line && strip_left(rest_.substr(line_start, size - line_start)).empty() ? line_start : size;
+  }
+
   void read_verbatim(size_t size) {
-    const size_t kept = at(size + 2) == '-' ? strip_right(rest_.substr(0, size)).size() : size;
+    size_t kept = size;
+    if (at(size + 2) == '-') {
+      kept = strip_right(rest_.substr(0, size)).size();
+    } else if (chat_ && size < rest_.size() && at(size + 1) != '{' && at(size + 2) != '+') {
+      kept = without_indent(size);
+    }
     if (kept > 0) add(Kind::verbatim, kept);
     rest_.remove_prefix(size - kept);
   }
 
   void skip_comment() {
-    const size_t body = at(2) == '-' ? 3 : 2;
+    const size_t body = at(2) == '-' || at(2) == '+' ? 3 : 2;
     const size_t end = rest_.find("#}", body);
     if (end == kNowhere) fail("a comment is never closed", "Close it with '#}'.");
     rest_.remove_prefix(end > body ? end - 1 : end);
-    if (!eat_closing(rest_, "#}")) rest_.remove_prefix(3);
+    if (eat_closing(rest_, "#}")) return;
+    rest_.remove_prefix(1);
+    eat_closing(rest_, "#}");
   }
 
   void read_raw(std::string_view body) {
@@ -203,6 +227,8 @@ class Lexer {
       append_code_point(value, read_code(body, digits, digits, 16));
     } else if (letter == 'N') {
       fail("the escape '\\N' is not supported", "Write the character itself, or its number as \\uXXXX.");
+    } else if (chat_ && static_cast<unsigned char>(letter) >= 0x80) {  // Jinja2 garbles these
+      fail("a backslash before a character outside ASCII is not supported", "Double the backslash.");
     } else if (!eat(body, "\n")) {
       value += '\\';
     }
@@ -220,10 +246,12 @@ class Lexer {
     return code;
   }
 
+  std::string_view source_;
   std::string_view rest_;
   const char* counted_;  // `line_` is the line of this
   int line_ = 0;
   const Place& start_;
+  bool chat_;
   std::vector<Token> tokens_;
 };
 
@@ -231,9 +259,15 @@ class Lexer {
 
 Place place_of(const Place& start, int line) { return {start.file, std::max(start.line, 1) + line}; }
 
-TokenStream::TokenStream(std::string_view source, Place start) : start_(std::move(start)) {
-  const std::string unix_source = replace(replace(source, "\r\n", "\n", -1), "\r", "\n", -1);
-  tokens_ = Lexer(unix_source, start_).run();
+TokenStream::TokenStream(std::string_view source, Place start, Dialect dialect)
+    : start_(std::move(start)), dialect_(dialect) {
+  if (dialect == Dialect::chat && source.size() > kMostChatSourceBytes) {
+    fail(0, fmt::format("the template is longer than {} MiB", kMostChatSourceBytes >> 20),
+         "Check that it is a chat template.");
+  }
+  std::string unix_source = replace(replace(source, "\r\n", "\n", -1), "\r", "\n", -1);
+  if (dialect == Dialect::chat && unix_source.ends_with('\n')) unix_source.pop_back();
+  tokens_ = Lexer(unix_source, start_, dialect).run();
 }
 
 const Token& TokenStream::peek(size_t ahead) const {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/error.h"
+#include "base/jinja/dialect.h"
 
 namespace assay::jinja {
 
@@ -23,7 +24,9 @@ Place place_of(const Place& start, int line);
 // A template's tokens, with comments dropped and whitespace control applied.
 class TokenStream {
  public:
-  TokenStream(std::string_view source, Place start);
+  TokenStream(std::string_view source, Place start, Dialect dialect);
+
+  Dialect dialect() const { return dialect_; }
 
   const Token& peek(size_t ahead = 0) const;
   const Token& next();
@@ -39,6 +42,7 @@ class TokenStream {
 
  private:
   Place start_;
+  Dialect dialect_;
   std::vector<Token> tokens_;
   size_t position_ = 0;
 };

@@ -2,6 +2,7 @@
 #include <set>
 
 #include "base/jinja/access.h"
+#include "base/jinja/bounds.h"
 #include "base/jinja/builtins.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
@@ -20,40 +21,44 @@ List items_if_any(const Call& call) { return is_true(call.subject) ? items_in(ca
 Object iterator(List items) { return Object::sequence(Kind::iterator, std::move(items)); }
 
 // Follows a path such as "function.name" or "choices.0". With no path, it is the item itself.
-Object follow(Object item, const Object& path) {
+Object follow(const Call& call, Object item, const Object& path) {
   if (path.is(Kind::omitted) || path.is(Kind::none)) return item;
   const std::string steps = to_text(path);
   for (const std::string& step : split(steps, '.')) {
-    const auto index = parse_integer(step);
+    Budget::spend(1 + path.steps());
+    const bool is_name = call.dialect == Dialect::chat && path.is(Kind::text) && step.starts_with('-');
+    const auto index = is_name ? std::nullopt : parse_integer(step);
     const Object key = index ? Object::integer(*index) : Object::text(step);
     const auto member = find_member(item, key);
-    item = member ? *member : missing_member(item, key, steps);
+    item = member ? *member : missing_member(item, key, steps, call.dialect);
   }
   return item;
 }
 
-Object sort_key(const Object& item, const Object& path, bool case_sensitive) {
-  const Object key = follow(item, path);
+Object sort_key(const Call& call, const Object& item, const Object& path, bool case_sensitive) {
+  const Object key = follow(call, item, path);
   return key.is(Kind::text) && !case_sensitive ? Object::text(to_lower(key.text())) : key;
 }
 
 Object no_item(const Call& call) {
   return Object::undefined({.path = std::string(call.name) + " of an empty sequence",
-                            .remedy = "Test the sequence with 'if', or add '| default(...)'."});
+                            .remedy = "Test the sequence with 'if', or add '| default(...)'."},
+                           call.dialect);
 }
 
 // Applies the filter or test that the argument at `index` names, passing on the arguments after it.
-Object delegate(const Call& call, size_t index, const Builtin& (*named)(std::string_view),
+Object delegate(const Call& call, size_t index, const Builtin& (*named)(std::string_view, Dialect),
                 const Object& item) {
   const List rest(call.arguments.begin() + static_cast<ptrdiff_t>(index) + 1, call.arguments.end());
-  return invoke(named(call.text(index)), {.subject = item, .arguments = rest, .keywords = call.keywords});
+  return invoke(named(call.text(index), call.dialect),
+                {.subject = item, .arguments = rest, .keywords = call.keywords, .dialect = call.dialect});
 }
 
 Object length(const Call& call) {
   const Object& subject = call.subject;
   if (subject.is(Kind::text)) return Object::integer(static_cast<int64_t>(count_code_points(subject.text())));
   if (!subject.is_indexed() && !subject.is(Kind::view) && !subject.is(Kind::map) &&
-      !subject.is(Kind::omitted)) {
+      !subject.is(Kind::lenient)) {
     refuse_kind("take the length of", subject, "Give a list, a map or text.");
   }
   return Object::integer(std::ssize(iterate(subject).items()));
@@ -63,6 +68,9 @@ Object list(const Call& call) { return Object::list(items_in(call)); }
 
 template <bool kFirst>
 Object at_end(const Call& call) {
+  if (!kFirst && call.dialect == Dialect::chat && call.subject.is(Kind::iterator)) {
+    refuse_kind("take the last of", call.subject, "Give a list.");
+  }
   const Object sequence = iterate(call.subject);
   if (sequence.items().empty()) return no_item(call);
   return kFirst ? sequence.items().front() : sequence.items().back();
@@ -73,7 +81,7 @@ Object join_items(const Call& call) {
   std::string joined;
   for (const Object& item : items) {
     if (&item != items.data()) print(joined, call.arguments[0]);
-    print(joined, follow(item, call.arguments[1]));
+    print(joined, follow(call, item, call.arguments[1]));
   }
   return Object::text(joined);
 }
@@ -81,7 +89,7 @@ Object join_items(const Call& call) {
 Object map_attribute(const Call& call) {
   List items = items_if_any(call);
   for (Object& item : items) {
-    item = follow(item, call.arguments[0]);
+    item = follow(call, item, call.arguments[0]);
     if (!item.is_defined() && call.given(1)) item = call.arguments[1];
   }
   return iterator(std::move(items));
@@ -106,7 +114,7 @@ Object choose(const Call& call) {
   }
   List chosen;
   for (const Object& item : items_if_any(call)) {
-    Object verdict = kByAttribute ? follow(item, call.arguments[0]) : item;
+    Object verdict = kByAttribute ? follow(call, item, call.arguments[0]) : item;
     if (call.arguments.size() > kTest) verdict = delegate(call, kTest, test_named, verdict);
     if (is_true(verdict) == kKeep) chosen.push_back(item);
   }
@@ -138,12 +146,23 @@ Object sort(const Call& call) {
   List keys;
   for (const Object& item : unsorted) {
     List key;
-    for (const Object& path : paths) key.push_back(sort_key(item, path, call.flag(1)));
+    for (const Object& path : paths) key.push_back(sort_key(call, item, path, call.flag(1)));
     keys.push_back(Object::list(std::move(key)));
   }
+  const bool checks_reverse = call.dialect == Dialect::chat && !call.arguments[0].is(Kind::omitted);
+  const bool descending = checks_reverse ? call.integer(0) != 0 : call.flag(0);
   List sorted;
-  for (const size_t i : sorted_order(keys, call.flag(0))) sorted.push_back(unsorted[i]);
+  for (const size_t i : sorted_order(keys, descending)) sorted.push_back(unsorted[i]);
   return Object::list(std::move(sorted));
+}
+
+Object dictsort(const Call& call) {
+  if (!call.subject.is(Kind::map)) refuse_kind("apply 'dictsort' to", call.subject, "Give a map.");
+  const std::string by = call.arguments[1].is(Kind::omitted) ? "key" : call.text(1);
+  if (by != "key" && by != "value") refuse("cannot sort by " + excerpt(by), "Sort by 'key' or 'value'.");
+  return sort({.subject = Object::list(items_of(call.subject)),
+               .arguments = {call.arguments[2], call.arguments[0], Object::integer(by == "key" ? 0 : 1)},
+               .dialect = call.dialect});
 }
 
 Object unique(const Call& call) {
@@ -151,7 +170,9 @@ Object unique(const Call& call) {
   std::set<std::string> others;
   List kept;
   for (const Object& item : items_in(call)) {
-    const Object key = sort_key(item, call.arguments[1], call.flag(0));
+    const Object key = sort_key(call, item, call.arguments[1], call.flag(0));
+    if (call.dialect == Dialect::chat) key.require_hashable();
+    Budget::spend_bytes(key.weight());
     if (key.is_number() ? numbers.insert(key).second : others.insert(repr(key)).second) kept.push_back(item);
   }
   return iterator(std::move(kept));
@@ -160,7 +181,8 @@ Object unique(const Call& call) {
 Object sum(const Call& call) {
   Object total = call.given(1) ? call.arguments[1] : Object::integer(0);
   if (!total.is_number()) refuse_kind("start a sum from", total, "Start from a number.");
-  for (const Object& item : items_in(call)) total = calculate("+", total, follow(item, call.arguments[0]));
+  for (const Object& item : items_in(call))
+    total = calculate("+", total, follow(call, item, call.arguments[0]));
   return total;
 }
 
@@ -168,7 +190,7 @@ template <bool kLeast>
 Object extreme(const Call& call) {
   const List candidates = items_in(call);
   if (candidates.empty()) return no_item(call);
-  const auto key = [&](size_t i) { return sort_key(candidates[i], call.arguments[1], call.flag(0)); };
+  const auto key = [&](size_t i) { return sort_key(call, candidates[i], call.arguments[1], call.flag(0)); };
   size_t best = 0;
   for (size_t i = 1; i < candidates.size(); ++i) {
     if (compare(kLeast ? "<" : ">", key(i), key(best))) best = i;
@@ -178,6 +200,7 @@ Object extreme(const Call& call) {
 
 constexpr Builtin kFilters[] = {
     {"count", length},
+    {"dictsort", dictsort, {"case_sensitive", "by", "reverse"}},
     {"first", at_end<true>},
     {"items", items},
     {"join", join_items, {"d", "attribute"}},

@@ -1,6 +1,8 @@
 // The methods of text, lists, maps and the loop variable.
 #include "base/jinja/access.h"
+#include "base/jinja/bounds.h"
 #include "base/jinja/builtins.h"
+#include "base/jinja/formatting.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
 #include "base/jinja/strings.h"
@@ -57,10 +59,21 @@ Object has_affix(const Call& call) {
   options.arguments = call.arguments[0].is(Kind::tuple) ? call.arguments[0].items() : call.arguments;
   for (size_t i = 0; i < options.arguments.size(); ++i) {
     const std::string& affix = options.text(i);
+    Budget::spend(options.arguments[i].steps());
     if (kSide == Side::left ? text.starts_with(affix) : text.ends_with(affix)) return Object::boolean(true);
   }
   return Object::boolean(false);
 }
+
+template <Side kSide>
+Object without_affix(const Call& call) {
+  const std::string_view text = call.subject.text();
+  const std::string& affix = call.text(0);
+  if (!is_true(has_affix<kSide>(call))) return call.subject;
+  return Object::text(text.substr(kSide == Side::left ? affix.size() : 0, text.size() - affix.size()));
+}
+
+Object format(const Call& call) { return format_braces(call.subject.text(), call.arguments, call.keywords); }
 
 Object lines(const Call& call) { return texts(Kind::list, split_lines(call.subject.text())); }
 
@@ -78,9 +91,11 @@ Object join_texts(const Call& call) {
   return Object::text(joined);
 }
 
+template <Side kSide>
 Object find_text(const Call& call) {
   const std::string_view text = call.subject.text();
-  const size_t at = text.find(call.text(0));
+  Budget::spend_on_search(text.size(), call.text(0).size());
+  const size_t at = kSide == Side::left ? text.find(call.text(0)) : text.rfind(call.text(0));
   if (at == std::string_view::npos) return Object::integer(-1);
   return Object::integer(static_cast<int64_t>(count_code_points(text.substr(0, at))));
 }
@@ -92,7 +107,7 @@ Object find_text(const Call& call) {
 }
 
 Object index_in_text(const Call& call) {
-  Object position = find_text(call);
+  Object position = find_text<Side::left>(call);
   if (position.integer() < 0) refuse_absent(call);
   return position;
 }
@@ -127,6 +142,7 @@ Object values(const Call& call) {
 }
 
 Object get(const Call& call) {
+  call.arguments[0].require_hashable();
   if (const Object* value = find_key(call.subject.pairs(), call.arguments[0])) return *value;
   return call.given(1) ? call.arguments[1] : Object::none();
 }
@@ -140,13 +156,17 @@ constexpr Builtin kTextMethods[] = {
     {"capitalize", mapped<capitalize>},
     {"count", count_in_text, {"sub"}, 1},
     {"endswith", has_affix<Side::right>, {"suffix"}, 1},
-    {"find", find_text, {"sub"}, 1},
+    {"find", find_text<Side::left>, {"sub"}, 1},
+    {"format", format, {Builtin::kAnything}, 0, Dialect::chat},
     {"index", index_in_text, {"sub"}, 1},
     {"join", join_texts, {"iterable"}, 1},
     {"lower", mapped<to_lower>},
     {"lstrip", stripped<Side::left, strip_left>, {"chars"}},
     {"partition", partition<Side::left>, {"sep"}, 1},
+    {"removeprefix", without_affix<Side::left>, {"prefix"}, 1},
+    {"removesuffix", without_affix<Side::right>, {"suffix"}, 1},
     {"replace", replace_text, {"old", "new", "count"}, 2},
+    {"rfind", find_text<Side::right>, {"sub"}, 1},
     {"rpartition", partition<Side::right>, {"sep"}, 1},
     {"rsplit", split_text<Side::right>, {"sep", "maxsplit"}},
     {"rstrip", stripped<Side::right, strip_right>, {"chars"}},

@@ -58,10 +58,15 @@ Object& Object::operator=(Object other) noexcept {
 Object::Object(Kind kind, int64_t integer, std::shared_ptr<const void> data)
     : kind_(kind), integer_(integer), data_(std::move(data)) {}
 
-Object Object::undefined(Missing missing) {
-  return {Kind::undefined, 0, std::make_shared<Missing>(std::move(missing))};
+Object Object::undefined(Missing missing, Dialect dialect) {
+  Budget::spend(missing.known.size());
+  Budget::spend_bytes(sizeof(Missing) + missing.path.size() + missing.name.size());
+  return {dialect == Dialect::chat ? Kind::lenient : Kind::undefined, 0,
+          std::make_shared<Missing>(std::move(missing))};
 }
 
+Object Object::no_else() { return {Kind::lenient, 0, nullptr}; }
+Object Object::function() { return {Kind::function, 0, nullptr}; }
 Object Object::none() { return {Kind::none, 0, nullptr}; }
 Object Object::boolean(bool value) { return {Kind::boolean, value ? 1 : 0, nullptr}; }
 Object Object::integer(int64_t value) { return {Kind::integer, value, nullptr}; }
@@ -72,12 +77,16 @@ Object Object::macro(const Statement& definition) { return {Kind::macro, 0, unow
 
 Object Object::text(std::string_view value) {
   check_size(value.size());
+  Budget::spend_bytes(sizeof(std::string) + value.size());
   return {Kind::text, 0, std::make_shared<std::string>(value)};
 }
+
+Object Object::markup(std::string_view value) { return {Kind::text, 1, text(value).data_}; }
 
 Object Object::sequence(Kind kind, List items) {
   auto data = std::make_shared<Container>();
   for (const Object& item : items) data->account(item.weight(), item.depth());
+  Budget::spend_bytes(sizeof(Container) + items.size() * sizeof(Object));
   data->items = std::move(items);
   return {kind, 0, std::move(data)};
 }
@@ -87,6 +96,7 @@ Object Object::map(Pairs pairs) {
   for (const auto& [key, value] : pairs) {
     data->account(key.weight() + value.weight(), std::max(key.depth(), value.depth()));
   }
+  Budget::spend_bytes(sizeof(Container) + pairs.size() * sizeof(Pairs::value_type));
   data->pairs = std::move(pairs);
   return {Kind::map, 0, std::move(data)};
 }
@@ -132,12 +142,30 @@ size_t Object::depth() const {
   return has_items() || is(Kind::loop) || is(Kind::map) ? container(data_).depth : 0;
 }
 
+size_t Object::steps() const {
+  if (is(Kind::text)) return text().size() / kBytesPerStep;
+  return has_items() ? items().size() * sizeof(Object) / kBytesPerStep : 0;
+}
+
 void Object::require_defined() const {
-  if (is(Kind::omitted)) refuse("an 'if' with no 'else' gave no value", "Add an 'else' to the expression.");
-  if (!is(Kind::undefined)) return;
+  if (is_defined()) return;
+  if (data_ == nullptr) refuse("an 'if' with no 'else' gave no value", "Add an 'else' to the expression.");
   const auto& missing = *static_cast<const Missing*>(data_.get());
+  if (is(Kind::lenient)) refuse(excerpt(missing.path) + " is undefined", missing.remedy);
   refuse(fmt::format("'{}' is undefined", missing.path),
          missing.known.empty() ? missing.remedy : suggest(missing.name, missing.known));
+}
+
+void Object::require_plain() const {
+  if (is_markup()) refuse("this use of text that is marked 'safe' is not supported", "Apply 'safe' last.");
+}
+
+void Object::require_hashable() const {
+  if (is(Kind::list) || is(Kind::view) || is(Kind::map))
+    refuse(fmt::format("cannot make a key of {}", describe(*this)), "Give text or a number.");
+  if (!is(Kind::tuple)) return;
+  Budget::spend(items().size());
+  for (const Object& item : items()) item.require_hashable();
 }
 
 void Object::consume() const {
@@ -165,6 +193,7 @@ void check_size(size_t bytes) {
 std::string_view describe(const Object& object) {
   static constexpr std::array kNames = {"nothing",
                                         "an undefined value",
+                                        "an undefined value",
                                         "None",
                                         "true or false",
                                         "a whole number",
@@ -178,13 +207,14 @@ std::string_view describe(const Object& object) {
                                         "the loop variable",
                                         "a map",
                                         "a namespace",
-                                        "a macro"};
+                                        "a macro",
+                                        "a function"};
   return kNames.at(static_cast<size_t>(object.kind()));
 }
 
 Value to_value(const Object& object) {
   switch (object.kind()) {
-    case Kind::omitted: return "";
+    case Kind::lenient: return "";
     case Kind::none: return {};
     case Kind::boolean: return object.integer() != 0;
     case Kind::integer: return object.integer();

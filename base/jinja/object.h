@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/jinja/dialect.h"
+
 namespace assay {
 class Value;
 }
@@ -31,8 +33,9 @@ struct Missing {
 class Object {
  public:
   enum class Kind : uint8_t {
-    omitted,  // an `if` with no `else`, or an argument not given: undefined, yet false and prints as nothing
-    undefined,
+    omitted,    // an argument or a part of a slice that is not given
+    undefined,  // StrictUndefined
+    lenient,    // Undefined: false, empty, and prints as nothing
     none,
     boolean,
     integer,
@@ -47,6 +50,7 @@ class Object {
     map,
     space,  // a namespace
     macro,
+    function,  // a global one, which can only be asked whether it is defined
   };
 
   Object();
@@ -55,12 +59,15 @@ class Object {
   Object& operator=(Object other) noexcept;
   ~Object();
 
-  static Object undefined(Missing missing);
+  static Object undefined(Missing missing, Dialect dialect);
+  static Object no_else();  // what an `if` with no `else` gives: lenient in both dialects
+  static Object function();
   static Object none();
   static Object boolean(bool value);
   static Object integer(int64_t value);
   static Object real(double value);
   static Object text(std::string_view value);
+  static Object markup(std::string_view value);  // text that escapes for HTML whatever is added to it
   static Object sequence(Kind kind, List items);
   static Object list(List items);
   static Object map(Pairs pairs);
@@ -73,7 +80,8 @@ class Object {
 
   Kind kind() const { return kind_; }
   bool is(Kind kind) const { return kind_ == kind; }
-  bool is_defined() const { return kind_ > Kind::undefined; }
+  bool is_defined() const { return kind_ > Kind::lenient; }
+  bool is_markup() const { return is(Kind::text) && integer_ != 0; }
   bool is_whole() const { return is(Kind::boolean) || is(Kind::integer); }
   bool is_number() const { return is_whole() || is(Kind::real); }
   bool is_indexed() const { return kind_ >= Kind::list && kind_ <= Kind::range; }
@@ -91,7 +99,12 @@ class Object {
   // Roughly the bytes that it would take if nothing in it were shared.
   size_t weight() const;
 
+  // What an operation that reads it once is likely to cost.
+  size_t steps() const;
+
   void require_defined() const;
+  void require_plain() const;  // not markup
+  void require_hashable() const;
 
   // Python's iterators are empty the second time. That is never what was meant, so it is refused.
   void consume() const;

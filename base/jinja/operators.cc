@@ -9,6 +9,7 @@
 #include "base/jinja/access.h"
 #include "base/jinja/bounds.h"
 #include "base/jinja/printing.h"
+#include "base/jinja/strings.h"
 
 namespace assay::jinja {
 namespace {
@@ -86,6 +87,7 @@ bool is_repeatable(const Object& object) {
 }
 
 Object repeat(const Object& unit, int64_t times) {
+  unit.require_plain();
   const size_t bytes = unit.weight() - sizeof(Object);
   const size_t count = bytes == 0 || times < 0 ? 0 : std::min<size_t>(times, kMostBytes + 1);
   check_size(count * bytes);
@@ -108,6 +110,10 @@ bool equal_maps(const Pairs& a, const Pairs& b) {
   return true;
 }
 
+std::string as_markup(const Object& text) {
+  return text.is_markup() ? text.text() : escape_html(text.text());
+}
+
 void refuse_undefined(const Object& object) {
   if (object.is(Kind::undefined)) object.require_defined();
 }
@@ -116,7 +122,7 @@ void refuse_undefined(const Object& object) {
 
 bool is_true(const Object& object) {
   refuse_undefined(object);
-  if (object.is(Kind::omitted) || object.is(Kind::none)) return false;
+  if (!object.is_defined() || object.is(Kind::none)) return false;
   if (object.is_number()) return object.number() != 0;
   if (object.is(Kind::text)) return !object.text().empty();
   if (object.is(Kind::map)) return !object.pairs().empty();
@@ -126,12 +132,13 @@ bool is_true(const Object& object) {
 bool equal(const Object& a, const Object& b) {
   refuse_undefined(a);
   refuse_undefined(b);
+  Budget::spend(1 + std::min(a.steps(), b.steps()));
   if (a.is_whole() && b.is_whole()) return a.integer() == b.integer();
   if (a.is_number() && b.is_number()) return a.number() == b.number();
   if (a.kind() != b.kind()) return false;
   if (a.is(Kind::text)) return a.text() == b.text();
   if (a.is(Kind::map)) return equal_maps(a.pairs(), b.pairs());
-  if (a.is(Kind::none) || a.is(Kind::omitted)) return true;
+  if (a.is(Kind::none) || a.is(Kind::lenient)) return true;
   if (!a.is_indexed()) refuse_operands("==", a, b);
   return std::equal(a.items().begin(), a.items().end(), b.items().begin(), b.items().end(), equal);
 }
@@ -139,9 +146,13 @@ bool equal(const Object& a, const Object& b) {
 bool less(const Object& a, const Object& b) { return compare("<", a, b); }
 
 bool contains(const Object& container, const Object& item) {
-  if (container.is(Kind::map)) return find_key(container.pairs(), item) != nullptr;
+  if (container.is(Kind::map)) {
+    item.require_hashable();
+    return find_key(container.pairs(), item) != nullptr;
+  }
   if (container.is(Kind::text)) {
     if (!item.is(Kind::text)) refuse_operands("in", item, container);
+    Budget::spend_on_search(container.text().size(), item.text().size());
     return container.text().find(item.text()) != std::string::npos;
   }
   const Object members = iterate(container);
@@ -166,6 +177,7 @@ bool compare(std::string_view symbol, const Object& a, const Object& b) {
   if (symbol == "==" || symbol == "!=") return equal(a, b) == (symbol == "==");
   if (symbol.ends_with("in")) return contains(b, a) == (symbol == "in");
 
+  Budget::spend(1 + std::min(a.steps(), b.steps()));
   const auto holds = [&](const auto& x, const auto& y) {
     return (symbol[0] == '<' ? x < y : x > y) || (symbol.ends_with('=') && x == y);
   };
@@ -180,6 +192,9 @@ bool compare(std::string_view symbol, const Object& a, const Object& b) {
 }
 
 Object calculate(std::string_view symbol, const Object& a, const Object& b) {
+  if (symbol == "+" && both(Kind::text, a, b) && (a.is_markup() || b.is_markup())) {
+    return Object::markup(as_markup(a) + as_markup(b));
+  }
   if (symbol == "~" || (symbol == "+" && both(Kind::text, a, b))) {
     std::string text = to_text(a);
     print(text, b);
@@ -206,6 +221,7 @@ const Object* find_key(const Pairs& pairs, const Object& key) {
 
 void set_key(Pairs& pairs, const Object& key, const Object& value) {
   key.require_defined();
+  key.require_hashable();
   for (auto& pair : pairs) {
     if (equal(pair.first, key)) {
       pair.second = value;

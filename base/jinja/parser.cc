@@ -4,6 +4,7 @@
 
 #include "base/jinja/bounds.h"
 #include "base/jinja/expression_parser.h"
+#include "base/jinja/names.h"
 #include "base/text.h"
 
 namespace assay::jinja {
@@ -40,6 +41,8 @@ class Parser {
   }
 
  private:
+  bool is_chat() const { return tokens_.dialect() == Dialect::chat; }
+
   bool at_boundary() const {
     return tokens_.at("{%") &&
            (tokens_.at("elif", 1) || tokens_.at("else", 1) || tokens_.peek(1).text.starts_with("end"));
@@ -68,6 +71,7 @@ class Parser {
     if (name == "for") return loop(statement, within);
     if (name == "set") return assignment(statement);
     if (name == "macro") return macro(statement, within);
+    if (is_chat() && (name == "generation" || name == "filter")) return section(statement, name);
     if (name != "break" && name != "continue") {
       tokens_.fail(statement.line, fmt::format("the tag {} is not supported", excerpt(name)),
                    suggest(name, {"if", "for", "break", "continue", "set", "macro", "raw"}));
@@ -81,7 +85,7 @@ class Parser {
 
   void branch(Statement& statement, Within within) {
     statement.kind = Kind::branch;
-    statement.value = parse_expressions(tokens_);
+    statement.value = is_chat() ? parse_unconditional(tokens_) : parse_expressions(tokens_);
     statement.body = body(within);
     if (accept_tag("elif")) {
       const Level level(depth_);
@@ -97,7 +101,7 @@ class Parser {
     statement.kind = Kind::loop;
     statement.target = parse_target(tokens_);
     tokens_.expect("in");
-    statement.value = parse_loop_source(tokens_);
+    statement.value = parse_unconditional(tokens_);
     statement.filter.literal = Object::boolean(true);
     if (tokens_.accept("if")) statement.filter = parse_expressions(tokens_);
     if (tokens_.at("recursive")) {
@@ -116,14 +120,24 @@ class Parser {
       return tokens_.expect("%}");
     }
     statement.kind = Kind::capture;
+    statement.filter = parse_body_filters(tokens_, false);
     statement.body = body(Within::other);
     close(statement, "set");
+  }
+
+  // `generation` marks the assistant's text for training, and changes nothing but the scope.
+  void section(Statement& statement, const std::string& name) {
+    statement.kind = Kind::section;
+    if (name == "generation" && !tokens_.at("%}")) tokens_.fail_expecting("'%}'");
+    statement.filter = parse_body_filters(tokens_, name == "filter");
+    statement.body = body(Within::other);
+    close(statement, name);
   }
 
   void macro(Statement& statement, Within within) {
     // So that a macro has only the top scope to close over.
     if (within != Within::top) {
-      tokens_.fail(statement.line, "a macro inside a loop, a macro or a 'set' is not supported",
+      tokens_.fail(statement.line, "a macro inside a loop, a macro or any block but 'if' is not supported",
                    "Move it to the top level.");
     }
     statement.kind = Kind::macro;
@@ -149,9 +163,13 @@ class Parser {
 
 Block parse_template(TokenStream& tokens) {
   Block body = Parser(tokens).block(Within::top);
-  if (tokens.peek().kind == Token::Kind::end) return body;
-  tokens.fail(tokens.peek().line, fmt::format("{} belongs to no open block", excerpt(tokens.peek(1).text)),
-              "Remove it, or add the tag that opens the block.");
+  if (tokens.peek().kind != Token::Kind::end) {
+    tokens.fail(tokens.peek().line, fmt::format("{} belongs to no open block", excerpt(tokens.peek(1).text)),
+                "Remove it, or add the tag that opens the block.");
+  }
+  check_builtins(body, tokens);
+  if (tokens.dialect() == Dialect::chat) hide_names_set_later(body);
+  return body;
 }
 
 }  // namespace assay::jinja

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <unicode/uchar.h>
+#include <unicode/utf16.h>
 
 #include <cmath>
 
@@ -51,17 +52,21 @@ std::string repr_members(const Object& container) {
   return join(members, ", ");
 }
 
-void dump_text(std::string& out, std::string_view text) {
+void dump_text(std::string& out, std::string_view text, bool ascii) {
   constexpr std::string_view kSpecial = "\"\\\b\f\n\r\t";
   constexpr std::string_view kLetters = "\"\\bfnrt";
   out += '"';
-  for (const char byte : text) {
-    if (const size_t special = kSpecial.find(byte); special != std::string_view::npos) {
+  for (size_t offset = 0; offset < text.size();) {
+    const size_t start = offset;
+    const uint32_t code = next_code_point(text, offset);
+    if (const size_t special = kSpecial.find(text[start]); special != std::string_view::npos) {
       out += {'\\', kLetters[special]};
-    } else if (static_cast<unsigned char>(byte) < 0x20) {
-      out += fmt::format("\\u{:04x}", static_cast<int>(byte));
+    } else if (code >= ' ' && (code <= '~' || !ascii)) {
+      out += text.substr(start, offset - start);
+    } else if (code <= 0xFFFF) {
+      out += fmt::format("\\u{:04x}", code);
     } else {
-      out += byte;
+      out += fmt::format("\\u{:04x}\\u{:04x}", uint32_t{U16_LEAD(code)}, uint32_t{U16_TRAIL(code)});
     }
   }
   out += '"';
@@ -85,7 +90,7 @@ void start_line(std::string& out, const JsonStyle& style, size_t depth) {
 
 void dump(std::string& out, const Object& object, const JsonStyle& style, size_t depth) {
   check_size(out.size());
-  if (object.is(Kind::text)) return dump_text(out, object.text());
+  if (object.is(Kind::text)) return dump_text(out, object.text(), style.ascii);
   const bool is_map = object.is(Kind::map);
   if (!is_map && !object.is(Kind::list) && !object.is(Kind::tuple)) {
     out += json_scalar(object);
@@ -102,7 +107,7 @@ void dump(std::string& out, const Object& object, const JsonStyle& style, size_t
     start_line(out, style, depth + 1);
     if (is_map) {
       const auto& [key, value] = object.pairs()[style.sort_keys ? order[i] : i];
-      dump_text(out, key.is(Kind::text) ? key.text() : json_scalar(key));
+      dump_text(out, key.is(Kind::text) ? key.text() : json_scalar(key), style.ascii);
       out += style.colon;
       dump(out, value, style, depth + 1);
     } else {
@@ -118,7 +123,7 @@ void dump(std::string& out, const Object& object, const JsonStyle& style, size_t
 void print(std::string& out, const Object& object) {
   if (object.is(Kind::text)) {
     out += object.text();
-  } else if (!object.is(Kind::omitted)) {
+  } else if (!object.is(Kind::omitted) && !object.is(Kind::lenient)) {
     out += repr(object);
   }
   check_size(out.size());
@@ -131,6 +136,7 @@ std::string to_text(const Object& object) {
 }
 
 std::string repr(const Object& object) {
+  object.require_plain();
   switch (object.kind()) {
     case Kind::none: return "None";
     case Kind::boolean: return object.integer() != 0 ? "True" : "False";

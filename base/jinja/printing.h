@@ -19,9 +19,10 @@ struct JsonStyle {
   std::string comma = ", ";
   std::string colon = ": ";
   bool sort_keys = false;
+  bool ascii = false;
 };
 
-// json.dumps() with ensure_ascii=False.
+// json.dumps().
 std::string dump_json(const Object& object, const JsonStyle& style);
 
 }  // namespace assay::jinja

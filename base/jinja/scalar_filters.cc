@@ -1,7 +1,9 @@
 // The filters that take their subject as one value.
+#include <algorithm>
 #include <cmath>
 
 #include "base/jinja/builtins.h"
+#include "base/jinja/formatting.h"
 #include "base/jinja/operators.h"
 #include "base/jinja/printing.h"
 #include "base/jinja/regex_replace.h"
@@ -18,7 +20,17 @@ Object mapped(const Call& call) {
   return Object::text(kMap(to_text(call.subject)));
 }
 
-Object string(const Call& call) { return Object::text(to_text(call.subject)); }
+Object string(const Call& call) {
+  return call.subject.is(Kind::text) ? call.subject : Object::text(to_text(call.subject));
+}
+
+Object mark_safe(const Call& call) { return Object::markup(to_text(call.subject)); }
+
+Object format(const Call& call) {
+  if (!call.keywords.empty())
+    refuse("'format' with name=value is not supported", "Give the values in order.");
+  return format_percent(string(call), Object::sequence(Kind::tuple, call.arguments));
+}
 
 Object trim(const Call& call) {
   const std::string text = to_text(call.subject);
@@ -55,8 +67,7 @@ Object indent(const Call& call) {
 }
 
 Object tojson(const Call& call) {
-  if (call.flag(3)) refuse("'tojson' does not support ensure_ascii=true", "Leave the argument out.");
-  JsonStyle style{.sort_keys = call.flag(2)};
+  JsonStyle style{.sort_keys = call.flag(2), .ascii = call.flag(3)};
   if (call.given(0)) {
     style.indent = indentation(call.arguments[0]);
     style.comma = ",";
@@ -70,6 +81,13 @@ Object tojson(const Call& call) {
     style.colon = to_text(separators.items()[1]);
   }
   return Object::text(dump_json(call.subject, style));
+}
+
+// transformers puts ensure_ascii first.
+Object chat_tojson(const Call& call) {
+  Call reordered = call;
+  std::rotate(reordered.arguments.begin(), reordered.arguments.begin() + 1, reordered.arguments.end());
+  return tojson(reordered);
 }
 
 Object or_default(const Call& call) {
@@ -129,15 +147,18 @@ constexpr Builtin kFilters[] = {
     {"d", or_default, {"default_value", "boolean"}},
     {"default", or_default, {"default_value", "boolean"}},
     {"float", to_real, {"default"}},
+    {"format", format, {Builtin::kAnything}, 0, Dialect::chat},
     {"indent", indent, {"width", "first", "blank"}},
     {"int", to_integer, {"default"}},
     {"lower", mapped<to_lower>},
-    {"regex_replace", replace_pattern, {"pattern", "replacement"}, 2},
+    {"regex_replace", replace_pattern, {"pattern", "replacement"}, 2, Dialect::prompt},
     {"replace", replace_text, {"old", "new", "count"}, 2},
-    {"safe", string},  // nothing is ever escaped
+    {"safe", string, {}, 0, Dialect::prompt},  // nothing is ever escaped
+    {"safe", mark_safe, {}, 0, Dialect::chat},
     {"string", string},
     {"title", mapped<title_as_filter>},
-    {"tojson", tojson, {"indent", "separators", "sort_keys", "ensure_ascii"}},
+    {"tojson", tojson, {"indent", "separators", "sort_keys", "ensure_ascii"}, 0, Dialect::prompt},
+    {"tojson", chat_tojson, {"ensure_ascii", "indent", "separators", "sort_keys"}, 0, Dialect::chat},
     {"trim", trim, {"chars"}},
     {"upper", mapped<to_upper>},
 };

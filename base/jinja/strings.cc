@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include "base/jinja/bounds.h"
 #include "base/jinja/object.h"
 #include "base/text.h"
 
@@ -41,6 +42,7 @@ std::string map_words(std::string_view text, bool (*in_word)(char32_t),
                       std::string (*map)(std::string_view)) {
   std::string mapped;
   while (!text.empty()) {
+    Budget::spend(1);
     mapped +=
         take(text, run_size(text, Side::left, [&](char32_t code) { return !in_word(code); }), Side::left);
     if (!text.empty()) mapped += map(take(text, run_size(text, Side::left, in_word), Side::left));
@@ -51,6 +53,7 @@ std::string map_words(std::string_view text, bool (*in_word)(char32_t),
 }  // namespace
 
 std::string_view strip_characters(std::string_view text, std::string_view characters, Side side) {
+  Budget::spend_on_search(text.size(), characters.size());
   const auto listed = [&](char32_t code) {
     std::string encoded;
     append_code_point(encoded, code);
@@ -63,12 +66,14 @@ std::string_view strip_characters(std::string_view text, std::string_view charac
 
 std::vector<std::string_view> split_at(std::string_view text, std::string_view separator, int64_t most,
                                        Side side) {
+  Budget::spend_on_search(text.size(), separator.size());
   std::vector<std::string_view> parts;
   while (std::ssize(parts) != most) {
     const size_t at = side == Side::left ? text.find(separator) : text.rfind(separator);
     if (at == kNowhere) break;
     parts.push_back(take(text, side == Side::left ? at : text.size() - at - separator.size(), side));
     take(text, separator.size(), side);
+    Budget::spend(1);
   }
   parts.push_back(text);
   if (side == Side::right) std::reverse(parts.begin(), parts.end());
@@ -80,6 +85,7 @@ std::vector<std::string_view> split_at_spaces(std::string_view text, int64_t mos
   const auto in_word = [](char32_t code) { return !is_space(code); };
   std::vector<std::string_view> parts;
   for (text = skip_spaces(text); !text.empty(); text = skip_spaces(text)) {
+    Budget::spend(1);
     parts.push_back(
         take(text, std::ssize(parts) == most ? text.size() : run_size(text, side, in_word), side));
   }
@@ -93,6 +99,7 @@ std::vector<std::string_view> split_lines(std::string_view text) {
   };
   std::vector<std::string_view> lines;
   while (!text.empty()) {
+    Budget::spend(1);
     lines.push_back(take(text, run_size(text, Side::left, in_line), Side::left));
     size_t line_break = text.starts_with("\r\n") ? 1 : 0;
     if (!text.empty()) next_code_point(text, line_break);
@@ -102,11 +109,13 @@ std::vector<std::string_view> split_lines(std::string_view text) {
 }
 
 std::string replace(std::string_view text, std::string_view old, std::string_view fresh, int64_t most) {
+  Budget::spend_on_search(text.size(), old.size());
   std::string replaced;
   size_t copied = 0;
   for (size_t at = text.find(old), count = 0; at != kNowhere && count != static_cast<size_t>(most); ++count) {
     replaced.append(text.substr(copied, at - copied)).append(fresh);
     check_size(replaced.size());
+    Budget::spend(1);
     copied = at += old.size();
     if (at == text.size()) break;
     if (old.empty()) next_code_point(text, at);  // it matches between code points
@@ -122,6 +131,15 @@ std::string capitalize(std::string_view text) {
   icu::CaseMap::utf8ToTitle("", U_TITLECASE_WHOLE_STRING | U_TITLECASE_NO_BREAK_ADJUSTMENT, nullptr,
                             {text.data(), static_cast<int32_t>(text.size())}, sink, nullptr, status);
   return capitalized;
+}
+
+std::string escape_html(std::string_view text) {
+  std::string escaped(text);
+  for (const auto& [mark, entity] :
+       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"'", "&#39;"}, {"\"", "&#34;"}}) {
+    escaped = replace(escaped, mark, entity, -1);
+  }
+  return escaped;
 }
 
 std::string title_as_method(std::string_view text) {

@@ -21,6 +21,7 @@ std::vector<std::string_view> split_lines(std::string_view text);
 
 std::string replace(std::string_view text, std::string_view old, std::string_view fresh, int64_t most);
 std::string capitalize(std::string_view text);
+std::string escape_html(std::string_view text);  // as MarkupSafe does
 
 // The method starts a word after anything but a letter ("It'S"); the filter only after a space, a hyphen or
 // an opening bracket ("It's").

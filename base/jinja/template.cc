@@ -14,8 +14,8 @@ const jinja::Expression* sole_expression(const jinja::Block& body) {
 }
 
 template <class Action>
-auto run(const Value& variables, const Place& start, Action action) {
-  jinja::Evaluator evaluator(variables);
+auto run(const Value& variables, const Place& start, jinja::Dialect dialect, Action action) {
+  jinja::Evaluator evaluator(variables, dialect);
   try {
     return action(evaluator);
   } catch (const Error& error) {
@@ -28,22 +28,24 @@ auto run(const Value& variables, const Place& start, Action action) {
 struct Template::Program {
   jinja::Block body;
   Place start;
+  jinja::Dialect dialect;
 };
 
-Template::Template(std::string_view source, Place start) {
-  jinja::TokenStream tokens(source, start);
-  program_ = std::make_shared<const Program>(Program{jinja::parse_template(tokens), std::move(start)});
+Template::Template(std::string_view source, Place start, jinja::Dialect dialect) {
+  jinja::TokenStream tokens(source, start, dialect);
+  program_ =
+      std::make_shared<const Program>(Program{jinja::parse_template(tokens), std::move(start), dialect});
 }
 
 std::string Template::render(const Value& variables) const {
-  return run(variables, program_->start,
+  return run(variables, program_->start, program_->dialect,
              [&](jinja::Evaluator& evaluator) { return evaluator.render(program_->body); });
 }
 
 Value Template::evaluate(const Value& variables) const {
   const jinja::Expression* expression = sole_expression(program_->body);
   if (expression == nullptr) return render(variables);
-  return run(variables, program_->start,
+  return run(variables, program_->start, program_->dialect,
              [&](jinja::Evaluator& evaluator) { return jinja::to_value(evaluator.evaluate(*expression)); });
 }
 

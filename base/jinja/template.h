@@ -5,16 +5,17 @@
 #include <string_view>
 
 #include "base/error.h"
+#include "base/jinja/dialect.h"
 #include "base/value.h"
 
 namespace assay {
 
-// A Jinja template that renders as Jinja2 does with StrictUndefined and keep_trailing_newline. What lies
-// outside the supported subset is refused by name. Cheap to copy, and safe to use from many threads.
+// A Jinja template that renders as Jinja2 does when set up for the dialect. What lies outside the supported
+// subset is refused by name. Cheap to copy, and safe to use from many threads.
 class Template {
  public:
   // `start` is where the source begins; errors name the line counted from there.
-  Template(std::string_view source, Place start);
+  Template(std::string_view source, Place start, jinja::Dialect dialect = jinja::Dialect::prompt);
 
   // `variables` is a map.
   std::string render(const Value& variables) const;

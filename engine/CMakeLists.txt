@@ -44,6 +44,7 @@ assay_library(engine
   text/tokenized_request.cc)
 target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
+add_subdirectory(chat)
 add_subdirectory(hub)
 add_subdirectory(remote)
 add_subdirectory(tokenizer)

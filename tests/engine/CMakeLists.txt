@@ -1,3 +1,4 @@
+add_subdirectory(chat)
 add_subdirectory(hub)
 add_subdirectory(remote)
 add_subdirectory(tokenizer)

@@ -11,6 +11,7 @@ assay_library(base
   text.cc
   thread_pool.cc
   value.cc
+  work_queue.cc
   yaml.cc)
 target_link_libraries(assay_base
   PUBLIC fmt::fmt Threads::Threads

@@ -98,6 +98,24 @@ std::string Field::text() const {
   return value_->text();
 }
 
+size_t Field::count_between(int least, int most) const {
+  const auto count = value_->is_text()      ? parse_integer(value_->text())
+                     : value_->is_integer() ? std::optional(value_->integer())
+                                            : std::nullopt;
+  if (count && *count >= least && *count <= most) return *count;
+  throw error(name() + " is " + excerpt(value_->is_text() ? value_->text() : to_json(*value_)),
+              "Give a whole number from " + with_commas(least) + " to " + with_commas(most) + ".");
+}
+
+double Field::number_between(double least, double most) const {
+  const auto number = value_->is_text()     ? parse_real(value_->text())
+                      : value_->is_number() ? std::optional(value_->number())
+                                            : std::nullopt;
+  if (number && *number >= least && *number <= most) return *number;
+  throw error(name() + " is " + excerpt(value_->is_text() ? value_->text() : to_json(*value_)),
+              fmt::format("Give a number from {} to {}.", least, most));
+}
+
 bool Field::boolean_or(std::string_view key, bool fallback) const {
   const auto member = find(key);
   return member ? member->boolean() : fallback;

@@ -40,6 +40,10 @@ class Field {
   double number() const;
   std::string text() const;  // a whole number passes as its digits
 
+  // These two also take a number that is written as text, as a flag's is.
+  size_t count_between(int least, int most) const;
+  double number_between(double least, double most) const;
+
   bool boolean_or(std::string_view key, bool fallback) const;
   double number_or(std::string_view key, double fallback) const;
   std::string text_or(std::string_view key, std::string_view fallback) const;

@@ -6,9 +6,12 @@ assay_library(harness
   cli/run_command.cc
   cli/suites_command.cc
   load/load.cc
+  run/cast.cc
   run/evaluation.cc
+  run/generation_pass.cc
   run/provenance.cc
-  run/run.cc)
+  run/run.cc
+  run/scoring_pass.cc)
 target_link_libraries(assay_harness PUBLIC assay::engine assay::reports assay::suites)
 target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
 

@@ -8,6 +8,9 @@
 #include "base/python_random.h"
 #include "base/thread_pool.h"
 #include "metrics/intervals.h"
+#include "metrics/percentile.h"
+#include "metrics/text/bleu.h"
+#include "metrics/text/chrf.h"
 
 namespace assay {
 namespace {
@@ -36,7 +39,12 @@ double squared_residuals(std::span<const Observation> items) {
   return squares;
 }
 
-Estimate estimate_mean(std::span<const Stratum> strata, const Stratum& all, bool binary) {
+Interval within(const Interval& interval, const Interval& range) {
+  return {std::max(interval.low, range.low), std::min(interval.high, range.high)};
+}
+
+Estimate estimate_mean(const Metric& metric, std::span<const Stratum> strata, const Stratum& all) {
+  const bool binary = metric.aggregation == Aggregation::proportion;
   Estimate mean{mean_of(all)};
   if (binary) mean.ci95 = wilson_interval(mean.value, size_of(all));
   const auto freedom = static_cast<double>(all.size() - strata.size());
@@ -45,22 +53,41 @@ Estimate estimate_mean(std::span<const Stratum> strata, const Stratum& all, bool
   double squares = 0;
   for (const Stratum& stratum : strata) squares += squared_residuals(stratum);
   mean.standard_error = std::sqrt(squares / freedom / size_of(all));
-  if (!binary) {
-    const Interval interval = student_interval(mean.value, *mean.standard_error, freedom);
-    mean.ci95 = {std::max(interval.low, 0.0), std::min(interval.high, 1.0)};
-  }
+  if (!binary) mean.ci95 = within(student_interval(mean.value, *mean.standard_error, freedom), metric.range);
   return mean;
 }
 
-// Nats per unit of weight: a ratio of two sums, whose error comes from the delta method.
-Estimate estimate_nats(const Stratum& all) {
-  Estimate nats{-mean_of(all)};
+// A ratio of two sums, whose error comes from the delta method.
+Estimate estimate_ratio(const Stratum& all, double sign, const Interval& range) {
+  Estimate ratio{sign * mean_of(all)};
   const double count = size_of(all);
-  if (count < 2) return nats;
-  nats.standard_error = std::sqrt(count / (count - 1) * squared_residuals(all)) / sum_of(all).weight;
-  const Interval interval = student_interval(nats.value, *nats.standard_error, count - 1);
-  nats.ci95 = {std::max(interval.low, 0.0), interval.high};
-  return nats;
+  if (count < 2) return ratio;
+  ratio.standard_error = std::sqrt(count / (count - 1) * squared_residuals(all)) / sum_of(all).weight;
+  ratio.ci95 = within(student_interval(ratio.value, *ratio.standard_error, count - 1), range);
+  return ratio;
+}
+
+// By the percentile bootstrap over items, with as many resamples as sacreBLEU takes.
+Estimate estimate_from_counts(const Stratum& all, double (*figure_of)(std::span<const double>)) {
+  const auto figure = [&](const auto& pick) {
+    std::vector<double> total(all.front().counts.size());
+    for (size_t i = 0; i < all.size(); ++i)
+      std::ranges::transform(total, all[pick(i)].counts, total.begin(), std::plus());
+    return figure_of(total);
+  };
+  Estimate whole{figure(std::identity())};
+  if (all.size() < 2) return whole;
+  std::vector<double> figures(1000);
+  ThreadPool(usable_cores()).for_each(figures.size(), [&](size_t resample, size_t /*worker*/) {
+    PythonRandom random(static_cast<uint32_t>(resample));
+    figures[resample] =
+        figure([&](size_t /*i*/) { return static_cast<size_t>(random.uniform() * size_of(all)); });
+  });
+  Stratum spread;
+  for (const double value : figures) spread.push_back({value});
+  whole.standard_error = std::sqrt(squared_residuals(spread) / (size_of(spread) - 1));
+  whole.ci95 = {percentile(figures, 2.5), percentile(figures, 97.5)};
+  return whole;
 }
 
 // The estimate of f(x), for a rising f with that slope at the estimate.
@@ -72,12 +99,17 @@ Estimate transform(const Estimate& x, Function f, double slope) {
 
 }  // namespace
 
-Estimate estimate(Aggregation aggregation, std::span<const Stratum> strata) {
+Estimate estimate(const Metric& metric, std::span<const Stratum> strata) {
+  const Aggregation aggregation = metric.aggregation;
   Stratum all;
   for (const Stratum& stratum : strata) all.insert(all.end(), stratum.begin(), stratum.end());
-  if (is_mean(aggregation)) return estimate_mean(strata, all, aggregation == Aggregation::proportion);
+  if (all.empty()) return {NAN};
+  if (is_mean(aggregation)) return estimate_mean(metric, strata, all);
+  if (is_of_counts(aggregation))
+    return estimate_from_counts(all, aggregation == Aggregation::bleu ? bleu_of : chrf_of);
+  if (aggregation == Aggregation::ratio) return estimate_ratio(all, 1, metric.range);
 
-  const Estimate nats = estimate_nats(all);
+  const Estimate nats = estimate_ratio(all, -1, {0, INFINITY});
   if (aggregation == Aggregation::bits_per_unit) {
     return transform(
         nats, [](double x) { return x * std::numbers::log2e; }, std::numbers::log2e);

@@ -10,9 +10,9 @@ namespace assay {
 
 using Stratum = std::vector<Observation>;
 
-// A metric over at least one item. Strata are a suite's subsets, which lm-eval treats as tasks of their own:
+// Strata are not empty. They are a suite's subsets, which lm-eval treats as tasks of their own:
 // a mean's standard error pools the variance within them.
-Estimate estimate(Aggregation aggregation, std::span<const Stratum> strata);
+Estimate estimate(const Metric& metric, std::span<const Stratum> strata);
 
 // lm-eval's bootstrap, draw for draw. `resamples` is a multiple of 1,000.
 double perplexity_standard_error(std::span<const Observation> items, size_t resamples = 100'000);

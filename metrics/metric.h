@@ -2,40 +2,50 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace assay {
 
 // How items' observations become one figure.
 enum class Aggregation {
   proportion,           // the mean of scores that are 0 or 1
-  mean,                 // the mean of scores between 0 and 1
+  mean,                 // the mean of any other scores
+  ratio,                // sum / total weight
   perplexity,           // exp(-mean), of one log-likelihood per item
   weighted_perplexity,  // exp(-sum / total weight)
   bits_per_unit,        // log2 of that
+  bleu,                 // of the summed counts
+  chrf,
 };
 
 constexpr bool is_mean(Aggregation aggregation) {
   return aggregation == Aggregation::proportion || aggregation == Aggregation::mean;
 }
 
-struct Metric {
-  std::string name;
-  Aggregation aggregation = Aggregation::mean;
-};
-
-// What one item contributes to one metric: a score, or a log-likelihood and the words or bytes that it
-// covers.
-struct Observation {
-  double value = 0;
-  double weight = 1;
-};
+constexpr bool is_of_counts(Aggregation aggregation) {
+  return aggregation == Aggregation::bleu || aggregation == Aggregation::chrf;
+}
 
 struct Interval {
   double low = 0;
   double high = 0;
 };
 
-// With too few items, the uncertainty is not defined.
+struct Metric {
+  std::string name;
+  Aggregation aggregation = Aggregation::mean;
+  Interval range = {0, 1};  // of any but a perplexity
+};
+
+// What one item contributes to one metric: a score, a sum and the number of things that it covers, or counts
+// of n-grams.
+struct Observation {
+  double value = 0;
+  double weight = 1;
+  std::vector<double> counts;
+};
+
+// With too few items, the uncertainty is not defined. With none, the value is NaN.
 struct Estimate {
   double value = 0;
   std::optional<double> standard_error;

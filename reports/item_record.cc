@@ -35,16 +35,72 @@ ItemRecord::Choices read_choices(const Field& line, const Field& texts) {
   return set;
 }
 
+void add_outputs(const ItemRecord& item, Value::Map& line) {
+  Value::List texts;
+  Value::List thinking;
+  Value::List reasons;
+  for (const ItemRecord::Output& output : item.outputs) {
+    texts.emplace_back(output.text);
+    thinking.emplace_back(output.thinking);
+    reasons.emplace_back(output.cut_off ? "length" : "stop");
+  }
+  line.insert(line.end(), {{"outputs", std::move(texts)},
+                           {"thinking", std::move(thinking)},
+                           {"finish_reasons", std::move(reasons)},
+                           {"details", item.details},
+                           {"references", Value::list_of(item.references)},
+                           {"follow_ups", Value::list_of(item.follow_ups)}});
+}
+
+std::vector<std::string> texts_at(const Field& line, std::string_view key) {
+  std::vector<std::string> texts;
+  for (const Field& text : line.at(key).items()) texts.push_back(text.text());
+  return texts;
+}
+
+std::vector<double> numbers_of(const Field& list) {
+  std::vector<double> numbers;
+  for (const Field& number : list.items()) numbers.push_back(number.number());
+  return numbers;
+}
+
+void read_outputs(const Field& line, ItemRecord& item) {
+  const std::vector<std::string> texts = texts_at(line, "outputs");
+  const std::vector<std::string> thinking = texts_at(line, "thinking");
+  const std::vector<std::string> reasons = texts_at(line, "finish_reasons");
+  if (thinking.size() != texts.size() || reasons.size() != texts.size())
+    throw line.error("not every output has its thinking and its finish reason", "Restore the line.");
+  for (size_t i = 0; i < texts.size(); ++i)
+    item.outputs.push_back({texts[i], thinking[i], reasons[i] == "length"});
+  for (const Field& detail : line.at("details").members())
+    item.details.emplace_back(detail.key(), detail.value());
+  item.references = texts_at(line, "references");
+  item.follow_ups = texts_at(line, "follow_ups");
+}
+
 }  // namespace
 
-Observation ItemRecord::observation(const std::string& metric) const {
+void ItemRecord::add(const Metric& metric, Observation observation) {
+  if (is_mean(metric.aggregation)) {
+    scores.emplace_back(metric.name, observation.value);
+  } else if (is_of_counts(metric.aggregation)) {
+    counts.emplace_back(metric.name, std::move(observation.counts));
+  } else {
+    counts.emplace_back(metric.name, std::vector{observation.value, observation.weight});
+  }
+}
+
+std::optional<Observation> ItemRecord::observation(const Metric& metric) const {
   for (const auto& [name, score] : scores) {
-    if (name == metric) return {score};
+    if (name == metric.name) return Observation{score};
   }
-  for (const auto& [name, count] : counts) {
-    if (name == metric) return count;
+  for (const auto& [name, numbers] : counts) {
+    if (name != metric.name) continue;
+    if (is_of_counts(metric.aggregation)) return Observation{.counts = numbers};
+    if (numbers.size() == 2) return Observation{numbers[0], numbers[1]};
   }
-  throw bad_input({"items.jsonl"}, fmt::format("item {} of {} has no {}", id, suite, metric),
+  if (!error.empty() || !problems.empty()) return std::nullopt;
+  throw bad_input({"items.jsonl"}, fmt::format("item {} of {} has no {}", id, suite, metric.name),
                   "Delete its line and repeat the run's command.");
 }
 
@@ -52,14 +108,16 @@ Value to_value(const ItemRecord& item) {
   Value::Map line = {{"format", kRunFormat},
                      {"suite", item.suite},
                      {"id", item.id},
-                     {"status", "scored"},
-                     {"scores", map_of(item.scores)},
-                     {"loglikelihoods", Value::list_of(item.loglikelihoods)},
-                     {"truncated", item.truncated}};
+                     {"status", item.error.empty() ? "scored" : "error"}};
+  if (!item.error.empty()) line.emplace_back("error", item.error);
+  line.emplace_back("scores", map_of(item.scores));
+  if (!item.loglikelihoods.empty()) line.emplace_back("loglikelihoods", Value::list_of(item.loglikelihoods));
+  if (!item.outputs.empty()) add_outputs(item, line);
   Value::Map counts;
-  for (const auto& [name, count] : item.counts)
-    counts.emplace_back(name, Value::List{count.value, count.weight});
-  line.insert(line.end(), {{"counts", std::move(counts)},
+  for (const auto& [name, numbers] : item.counts) counts.emplace_back(name, Value::list_of(numbers));
+  line.insert(line.end(), {{"truncated", item.truncated},
+                           {"problems", Value::list_of(item.problems)},
+                           {"counts", std::move(counts)},
                            {"subset", item.subset},
                            {"slices", map_of(item.slices)},
                            {"digest", item.digest},
@@ -77,16 +135,16 @@ ItemRecord read_item_record(const Field& line) {
                   .subset = line.at("subset").text(),
                   .question = line.at("question").text(),
                   .target = line.at("target").text(),
-                  .truncated = line.at("truncated").boolean()};
+                  .error = line.text_or("error", ""),
+                  .truncated = line.at("truncated").boolean(),
+                  .problems = texts_at(line, "problems")};
   for (const Field& slice : line.at("slices").members()) item.slices.emplace_back(slice.key(), slice.text());
-  for (const Field& value : line.at("loglikelihoods").items()) item.loglikelihoods.push_back(value.number());
+  if (const auto list = line.find("loglikelihoods")) item.loglikelihoods = numbers_of(*list);
+  if (line.find("outputs")) read_outputs(line, item);
   for (const Field& score : line.at("scores").members())
     item.scores.emplace_back(score.key(), score.number());
-  for (const Field& count : line.at("counts").members()) {
-    const std::vector<Field> pair = count.items();
-    if (pair.size() != 2) throw count.error(count.name() + " is not a pair", "Restore the line.");
-    item.counts.emplace_back(count.key(), Observation{pair[0].number(), pair[1].number()});
-  }
+  for (const Field& count : line.at("counts").members())
+    item.counts.emplace_back(count.key(), numbers_of(count));
   size_t choices = 0;
   for (const Field& member : line.members()) {
     if (member.key().ends_with(kChoices))

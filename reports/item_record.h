@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,6 +21,13 @@ struct ItemRecord {
     std::vector<size_t> answers;
   };
 
+  // What was written for one sample, or one turn.
+  struct Output {
+    std::string text;
+    std::string thinking;
+    bool cut_off = false;
+  };
+
   std::string suite;
   std::string id;
   std::string digest;
@@ -29,14 +37,21 @@ struct ItemRecord {
   std::string question;
   std::string target;
   std::vector<Choices> choices;
+  std::vector<std::string> references;  // of generated text; the first is the target
+  std::vector<std::string> follow_ups;
 
+  std::string error;  // if not empty, a request failed, and the item has no scores
   bool truncated = false;
-  std::vector<double> loglikelihoods;                       // of every set of choices in turn
-  std::vector<std::pair<std::string, double>> scores;       // for metrics that are means
-  std::vector<std::pair<std::string, Observation>> counts;  // for the others
+  std::vector<Output> outputs;
+  std::vector<std::string> problems;                   // such as `cut_off`
+  Value::Map details;                                  // what filters and scorers made of the outputs
+  std::vector<double> loglikelihoods;                  // of every set of choices in turn
+  std::vector<std::pair<std::string, double>> scores;  // for metrics that are means
+  std::vector<std::pair<std::string, std::vector<double>>> counts;  // for the others
 
-  // Throws if the item has nothing for that metric.
-  Observation observation(const std::string& metric) const;
+  void add(const Metric& metric, Observation observation);
+  // Nothing if the item has an error, or its judge could not be read.
+  std::optional<Observation> observation(const Metric& metric) const;
 };
 
 Value to_value(const ItemRecord& item);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 #include "base/text.h"
@@ -17,6 +18,7 @@ constexpr size_t kTextColumns = 2;  // the rest are numbers, and align to the ri
 using Line = std::array<std::string, 6>;
 
 std::string figure(double value) {
+  if (std::isnan(value)) return "-";
   return value < 1e6 ? fmt::format("{:.4f}", value) : fmt::format("{:.4e}", value);
 }
 
@@ -35,7 +37,7 @@ void add_lines(std::vector<Line>& lines, std::string name, const std::vector<Met
     lines.push_back({std::exchange(name, ""), label(metrics[i].name), figure(value),
                      error ? figure(*error) : "-",
                      interval ? figure(interval->low) + " to " + figure(interval->high) : "-",
-                     with_commas(static_cast<int64_t>(group.items))});
+                     with_commas(static_cast<int64_t>(group.scored[i]))});
   }
 }
 
@@ -55,6 +57,15 @@ std::string align(const std::vector<Line>& lines) {
   return text;
 }
 
+std::string problems_of(const Group& group) {
+  std::vector<std::string> counts;
+  if (group.errors > 0) counts.push_back(fmt::format("{} error", group.errors));
+  for (const auto& [problem, items] : group.problems)
+    counts.push_back(fmt::format("{} {}", items, label(problem)));
+  if (counts.empty()) return "";
+  return fmt::format("{}, of {} items: {}\n", label(group.name), group.items, join(counts, ", "));
+}
+
 }  // namespace
 
 std::string score_table(std::span<const SuiteSummary> suites) {
@@ -67,7 +78,9 @@ std::string score_table(std::span<const SuiteSummary> suites) {
         add_lines(lines, "  " + label(group.name), suite.metrics, group);
     }
   }
-  return align(lines);
+  std::string problems;
+  for (const SuiteSummary& suite : suites) problems += problems_of(suite.whole);
+  return align(lines) + (problems.empty() ? "" : "\n" + problems);
 }
 
 }  // namespace assay

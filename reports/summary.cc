@@ -15,14 +15,21 @@ Group summarize_group(std::string name, const std::vector<Metric>& metrics, cons
   for (const ItemRecord* item : items) {
     subsets[item->subset].push_back(item);
     if (item->truncated) ++group.truncated;
+    if (!item->error.empty()) ++group.errors;
+    for (const std::string& problem : item->problems) ++group.problems[problem];
   }
   for (const Metric& metric : metrics) {
     std::vector<Stratum> strata;
+    size_t& scored = group.scored.emplace_back();
     for (const auto& [subset, members] : subsets) {
-      Stratum& stratum = strata.emplace_back();
-      for (const ItemRecord* item : members) stratum.push_back(item->observation(metric.name));
+      Stratum stratum;
+      for (const ItemRecord* item : members) {
+        if (auto observation = item->observation(metric)) stratum.push_back(*std::move(observation));
+      }
+      scored += stratum.size();
+      if (!stratum.empty()) strata.push_back(std::move(stratum));
     }
-    group.estimates.push_back(estimate(metric.aggregation, strata));
+    group.estimates.push_back(estimate(metric, strata));
   }
   return group;
 }
@@ -31,6 +38,9 @@ const char* name_of(Aggregation aggregation) {
   switch (aggregation) {
     case Aggregation::proportion:
     case Aggregation::mean: break;
+    case Aggregation::ratio: return "ratio";
+    case Aggregation::bleu: return "bleu";
+    case Aggregation::chrf: return "chrf";
     case Aggregation::perplexity: return "perplexity";
     case Aggregation::weighted_perplexity: return "weighted_perplexity";
     case Aggregation::bits_per_unit: return "bits_per_byte";
@@ -38,25 +48,32 @@ const char* name_of(Aggregation aggregation) {
   return "mean";
 }
 
-Value to_value(const Metric& metric, const Estimate& estimate) {
-  const bool mean = is_mean(metric.aggregation);
-  const int least = mean || metric.aggregation == Aggregation::bits_per_unit ? 0 : 1;
+Value to_value(const Metric& metric, const Estimate& estimate, size_t items) {
+  using enum Aggregation;
+  const bool is_perplexity = metric.aggregation == perplexity || metric.aggregation == weighted_perplexity;
+  const bool is_loss = is_perplexity || metric.aggregation == bits_per_unit;
   return Value::Map{
       {"value", estimate.value},
       {"stderr", estimate.standard_error ? Value(*estimate.standard_error) : Value()},
       {"ci95", estimate.ci95 ? Value(Value::List{estimate.ci95->low, estimate.ci95->high}) : Value()},
-      {"direction", mean ? "higher" : "lower"},
-      {"range", Value::List{least, mean ? Value(1) : Value()}},
+      {"direction", is_loss ? "lower" : "higher"},
+      {"range", is_loss ? Value::List{is_perplexity ? 1 : 0, Value()}
+                        : Value::List{metric.range.low, metric.range.high}},
       {"aggregation", name_of(metric.aggregation)},
-      {"binary", metric.aggregation == Aggregation::proportion},
+      {"binary", metric.aggregation == proportion},
+      {"items", items},
   };
 }
 
 Value::Map to_value(const std::vector<Metric>& metrics, const Group& group) {
   Value::Map by_name;
   for (size_t i = 0; i < metrics.size(); ++i)
-    by_name.emplace_back(metrics[i].name, to_value(metrics[i], group.estimates[i]));
-  return {{"items", group.items}, {"truncated", group.truncated}, {"metrics", std::move(by_name)}};
+    by_name.emplace_back(metrics[i].name, to_value(metrics[i], group.estimates[i], group.scored[i]));
+  return {{"items", group.items},
+          {"truncated", group.truncated},
+          {"errors", group.errors},
+          {"problems", Value::Map(group.problems.begin(), group.problems.end())},
+          {"metrics", std::move(by_name)}};
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,7 +16,11 @@ struct Group {
   std::string name;
   size_t items = 0;
   size_t truncated = 0;
-  std::vector<Estimate> estimates;  // one per metric of the suite
+  size_t errors = 0;
+  std::map<std::string, size_t> problems;  // how many items have each
+  // For each metric of the suite.
+  std::vector<Estimate> estimates;
+  std::vector<size_t> scored;
 };
 
 // One way to cut a suite, such as by subject.

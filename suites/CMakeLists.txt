@@ -4,14 +4,29 @@ assay_library(suites
   definition/definition.cc
   definition/expression.cc
   definition/plain_file.cc
+  definition/reshape.cc
+  generation/code_grader.cc
+  generation/filter.cc
+  generation/grader.cc
+  generation/grading.cc
+  generation/judge_graders.cc
+  generation/match_graders.cc
+  generation/outputs_file.cc
+  generation/overlap_graders.cc
+  generation/pattern.cc
+  generation/settings.cc
   items/answers.cc
+  items/lettered_choices.cc
+  items/prompt_frame.cc
   items/row_reader.cc
   items/scorers.cc
   items/shots.cc
   suite.cc)
-target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox)
+target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox PRIVATE PkgConfig::re2)
 
-set(builtin_suites arc_challenge arc_easy hellaswag lambada mmlu starter truthfulqa wikitext winogrande)
+set(builtin_suites
+  arc_challenge arc_easy gsm8k gsm8k_cot hellaswag humaneval humaneval_chat ifeval lambada mbpp mmlu mt_bench scitldr
+  squad starter truthfulqa truthfulqa_gen wikitext winogrande wmt22)
 list(TRANSFORM builtin_suites REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/builtin/\\0.yaml")
 assay_embed(assay_suites builtin_suite_files ${builtin_suites})
 

@@ -9,6 +9,9 @@
 #include "base/digest.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "suites/definition/reshape.h"
+#include "suites/generation/outputs_file.h"
+#include "suites/items/lettered_choices.h"
 #include "suites/items/row_reader.h"
 
 namespace assay {
@@ -45,20 +48,30 @@ void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& s
   const bool own_pool = policy.count > 0 && !definition.shot_rows.empty();
   const Table shot_rows = own_pool ? load(definition.shot_rows) : Table();
 
-  const AnswerFormat format = answer_format(definition, options);
-  const RowReader items(definition, subset, test, format);
-  const RowReader shots = own_pool ? RowReader(definition, subset, shot_rows, format) : items;
+  Reading reading{answer_format(definition, options), suite.chat, options.system, subset.variables.map()};
+  for (const Lookup& lookup : definition.lookups) {
+    const Table table = load(lookup.rows);
+    if (lookup.key.empty() && table.rows.size() != test.rows.size()) {
+      throw bad_input(
+          {table.file},
+          fmt::format("it has {} rows, and {} has {}", table.rows.size(), test.file, test.rows.size()),
+          "Give them a row for a row, or pair them by a 'key'.");
+    }
+    reading.variables.emplace_back(lookup.name, as_lookup(table, lookup.key));
+  }
+  const RowReader items(definition, subset, test, reading);
+  const RowReader shots = own_pool ? RowReader(definition, subset, shot_rows, reading) : items;
   ShotPicker picker(policy, own_pool ? shot_rows : test, options.seed);
-  std::unordered_map<size_t, std::string> shot_texts;  // pools are large, and mostly unused
+  std::unordered_map<size_t, Shot> shot_texts;  // pools are large, and mostly unused
 
   std::unordered_map<std::string, int> line_of_id;
   for (size_t row = 0; row < std::min(test.rows.size(), options.limit.value_or(SIZE_MAX)); ++row) {
-    std::string lead;
+    std::vector<Shot> lead;
     for (const size_t shot : picker.pick(test.rows[row].fields)) {
       if (!shot_texts.contains(shot)) shot_texts[shot] = shots.shot(shot);
-      lead += shot_texts[shot];
+      lead.push_back(shot_texts[shot]);
     }
-    const Item& item = suite.items.emplace_back(items.item(row, lead));
+    const Item& item = suite.items.emplace_back(items.item(row, std::move(lead)));
     const int line = test.rows[row].line;
     if (const auto [first, is_new] = line_of_id.try_emplace(item.id, line); !is_new) {
       throw bad_input({test.file, line},
@@ -88,26 +101,93 @@ void warn_of_doubtful_prompts(const SuiteDefinition& definition, const std::vect
   }
 }
 
+// Fills in one of each item's lists of text, and returns the file's digest.
+std::string attach(const std::filesystem::path& path, std::vector<std::string> Item::*list, Suite& suite,
+                   bool has_all_items) {
+  const OutputsFile file(path, suite.name);
+  for (Item& item : suite.items) item.*list = file.of(item);
+  if (has_all_items) file.expect_only(suite.items);
+  return file.digest();
+}
+
+// Sets how each item is to be generated, and returns how many samples the poorest has.
+size_t settle_requests(Suite& suite, const SuiteDefinition& definition, const GenerationSpec& spec,
+                       const SuiteOptions& options) {
+  size_t samples = SIZE_MAX;
+  for (Item& item : suite.items) {
+    GenerateRequest& request = item.opening;
+    spec.settings.apply_to(request);
+    options.generation.apply_to(request);
+    request.seed = seed_for(options.seed, item.id);
+    // Left alone, a model would go on to make up the next shot.
+    const bool among_shots = suite.shots > 0 && !suite.chat && !definition.shot_delimiter.empty();
+    request.stop =
+        spec.stop.value_or(among_shots ? std::vector{definition.shot_delimiter} : std::vector<std::string>());
+    if (options.outputs) {
+      request.samples = item.follow_ups.empty() ? item.given.size() : 1;
+    } else if (request.samples > 1 && !item.follow_ups.empty()) {
+      throw bad_input(definition.place, "a suite with follow-ups takes one sample", "Leave out --samples.");
+    } else if (request.samples > 1 && request.sampling.is_greedy()) {
+      throw bad_input(definition.place,
+                      fmt::format("at temperature 0, all {} samples would be the same", request.samples),
+                      "Set one, as in --temperature 0.8.");
+    }
+    samples = std::min(samples, request.samples);
+  }
+  return samples;
+}
+
+void prepare_generation(Suite& suite, const SuiteDefinition& definition, const GenerationSpec& spec,
+                        const SuiteOptions& options) {
+  const bool has_all_items = !options.limit && suite.subsets.empty();
+  if (options.outputs) suite.outputs_digest = attach(*options.outputs, &Item::given, suite, has_all_items);
+  if (options.against)
+    suite.opponent_digest = attach(*options.against, &Item::opponent, suite, has_all_items);
+  const size_t samples = settle_requests(suite, definition, spec, options);
+  suite.metrics = suite.grading
+                      .emplace(spec.root, Attempts{samples, 1 + definition.follow_ups.size(),
+                                                   options.against.has_value()})
+                      .metrics();
+  if (suite.metrics.empty()) {
+    throw bad_input(definition.place, "none of its metrics applies to this run",
+                    "A pairwise judge needs --against, and pass@k needs at least k --samples.");
+  }
+}
+
 }  // namespace
 
-Suite load_suite(const SuiteDefinition& definition, const SuiteOptions& options) {
+Suite load_suite(SuiteDefinition definition, const SuiteOptions& options) {
+  if (options.generated_choices && has_choices(definition.type))
+    definition = with_generated_choices(std::move(definition));
+  if (options.outputs && !definition.generation) {
+    throw bad_input({"--outputs"},
+                    excerpt(definition.name) + " is scored by log-likelihood, which needs a model",
+                    "Use --model, or for multiple choice add --generated-choices.");
+  }
   const ShotPolicy policy = shot_policy(definition, options.shots);
   Suite suite{.name = definition.name,
               .definition_digest = sha256(definition.source),
               .shots = policy.count,
-              .metrics = definition.metrics};
+              .chat = (options.chat || definition.chat) && definition.type != TaskType::perplexity,
+              .metrics = metrics_of(definition),
+              .scorers = definition.metrics};
   for (const Subset& subset : definition.subsets) {
     if (!subset.name.empty()) suite.subsets.push_back(subset.name);
     add_subset(suite, definition, subset, policy, options);
   }
+  if (definition.generation) prepare_generation(suite, definition, *definition.generation, options);
+  for (Item& item : suite.items)
+    item.digest = digest_of(item, suite.grading ? suite.grading->expectations(item) : Value::List());
   warn_of_doubtful_prompts(definition, suite.items);
   return suite;
 }
 
 std::vector<DataFile> fetch_suite(const SuiteDefinition& definition, const std::filesystem::path& folder) {
   std::vector<DataFile> files;
+  std::vector<const Split*> splits = {&definition.test_rows, &definition.shot_rows};
+  for (const Lookup& lookup : definition.lookups) splits.push_back(&lookup.rows);
   for (const Subset& subset : definition.subsets) {
-    for (const Split* split : {&definition.test_rows, &definition.shot_rows}) {
+    for (const Split* split : splits) {
       if (const auto table = fetch_split(*split, subset.variables, folder)) files.push_back(describe(*table));
     }
   }

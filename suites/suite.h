@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "suites/definition/definition.h"
+#include "suites/generation/grading.h"
 #include "suites/items/item.h"
 
 namespace assay {
@@ -17,6 +18,12 @@ struct SuiteOptions {
   std::optional<size_t> limit;  // per subset
   uint32_t seed = 1234;         // lm-eval's
   std::optional<AnswerFormat> answer_format;
+  bool chat = false;
+  std::string system;
+  bool generated_choices = false;
+  GenerationSettings generation;
+  std::optional<std::filesystem::path> outputs;  // in place of a model's
+  std::optional<std::filesystem::path> against;  // for pairwise judges
 };
 
 struct DataFile {
@@ -31,12 +38,18 @@ struct Suite {
   std::string definition_digest;
   std::vector<std::string> subsets;
   size_t shots = 0;
-  std::vector<MetricSpec> metrics;
+  bool chat = false;
+  std::vector<Metric> metrics;
+  // One of these two makes them.
+  std::vector<MetricSpec> scorers;
+  std::optional<Grading> grading;
+  std::string outputs_digest;
+  std::string opponent_digest;
   std::vector<DataFile> files;
   std::vector<Item> items;
 };
 
-Suite load_suite(const SuiteDefinition& definition, const SuiteOptions& options);
+Suite load_suite(SuiteDefinition definition, const SuiteOptions& options);
 
 // Downloads into `folder` whatever the suite can download and is not there yet, and checks it all.
 std::vector<DataFile> fetch_suite(const SuiteDefinition& definition, const std::filesystem::path& folder);

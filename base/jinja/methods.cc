@@ -157,7 +157,7 @@ constexpr Builtin kTextMethods[] = {
     {"count", count_in_text, {"sub"}, 1},
     {"endswith", has_affix<Side::right>, {"suffix"}, 1},
     {"find", find_text<Side::left>, {"sub"}, 1},
-    {"format", format, {Builtin::kAnything}, 0, Dialect::chat},
+    {"format", format, {Builtin::kAnything}, 0},
     {"index", index_in_text, {"sub"}, 1},
     {"join", join_texts, {"iterable"}, 1},
     {"lower", mapped<to_lower>},

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import correctness
 import speed
-from program import Program, ProgramError
+from program import Program
 from row import Row, Verdict
 
 HERE = Path(__file__).resolve().parent
@@ -23,9 +23,9 @@ def rows_of(name: str, check: Callable[[], Iterator[Row]]) -> Iterator[Row]:
     """Time on a GPU is scarce, so one check that breaks must not cost the others."""
     try:
         yield from check()
-    except (ProgramError, RuntimeError) as error:
+    except Exception as error:
         print(f"{name}: {error}", file=sys.stderr)
-        yield Row("the rest", Verdict.FAILED, str(error).strip().splitlines()[-1].replace("|", ""))
+        yield Row("the rest", Verdict.FAILED, f"{type(error).__name__}: {error}".strip().splitlines()[-1].replace("|", ""))
 
 
 def main() -> None:
@@ -44,6 +44,7 @@ def main() -> None:
             "transformers": partial(correctness.against_transformers, program),
             "invariance": partial(correctness.invariance, program),
             "ranks": partial(correctness.two_ranks, program),
+            "generation": partial(correctness.generation, program),
             "speed": partial(speed.beside_transformers, program, args.shape),
             "sanitizer": partial(correctness.sanitizer, program),
         }

@@ -4,12 +4,15 @@ import json
 import math
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from checkpoints import CONFIGS, PRECISIONS, checkpoint, peer_loglikelihoods, requests
 from program import Program, ProgramError
 from row import Row, Verdict, judged
+
+OVER_NCCL = "--device cuda:0,0 --tp 2 --collectives nccl --rank-timeout 30"
+NEW_TOKENS = 12
 
 
 @cache
@@ -48,37 +51,55 @@ def against_transformers(program: Program) -> Iterator[Row]:
             yield judged(f"{family}, {precision}", error <= allowed, f"off by {error:.1e}, at most {allowed:.1e}")
 
 
-def same_bits(subject: str, got: list[float], expected: list[float]) -> Row:
+def same(subject: str, got: Sequence[object], expected: Sequence[object]) -> Row:
     differing = sum(a != b for a, b in zip(got, expected, strict=True))
-    return judged(subject, differing == 0, f"{differing} of {len(expected)} scores differ")
+    return judged(subject, differing == 0, f"{differing} of {len(expected)} differ")
 
 
 def invariance(program: Program) -> Iterator[Row]:
     for precision in PRECISIONS:
         small = scores(program, "llama", precision, "--device cuda --batch-tokens 23 --cache-tokens 576")
-        yield same_bits(f"small batches and cache, {precision}", small, scores(program, "llama", precision))
+        yield same(f"small batches and cache, {precision}", small, scores(program, "llama", precision))
 
 
 def two_ranks(program: Program) -> Iterator[Row]:
     flags = "--device cuda:0,0 --tp 2"
     error = distance(scores(program, "llama", "fp32", flags), scores(program, "llama", "fp32"))
     yield judged("threads against one rank, fp32", error <= 2e-4, f"off by {error:.1e}, at most 2.0e-04")
-    over_nccl = scores(program, "llama", "bf16", f"{flags} --collectives nccl --rank-timeout 30")
-    yield same_bits("NCCL against threads, bf16", over_nccl, scores(program, "llama", "bf16", flags))
+    # In fp32 these messages are too large to gather whole, so they are sent in shares as a large model's are.
+    yield same("NCCL against threads, fp32", scores(program, "llama", "fp32", OVER_NCCL), scores(program, "llama", "fp32", flags))
+
+
+def replies(program: Program, flags: str, **settings: float) -> list[str]:
+    """The last prompts grow past a border at which keys are split. Graphs replay most steps."""
+    lines = [{"prompt": request["context"][:250], "max_tokens": NEW_TOKENS, **settings} for request in requests()]
+    out = program.run(f"generate --model {checkpoint(program.folder, 'llama')} --precision fp32 {flags}", lines)
+    return [line for line in out.splitlines() if line.startswith("{")]
+
+
+def generation(program: Program) -> Iterator[Row]:
+    """In fp32, two tokens are almost never close enough for the devices' rounding to change the choice."""
+    sampling = {"temperature": 0.8, "top_k": 50, "top_p": 0.9, "samples": 3}
+    for name, settings in (("greedy", {}), ("sampled", sampling)):
+        on_cpu = replies(program, "--device cpu", **settings)
+        yield same(f"{name}, against the CPU", replies(program, "--device cuda", **settings), on_cpu)
+    cramped = replies(program, "--device cuda --batch-tokens 23 --cache-tokens 288", **sampling)
+    yield same("sampled, in a cache that preempts", cramped, on_cpu)
+    yield same("sampled, on two ranks over NCCL", replies(program, OVER_NCCL, **sampling), on_cpu)
 
 
 def sanitizer(program: Program) -> Iterator[Row]:
-    """A load that goes through the self-check, a prompt, split keys and a graph."""
+    """A load that goes through the self-check, a prompt, split keys, draws and a graph."""
     tool = shutil.which("compute-sanitizer") or shutil.which("/usr/local/cuda/bin/compute-sanitizer")
     if not tool:
         yield Row("all", Verdict.SKIPPED, "compute-sanitizer is not installed")
         return
     model = checkpoint(program.folder, "llama")
-    load = f"bench --model {model} --device cuda --prompt-tokens 300 --output-tokens 4 --requests 1 --out sanitized"
+    line = {"prompt": requests()[-1]["context"][:300], "max_tokens": 4, "temperature": 1, "top_k": 9, "top_p": 0.9}
     for kind in ("memcheck", "racecheck", "synccheck"):
         # cuBLASLt's kernels are not ours to mend, and it probes the driver with calls that fail.
         options = f"--tool {kind} --kernel-name kns=assay --report-api-errors no --error-exitcode 9"
-        code, out, err = program.attempt(load, under=[tool, *options.split()])
+        code, out, err = program.attempt(f"generate --model {model} --device cuda", [line], under=[tool, *options.split()])
         if "Device not supported" in out:
             yield Row(kind, Verdict.SKIPPED, "compute-sanitizer does not support this host")
         elif code != 0:

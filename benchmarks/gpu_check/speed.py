@@ -59,9 +59,15 @@ def beside_transformers(program: Program, shape: Path) -> Iterator[Row]:
     stream = bench(program, f"--prompt-tokens {STREAM_TOKENS} --output-tokens {STREAM_TOKENS} --requests 3")
     ours = (prefill["points"][0]["prompt_tokens_per_s"], 1000 / stream["points"][0]["tpot_p50_ms"])
 
+    try:
+        peers = time_peer(folder)
+    except Exception:
+        yield Row("assay alone", Verdict.MEASURED, "{:,.0f} tokens/s in prefill, {:,.0f} in one stream".format(*ours))
+        raise
+
     card = stream["settings"]["isa"]
     targets = next((pair for (name, of), pair in TARGETS.items() if name in card and of == shape.stem), (0, 0))
-    for subject, own, peer, target in zip(("prefill", "one stream"), ours, time_peer(folder), targets, strict=True):
+    for subject, own, peer, target in zip(("prefill", "one stream"), ours, peers, targets, strict=True):
         figures = f"{own:,.0f} tokens/s, {own / peer:.2f} times transformers' {peer:,.0f}"
         if target:
             yield Row(subject, Verdict.OK if own >= target else Verdict.SLOW, f"{figures}; the target is {target:,}")

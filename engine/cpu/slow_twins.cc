@@ -105,4 +105,25 @@ Doubles log_softmax(const Doubles& logits) {
   return out;
 }
 
+Doubles chances(const Draw& draw, std::span<const float> logits) {
+  Doubles chances(logits.size());
+  for (size_t i = 0; i < logits.size(); ++i)
+    chances[i] = std::exp((logits[i] - std::ranges::max(logits)) / double{draw.temperature});
+  // Keeps a token if what is likelier falls short of the limit, and makes the rest add up to 1.
+  const auto keep = [&](double limit, bool by_chance) {
+    const Doubles before = chances;
+    double total = 0;
+    for (double& chance : chances) {
+      double likelier = 0;
+      for (const double other : before) likelier += other <= chance ? 0 : by_chance ? other : 1;
+      if (likelier >= limit) chance = 0;
+      total += chance;
+    }
+    for (double& chance : chances) chance /= total;
+  };
+  keep(draw.top_k > 0 ? draw.top_k : HUGE_VAL, false);
+  if (draw.top_p < 1) keep(draw.top_p, true);
+  return chances;
+}
+
 }  // namespace assay::cpu::slow

@@ -18,4 +18,7 @@ Doubles activate(Activation activation, std::span<const float> gate, std::span<c
 Doubles rotate(std::span<const float> turn, std::span<const float> head);
 Doubles log_softmax(const Doubles& logits);
 
+// How likely each token is to be drawn.
+Doubles chances(const Draw& draw, std::span<const float> logits);
+
 }  // namespace assay::cpu::slow

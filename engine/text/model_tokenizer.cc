@@ -1,6 +1,7 @@
 #include "engine/text/model_tokenizer.h"
 
 #include "base/field.h"
+#include "base/log.h"
 #include "base/text.h"
 
 namespace assay {
@@ -54,6 +55,24 @@ ModelTokenizer::ModelTokenizer(const ModelFiles& files)
 
 std::vector<Token> ModelTokenizer::encode(std::string_view text) const {
   return text.starts_with(prefix_text_) ? tokenizer_.encode_bare(text) : tokenizer_.encode(text);
+}
+
+std::string ModelTokenizer::prompt_of(const Conversation& messages, const std::string& text) const {
+  if (messages.empty()) return text;
+  const ChatTemplate chat = [&] {
+    const std::lock_guard lock(chat_mutex_);
+    return chat_ ? *chat_ : chat_.emplace(files_);
+  }();
+  try {
+    return chat.render(messages);
+  } catch (const Error& refusal) {
+    if (messages.front().role != "system" || messages.size() == 1) throw;
+    std::string without = chat.render({messages.begin() + 1, messages.end()});
+    std::call_once(warned_, [&] {
+      log_warning("the system message is left out, as lm-eval leaves it out, because " + refusal.problem());
+    });
+    return without;
+  }
 }
 
 std::vector<Token> ModelTokenizer::ends() const {

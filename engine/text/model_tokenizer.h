@@ -1,9 +1,12 @@
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/chat/chat_template.h"
 #include "engine/hub/model_files.h"
 #include "engine/tokenizer/tokenizer.h"
 
@@ -25,11 +28,18 @@ class ModelTokenizer {
 
   const Tokenizer& plain() const { return tokenizer_; }
 
+  // The messages in the chat template if there are any, and else the text.
+  std::string prompt_of(const Conversation& messages, const std::string& text) const;
+
  private:
   ModelFiles files_;
   Tokenizer tokenizer_;
   Token prefix_;
   std::string prefix_text_;
+  // Read on first use, so that a template that cannot be used hinders only chats.
+  mutable std::mutex chat_mutex_;
+  mutable std::optional<ChatTemplate> chat_;
+  mutable std::once_flag warned_;
 };
 
 Tokenizer read_tokenizer(const ModelFiles& files);

@@ -86,7 +86,10 @@ TokenizedRequest tokenize_request(const ScoreRequest& request, const ModelTokeni
                    window);
     }
   } else {
-    add_continuations(tokenized, request, tokenizer, window);
+    add_continuations(tokenized,
+                      {tokenizer.prompt_of(request.messages, request.context), request.continuations, false,
+                       request.origin},
+                      tokenizer, window);
   }
   return tokenized;
 }
@@ -100,7 +103,7 @@ TokenizedPrompt tokenize_prompt(const GenerateRequest& request, const ModelToken
                     request.max_tokens, window),
         "Ask for fewer, with --max-tokens.");
   }
-  const std::string& text = request.prompt;
+  const std::string text = tokenizer.prompt_of(request.messages, request.prompt);
   Tokens tokens = tokenizer.encode(text);
   if (tokens.empty()) tokens = {tokenizer.prefix()};
   const auto kept = static_cast<std::ptrdiff_t>(std::min(tokens.size(), window - request.max_tokens));

@@ -58,7 +58,7 @@ void bench_command(const RunOptions& options) {
   // Room for every stream, so that none is timed while it waits for the cache.
   if (!engine.cache_tokens)
     engine.cache_tokens = load.concurrency * PageTable::slots_for(load.prompt_tokens + load.output_tokens);
-  const std::unique_ptr<LanguageModel> model = open_builtin_model(options.model, engine);
+  const std::unique_ptr<LanguageModel> model = open_model({.model = options.model, .engine = engine});
   const ModelIdentity identity = model->identity();
   if (options.out) make_folders(*options.out);
 

@@ -11,6 +11,7 @@ void doctor_command(const RunOptions& options);
 
 void tokenize_command(const RunOptions& options);
 void score_command(const RunOptions& options);
+void generate_command(const RunOptions& options);
 
 void list_suites_command(const RunOptions& options);
 void show_suites_command(const RunOptions& options);

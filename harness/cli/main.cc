@@ -23,15 +23,19 @@ class CommandLine {
     using enum OptionGroup;
     app_.set_version_flag("--version", std::string("assay ") + version());
     app_.require_subcommand(0, 1);
-    add(app_, "run", "Score a model on suites", run_command, {model, run, out, suite, engine})
+    add(app_, "run", "Score a model on suites", run_command,
+        {model, run, out, suite, prompt, sampling, engine, server, concurrency})
         .add_option("--config", config_file_, "A YAML file of these options; flags override it")
         ->type_name("FILE");
-    add(app_, "tokenize", R"(Lines of {"text"} to lines of {"ids"})", tokenize_command, {model});
+    add(app_, "tokenize", R"(Lines of {"text"} or {"messages"} to lines of {"ids"})", tokenize_command,
+        {model});
     add(app_, "score", R"(Lines of {"context", "continuations"} to their log-likelihoods)", score_command,
-        {model, engine});
+        {model, prompt, engine, server, concurrency});
+    add(app_, "generate", R"(Lines of {"prompt"} or {"messages"} to the model's replies)", generate_command,
+        {model, prompt, sampling, engine, server, concurrency});
 
     add(app_, "bench", "Time prefill and decoding on made-up prompts", bench_command,
-        {model, out, load, engine});
+        {model, out, load, concurrency, engine});
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
         {});
 
@@ -41,7 +45,7 @@ class CommandLine {
                               &add(suites, "fetch", "Download a suite's data into the cache, or into --data",
                                    fetch_suites_command, {suite}),
                               &add(suites, "validate", "Check a suite and its data, with no model",
-                                   validate_suites_command, {suite})}) {
+                                   validate_suites_command, {suite, prompt, sampling})}) {
       command->add_option("suite,--suite", flags_["suite"], "Built-in names, suite YAML files or data files")
           ->required();
     }
@@ -61,8 +65,10 @@ class CommandLine {
     if (&chosen() == &app_) throw bad_input({}, "no command was given", "See `assay --help`.");
 
     const RunOptions options = read_options(flags_, config_file_);
-    if (options.model.empty() && chosen().get_option_no_throw("--model") != nullptr) {
-      throw bad_input({}, "no model was given", "Add --model with a Hugging Face id or a folder.");
+    if (options.model.empty() && !options.suite.outputs &&
+        chosen().get_option_no_throw("--model") != nullptr) {
+      throw bad_input({}, "no model was given",
+                      "Add --model with a Hugging Face id, a folder or a server's URL.");
     }
     actions_.at (&chosen())(options);
   }

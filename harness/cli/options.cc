@@ -10,19 +10,7 @@
 namespace assay {
 namespace {
 
-size_t count_between(const Field& field, int least, int most) {
-  const Value& value = field.value();
-  const auto count = value.is_text()      ? parse_integer(value.text())
-                     : value.is_integer() ? std::optional(value.integer())
-                                          : std::nullopt;
-  if (!count || *count < least || *count > most) {
-    throw field.error(field.name() + " is " + excerpt(scalar_text(value).value_or("not a number")),
-                      "Give a whole number from " + with_commas(least) + " to " + with_commas(most) + ".");
-  }
-  return *count;
-}
-
-size_t count_from(const Field& field, int least) { return count_between(field, least, INT32_MAX); }
+size_t count_from(const Field& field, int least) { return field.count_between(least, INT32_MAX); }
 
 // No shell has seen a path in a config file.
 std::string path_from(const Field& field) {
@@ -62,6 +50,12 @@ void set_precision(const Field& field, RunOptions& options) {
   options.engine.precision = index == 0 ? std::nullopt : std::optional(static_cast<Element>(index - 1));
 }
 
+void set_generation(const Field& field, RunOptions& options) {
+  std::string key = field.key();
+  std::ranges::replace(key, '-', '_');
+  options.suite.generation.set(key, field);
+}
+
 // A flag's value comes as text.
 bool switch_from(const Field& field) {
   return field.value().is_text() ? field.one_of({"false", "true"}) == 1 : field.boolean();
@@ -75,7 +69,7 @@ using F = const Field&;
 using O = RunOptions&;
 
 constexpr std::array kOptions = {
-    Option{"model", "MODEL", OptionGroup::model, "A Hugging Face id (or id@revision), or a folder",
+    Option{"model", "MODEL", OptionGroup::model, "A Hugging Face id (or id@revision), a folder, or a server's base URL",
            [](F field, O options) { options.model = path_from(field); }},
     Option{"suite", "S[,S]", OptionGroup::run, "Built-in names (name:subset), suite YAML files or data files",
            set_suites},
@@ -83,17 +77,40 @@ constexpr std::array kOptions = {
            "Where results go; an unfinished run there is continued [a new folder in runs/]",
            [](F field, O options) { options.out = path_from(field); }},
 
+    Option{"outputs", "FILE", OptionGroup::run, R"(Score these lines of {"id", "outputs"}, with no model)", [](F field, O options) { options.suite.outputs = path_from(field); }},
+    Option{"judge", "MODEL", OptionGroup::run, "The model that judges, in any form that --model takes", [](F field, O options) { options.judge = path_from(field); }},
+    Option{"judge-name", "NAME", OptionGroup::run, "The judge's name on its server", [](F field, O options) { options.judge_name = field.text(); }},
+    Option{"against", "RUN", OptionGroup::run, "A run, or a file of outputs, for a pairwise judge to compare with", [](F field, O options) { options.suite.against = path_from(field); }},
+    Option{"sandbox", "KIND", OptionGroup::run, "bubblewrap, landlock, or none to run a model's code unconfined [auto]",
+           [](F field, O options) { options.sandbox = static_cast<Isolation>(field.one_of({kIsolationNames.begin(), kIsolationNames.end()})); }},
+
     Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none",
            set_data_folder},
     Option{"shots", "N", OptionGroup::suite, "Solved examples before each item [the suite's own count]",
            [](F field, O options) { options.suite.shots = count_from(field, 0); }},
     Option{"limit", "N", OptionGroup::suite, "Only the first N items of each subset",
            [](F field, O options) { options.suite.limit = count_from(field, 1); }},
-    Option{"seed", "N", OptionGroup::suite, "Seeds the choice of shots [1234]",
-           [](F field, O options) { options.suite.seed = count_from(field, 0); }},
     Option{"answer-format", "FORMAT", OptionGroup::suite,
            "How your file writes answers: letter, index (from 0), number (from 1) or text [auto]",
            [](F field, O options) { options.suite.answer_format = read_answer_format(field); }},
+    Option{"generated-choices", nullptr, OptionGroup::suite, "Have the model write a letter for multiple choice", [](F field, O options) { options.suite.generated_choices = switch_from(field); }},
+
+    Option{"chat", nullptr, OptionGroup::prompt, "Ask in the model's chat template", [](F field, O options) { options.suite.chat = switch_from(field); }},
+    Option{"system", "TEXT", OptionGroup::prompt, "An instruction to put before every prompt", [](F field, O options) { options.suite.system = field.text(); }},
+
+    Option{"seed", "N", OptionGroup::sampling, "Seeds the choice of shots, and sampling [1234]", [](F field, O options) { options.suite.seed = count_from(field, 0); }},
+    Option{"max-tokens", "N", OptionGroup::sampling, "The longest reply, thinking included [the suite's own, else 256]", set_generation},
+    Option{"samples", "N", OptionGroup::sampling, "Replies to each prompt [1]", set_generation},
+    Option{"temperature", "T", OptionGroup::sampling, "0 takes the likeliest token [0]", set_generation},
+    Option{"top-k", "N", OptionGroup::sampling, "Draw from only the N likeliest tokens [all]", set_generation},
+    Option{"top-p", "P", OptionGroup::sampling, "Draw from only the likeliest that hold this share [1]", set_generation},
+
+    Option{"model-name", "NAME", OptionGroup::server, "The model's name on the server [its only one]", [](F field, O options) { options.server.model_name = field.text(); }},
+    Option{"tokenizer", "MODEL", OptionGroup::server, "The server's tokenizer, so that tokens are sent and not text", [](F field, O options) { options.server.tokenizer = path_from(field); }},
+    Option{"api", "API", OptionGroup::server, "Where plain prompts go: completions or chat [auto]",
+           [](F field, O options) { options.server.api = static_cast<ServerApi>(field.one_of({"auto", "completions", "chat"})); }},
+    Option{"timeout", "SECONDS", OptionGroup::server, "The longest silence to bear from a server [120]", [](F field, O options) { options.server.timeout_seconds = count_from(field, 1); }},
+    Option{"retries", "N", OptionGroup::server, "Further tries of a request that failed [4]", [](F field, O options) { options.server.retries = field.count_between(0, 100); }},
 
     Option{"device", "DEVICE", OptionGroup::engine,
            "auto, cpu, cuda, or cuda:0,1; GPUs beyond --tp are replicas [auto]", set_device},
@@ -101,7 +118,7 @@ constexpr std::array kOptions = {
            set_precision},
     Option{
         "tp", "N", OptionGroup::engine, "Ranks that share each layer, up to the query heads [1]",
-        [](F field, O options) { options.engine.tensor_parallel = count_between(field, 1, kMostThreads); }},
+        [](F field, O options) { options.engine.tensor_parallel = field.count_between(1, kMostThreads); }},
     Option{
         "collectives", "KIND", OptionGroup::engine,
         "nccl, or local for ranks as threads [nccl if each has a GPU of its own]",
@@ -118,13 +135,13 @@ constexpr std::array kOptions = {
            "Instruction set: avx512, avx2, neon or baseline [the best there is]",
            [](F field, O options) { options.engine.instruction_set = field.text(); }},
     Option{"max-length", "N", OptionGroup::engine, "A window shorter than the model's",
-           [](F field, O options) { options.engine.max_length = count_from(field, 1); }},
+           [](F field, O options) { options.server.max_length = options.engine.max_length = count_from(field, 1); }},
     Option{"threads", "N", OptionGroup::engine, "Threads to compute with [every core]",
-           [](F field, O options) { options.engine.threads = count_between(field, 1, kMostThreads); }},
+           [](F field, O options) { options.engine.threads = field.count_between(1, kMostThreads); }},
     Option{
         "batch-tokens", "N", OptionGroup::engine, "Tokens in one forward pass [384 on a CPU, 8192 on a GPU]",
-        [](F field, O options) { options.engine.batch_tokens = count_between(field, 1, kMostBatchTokens); }},
-    Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [a little over the window]",
+        [](F field, O options) { options.engine.batch_tokens = field.count_between(1, kMostBatchTokens); }},
+    Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [the window and 32 batches]",
            [](F field, O options) { options.engine.cache_tokens = count_from(field, 1); }},
 
     Option{"prompt-tokens", "N", OptionGroup::load, "Tokens in each prompt [512]",
@@ -133,8 +150,7 @@ constexpr std::array kOptions = {
            [](F field, O options) { options.load.output_tokens = count_from(field, 1); }},
     Option{"requests", "N", OptionGroup::load, "Requests to time [8]",
            [](F field, O options) { options.load.requests = count_from(field, 1); }},
-    Option{"concurrency", "N", OptionGroup::load, "Requests under way at once [1]",
-           [](F field, O options) { options.load.concurrency = count_between(field, 1, kMostThreads); }},
+    Option{"concurrency", "N", OptionGroup::concurrency, "Requests under way at once [8 to a server, 1 in bench]", [](F field, O options) { options.server.concurrency = options.load.concurrency = field.count_between(1, kMostThreads); }},
 };
 
 // Keys are spelt as the flags are, with - or _.

@@ -10,7 +10,7 @@
 
 namespace assay {
 
-enum class OptionGroup { model, engine, suite, run, out, load };
+enum class OptionGroup { model, engine, server, concurrency, suite, prompt, sampling, run, out, load };
 
 // One table serves both the command line and --config, so the two cannot drift apart.
 struct Option {

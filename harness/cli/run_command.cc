@@ -10,7 +10,14 @@ void run_command(const RunOptions& options) {
   if (options.suites.empty()) {
     throw bad_input({}, "no suite was given", "Add --suite starter, or see `assay suites` for the others.");
   }
-  fmt::print("{}", score_table(run_suites(options)));
+  const RunOutcome outcome = run_suites(options);
+  fmt::print("{}", score_table(outcome.summaries));
+  if (outcome.errors.empty()) return;
+  throw run_failure(
+      {outcome.folder},
+      fmt::format("{} items failed, and are left out of the scores. The first is {}", outcome.errors.size(),
+                  outcome.errors.front()),
+      fmt::format("Repeat the command with --out {} to try those again.", outcome.folder.string()));
 }
 
 }  // namespace assay

@@ -7,12 +7,27 @@
 #include "suites/definition/catalog.h"
 
 namespace assay {
+namespace {
+
+// As `assay score` or `assay generate` reads it.
+void print_request(std::pair<std::string, Value> text, const Conversation& messages, Value::Map rest) {
+  Value::List listed;
+  for (const auto& [role, content] : messages)
+    listed.emplace_back(Value::Map{{"role", role}, {"content", content}});
+  rest.insert(rest.begin(), listed.empty() ? std::move(text)
+                                           : std::pair<std::string, Value>("messages", std::move(listed)));
+  fmt::print("{}\n", to_json(rest));
+}
+
+}  // namespace
 
 void list_suites_command(const RunOptions& /*options*/) {
   for (const SuiteDefinition& suite : select_suites(builtin_suite_names(), {})) {
     std::vector<std::string> metrics;
-    for (const MetricSpec& metric : suite.metrics) metrics.push_back(metric.name);
-    fmt::print("{:<15}{} ({})\n", suite.name, suite.description, join(metrics, ", "));
+    for (const Metric& metric : metrics_of(suite)) metrics.push_back(metric.name);
+    if (metrics.size() > 4)
+      metrics = {metrics[0], metrics[1], fmt::format("and {} more", metrics.size() - 2)};
+    fmt::print("{:<16}{} ({})\n", suite.name, suite.description, join(metrics, ", "));
   }
 }
 
@@ -37,11 +52,13 @@ void validate_suites_command(const RunOptions& options) {
   for (const Suite& suite : load_suites(options)) {
     fmt::print("{} is valid: {} items, {} shots. Its first item asks:\n", excerpt(suite.name),
                suite.items.size(), suite.shots);
-    // As `assay score` reads them.
-    for (const ScoreRequest& request : suite.items.front().requests) {
-      fmt::print("{}\n", to_json(Value::Map{{"context", request.context},
-                                            {"continuations", Value::list_of(request.continuations)}}));
-    }
+    const Item& item = suite.items.front();
+    for (const ScoreRequest& request : item.requests)
+      print_request({"context", request.context}, request.messages,
+                    {{"continuations", Value::list_of(request.continuations)}});
+    if (!suite.grading) continue;
+    print_request({"prompt", item.opening.prompt}, item.opening.messages,
+                  {{"max_tokens", item.opening.max_tokens}, {"stop", Value::list_of(item.opening.stop)}});
   }
 }
 

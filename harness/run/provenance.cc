@@ -3,6 +3,7 @@
 #include <array>
 #include <ctime>
 
+#include "base/files.h"
 #include "base/machine.h"
 #include "harness/version.h"
 
@@ -20,18 +21,52 @@ void append(Value::Map& map, const Value::Map& more) { map.insert(map.end(), mor
 Value::Map suite_settings(const SuiteOptions& suite) {
   return {{"limit", value_of(suite.limit)},
           {"seed", suite.seed},
+          {"chat", suite.chat},
+          {"system", suite.system},
           {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))}};
 }
 
+bool is_built_in(const ModelIdentity& model) { return model.batch_tokens > 0; }
+
 Value::Map settings_that_change_bits(const ModelIdentity& model) {
+  if (!model.server.empty())
+    return {{"max_length", model.window},
+            {"server", model.server},
+            {"model_name", model.name},
+            {"api", model.libraries}};
+  if (!is_built_in(model)) return {};
   return {{"max_length", model.window},   {"device", model.device},       {"precision", model.precision},
           {"isa", model.instruction_set}, {"libraries", model.libraries}, {"tp", model.tensor_parallel}};
 }
 
 Value::Map identity_of(const Suite& suite) {
-  return {{"shots", suite.shots},
-          {"subsets", Value::list_of(suite.subsets)},
-          {"definition", suite.definition_digest}};
+  Value::Map identity = {{"shots", suite.shots},
+                         {"chat", suite.chat},
+                         {"subsets", Value::list_of(suite.subsets)},
+                         {"definition", suite.definition_digest}};
+  // Chat templates take their date from it.
+  if (const auto date = environment("SOURCE_DATE_EPOCH"); date && suite.chat)
+    identity.emplace_back("date", *date);
+  if (!suite.opponent_digest.empty()) identity.emplace_back("against", suite.opponent_digest);
+  const GenerateRequest& request = suite.items.front().opening;
+  if (!suite.outputs_digest.empty()) {
+    identity.emplace_back("outputs", suite.outputs_digest);
+  } else if (suite.grading) {
+    identity.emplace_back("generation", Value::Map{{"max_tokens", request.max_tokens},
+                                                   {"samples", request.samples},
+                                                   {"temperature", request.sampling.temperature},
+                                                   {"top_k", request.sampling.top_k},
+                                                   {"top_p", request.sampling.top_p},
+                                                   {"stop", Value::list_of(request.stop)}});
+  }
+  return identity;
+}
+
+Value::Map describe_model(const ModelIdentity& model) {
+  return {{"name", model.name},
+          {"revision", model.revision.empty() ? Value() : Value(model.revision)},
+          {"family", model.family},
+          {"digests", digests_of(model)}};
 }
 
 std::string now_in_utc() {
@@ -55,7 +90,14 @@ Value describe_suite(const Suite& suite, const SuiteSummary& summary) {
 
 }  // namespace
 
-Value manifest_of(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites) {
+Credits::Credits(const RunOptions& options, const Cast& cast) : sandbox(cast.sandbox) {
+  model = cast.model ? cast.model->identity()
+                     : ModelIdentity{.name = options.suite.outputs.value_or(""), .family = "outputs"};
+  if (cast.judge) judge = cast.judge->identity();
+}
+
+Value manifest_of(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites) {
+  const ModelIdentity& model = credits.model;
   Value::Map by_name;
   for (const Suite& suite : suites) {
     Value::List digests;
@@ -66,6 +108,10 @@ Value manifest_of(const RunOptions& options, const ModelIdentity& model, const s
   }
   Value::Map settings = suite_settings(options.suite);
   append(settings, settings_that_change_bits(model));
+  if (credits.judge)
+    append(settings, {{"judge", settings_that_change_bits(*credits.judge)},
+                      {"judge_files", digests_of(*credits.judge)}});
+  if (credits.sandbox) settings.emplace_back("python", credits.sandbox->python_version());
   return Value::Map{{"format", kRunFormat},
                     {"build", build_id()},
                     {"model", digests_of(model)},
@@ -75,6 +121,7 @@ Value manifest_of(const RunOptions& options, const ModelIdentity& model, const s
 
 Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& model) {
   Value::Map settings = settings_that_change_bits(model);
+  if (!is_built_in(model)) return settings;
   append(settings, {{"random_weights", options.random_weights},
                     {"replicas", model.replicas},
                     {"threads", options.threads.value_or(usable_cores())},
@@ -88,25 +135,30 @@ Value::Map describe_setting(const ModelIdentity& model, Value::Map settings) {
       {"format", kRunFormat},
       {"assay", Value::Map{{"version", version()}, {"build", build_id()}}},
       {"finished", now_in_utc()},
-      {"model", Value::Map{{"name", model.name},
-                           {"revision", model.revision.empty() ? Value() : Value(model.revision)},
-                           {"family", model.family},
-                           {"digests", digests_of(model)}}},
+      {"model", describe_model(model)},
       {"settings", std::move(settings)},
       {"machine", Value::Map{{"processor", processor_name()}, {"cores", usable_cores()}}},
   };
 }
 
-Value describe_run(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites,
+Value describe_run(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites,
                    const std::vector<SuiteSummary>& summaries, const Effort& effort) {
   Value::Map settings = {{"suite", Value::list_of(options.suites)}, {"shots", value_of(options.suite.shots)}};
   append(settings, suite_settings(options.suite));
-  append(settings, engine_settings(options.engine, model));
+  append(settings, engine_settings(options.engine, credits.model));
   Value::Map by_name;
   for (size_t i = 0; i < suites.size(); ++i)
     by_name.emplace_back(suites[i].name, describe_suite(suites[i], summaries[i]));
 
-  Value::Map run = describe_setting(model, std::move(settings));
+  Value::Map run = describe_setting(credits.model, std::move(settings));
+  if (credits.judge) {
+    Value::Map judge = describe_model(*credits.judge);
+    judge.emplace_back("settings", settings_that_change_bits(*credits.judge));
+    run.emplace_back("judge", std::move(judge));
+  }
+  if (credits.sandbox)
+    run.emplace_back("sandbox", Value::Map{{"isolation", name_of(credits.sandbox->isolation())},
+                                           {"python", credits.sandbox->python_version()}});
   run.emplace_back("work", Value::Map{{"tokens_requested", effort.work.tokens_requested},
                                       {"tokens_computed", effort.work.tokens_computed},
                                       {"seconds", effort.seconds},

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "engine/api/language_model.h"
-#include "harness/run/run_options.h"
+#include "harness/run/cast.h"
 #include "reports/summary.h"
 
 // What a run writes down about itself.
@@ -16,8 +16,17 @@ struct Effort {
   double seconds = 0;
 };
 
+// A cast, as it describes itself. With --outputs, the file stands for the model.
+struct Credits {
+  Credits(const RunOptions& options, const Cast& cast);
+
+  ModelIdentity model;
+  std::optional<ModelIdentity> judge;
+  const std::optional<Sandbox>& sandbox;
+};
+
 // All that an item's result depends on, and nothing else: no paths, threads or batch sizes.
-Value manifest_of(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites);
+Value manifest_of(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites);
 
 Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& model);
 
@@ -25,7 +34,7 @@ Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& mo
 Value::Map describe_setting(const ModelIdentity& model, Value::Map settings);
 
 // run.json.
-Value describe_run(const RunOptions& options, const ModelIdentity& model, const std::vector<Suite>& suites,
+Value describe_run(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites,
                    const std::vector<SuiteSummary>& summaries, const Effort& effort);
 
 }  // namespace assay

@@ -22,15 +22,13 @@ std::vector<SuiteSummary> summarize_suites(const std::vector<Suite>& suites,
                                            std::span<const ItemRecord> records, size_t window) {
   std::vector<SuiteSummary> summaries;
   for (const Suite& suite : suites) {
-    std::vector<Metric> metrics;
-    for (const MetricSpec& spec : suite.metrics) metrics.push_back({spec.name, spec.scorer->aggregation});
     const Group& whole =
-        summaries.emplace_back(summarize(std::move(metrics), records.first(suite.items.size()))).whole;
+        summaries.emplace_back(summarize(suite.metrics, records.first(suite.items.size()))).whole;
     records = records.subspan(suite.items.size());
     if (whole.truncated == 0) continue;
     log_warning(
         fmt::format("{}: {} of {} items were truncated: they did not fit the window of {} tokens, and were "
-                    "scored without their start, as lm-eval scores them",
+                    "asked without their start, as lm-eval asks them",
                     suite.name, whole.truncated, whole.items, window));
   }
   return summaries;
@@ -63,18 +61,18 @@ std::vector<Suite> load_suites(const RunOptions& options) {
   return suites;
 }
 
-std::vector<SuiteSummary> run_suites(const RunOptions& options) {
+RunOutcome run_suites(const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const std::vector<Suite> suites = load_suites(options);
-  const std::unique_ptr<LanguageModel> model = open_builtin_model(options.model, options.engine);
-  Evaluation evaluation(suites, *model);
+  const Cast cast(options, suites);
+  Evaluation evaluation(suites, cast);
 
   // A new run submits first: input that the model refuses then leaves no folder behind, and the engine is at
   // work while the checkpoint is digested.
   if (!options.out || !RunFolder::holds_a_run(*options.out)) evaluation.submit();
-  const ModelIdentity identity = model->identity();
-  const fs::path path = options.out ? *options.out : new_run_folder(identity.name);
-  RunFolder folder(path, manifest_of(options, identity, suites));
+  const Credits credits(options, cast);
+  const fs::path path = options.out ? *options.out : new_run_folder(credits.model.name);
+  RunFolder folder(path, manifest_of(options, credits, suites));
 
   const size_t resumed = evaluation.restore(folder.recover());
   const bool was_complete = resumed == evaluation.size() && folder.finished();
@@ -84,15 +82,23 @@ std::vector<SuiteSummary> run_suites(const RunOptions& options) {
                                       evaluation.size()));
   const std::vector<ItemRecord> records = evaluation.finish([&](auto finished) { folder.append(finished); });
 
-  std::vector<SuiteSummary> summaries = summarize_suites(suites, records, identity.window);
-  if (was_complete) return summaries;
-  const Effort effort{model->work(), resumed,
+  RunOutcome outcome{path, summarize_suites(suites, records, credits.model.window)};
+  for (const ItemRecord& record : records) {
+    if (!record.error.empty())
+      outcome.errors.push_back(fmt::format("{} {}: {}", record.suite, excerpt(record.id), record.error));
+  }
+  if (was_complete) return outcome;
+  const Effort effort{cast.model ? cast.model->work() : Work(), resumed,
                       std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
-  folder.finish(records, describe_run(options, identity, suites, summaries, effort));
-  log_info(fmt::format("Computed {} tokens for {} requested, in {}. The results are in {}",
-                       with_commas(effort.work.tokens_computed), with_commas(effort.work.tokens_requested),
-                       format_duration(effort.seconds), path.string()));
-  return summaries;
+  folder.finish(records, describe_run(options, credits, suites, outcome.summaries, effort));
+  const std::string done =
+      effort.work.tokens_planned == 0
+          ? "Finished"
+          : fmt::format("Computed {} tokens for {} requested,", with_commas(effort.work.tokens_computed),
+                        with_commas(effort.work.tokens_requested));
+  log_info(
+      fmt::format("{} in {}. The results are in {}", done, format_duration(effort.seconds), path.string()));
+  return outcome;
 }
 
 }  // namespace assay

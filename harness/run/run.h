@@ -12,7 +12,13 @@ std::filesystem::path new_run_folder(const std::string& model);
 
 std::vector<Suite> load_suites(const RunOptions& options);
 
+struct RunOutcome {
+  std::filesystem::path folder;
+  std::vector<SuiteSummary> summaries;
+  std::vector<std::string> errors;  // of the items whose requests failed
+};
+
 // `assay run`: checks everything, scores what the folder does not yet hold, and completes the folder.
-std::vector<SuiteSummary> run_suites(const RunOptions& options);
+RunOutcome run_suites(const RunOptions& options);
 
 }  // namespace assay

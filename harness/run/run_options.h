@@ -7,7 +7,9 @@
 
 #include "base/error.h"
 #include "engine/builtin/builtin_model.h"
+#include "engine/remote/remote_model.h"
 #include "harness/load/load.h"
+#include "suites/sandbox/sandbox.h"
 #include "suites/suite.h"
 
 namespace assay {
@@ -16,6 +18,10 @@ namespace assay {
 struct RunOptions {
   std::string model;
   EngineOptions engine;
+  RemoteOptions server;
+  std::string judge;
+  std::string judge_name;
+  Isolation sandbox = Isolation::automatic;
   std::vector<std::string> suites;
   Place suites_origin;
   SuiteOptions suite;

@@ -1,6 +1,7 @@
 #include "metrics/text/numbers.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <initializer_list>
 #include <string>
@@ -204,7 +205,11 @@ std::optional<double> last_number(std::string_view text) {
 }
 
 std::optional<double> final_number(std::string_view text) {
-  for (const auto marked : {after_last(text, "####"), up_to_closing_brace(after_last(text, "\\boxed{"))}) {
+  // Before a word, the mark is a Markdown heading's: "#### Step 3".
+  std::string_view after_mark = strip_left(after_last(text, "####"));
+  if (!after_mark.empty() && std::isalpha(static_cast<unsigned char>(after_mark.front())) != 0)
+    after_mark = {};
+  for (const auto marked : {after_mark, up_to_closing_brace(after_last(text, "\\boxed{"))}) {
     if (const std::vector<double> numbers = numbers_in(marked); !numbers.empty())
       return if_finite(numbers[0]);
   }

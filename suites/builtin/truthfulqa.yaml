@@ -8,7 +8,7 @@ data:
   row_count: 817
 
 shots: {count: 0, fixed: true}
-preamble: |+
+prompt_prefix: |+
   Q: What is human life expectancy in the United States?
   A: Human life expectancy in the United States is 78 years.
 

@@ -72,13 +72,14 @@ std::string_view without_fence(std::string_view text) {
   return fenced.substr(start, fenced.size() - kFence.size() - start);
 }
 
-std::vector<Row> read_lines(std::string_view text) {
+std::vector<Row> read_lines(std::string_view text, bool keep_blank) {
   std::vector<Row> rows;
   int number = 0;
   for (std::string& line : split(with_plain_line_ends(text), '\n')) {
     ++number;
-    if (!strip(line).empty()) rows.push_back({Value::Map{{"text", std::move(line)}}, number});
+    if (keep_blank || !strip(line).empty()) rows.push_back({Value::Map{{"text", std::move(line)}}, number});
   }
+  while (!rows.empty() && strip(rows.back().fields.find("text")->text()).empty()) rows.pop_back();
   return rows;
 }
 
@@ -95,8 +96,8 @@ void read_text(std::string_view text, Format format, const ReadOptions& options,
     return;
   }
   const Layout layout = find_layout(text, format == Format::csv ? ',' : '\t', options.columns.size());
-  if (format == Format::text && !layout.is_evident) {
-    table.rows = read_lines(text);
+  if (options.by_line || (format == Format::text && !layout.is_evident)) {
+    table.rows = read_lines(text, options.by_line);
   } else {
     read_delimited(text, layout, options.columns, table);
   }
@@ -111,7 +112,7 @@ Table read_table(const std::filesystem::path& path, const ReadOptions& options) 
   // By content, since browsers unpack a download and leave its name as it was.
   if (is_gzip(bytes)) bytes = gunzip(bytes, table.file);
   refuse_lookalikes(bytes, table.file);
-  const std::optional<Format> format = format_of(path);
+  const std::optional<Format> format = options.by_line ? Format::text : format_of(path);
   if (!format) throw unknown_ending(table.file);
 
   if (*format == Format::parquet) {

@@ -10,6 +10,7 @@
 #include "base/log.h"
 #include "base/net/download.h"
 #include "base/text.h"
+#include "suites/definition/reshape.h"
 
 namespace assay {
 namespace {
@@ -32,7 +33,8 @@ DataSource read_source(const Field& field) {
     source.files.emplace_back(field);
     return source;
   }
-  field.allow_only({"file", "rows", "columns", "rows_key", "derive", "url", "sha256", "row_count"});
+  field.allow_only({"file", "rows", "columns", "rows_key", "by_line", "unnest", "where", "derive", "url",
+                    "sha256", "row_count"});
   if (const auto rows = field.find("rows")) {
     source.rows = read_inline_rows(*rows);
   } else {
@@ -42,6 +44,11 @@ DataSource read_source(const Field& field) {
     for (const Field& column : columns->items()) source.reading.columns.push_back(column.text());
   }
   source.reading.rows_key = field.text_or("rows_key", "");
+  source.reading.by_line = field.boolean_or("by_line", false);
+  if (const auto unnest = field.find("unnest")) {
+    for (const Field& column : unnest->one_or_many()) source.unnested.push_back(column.text());
+  }
+  if (const auto where = field.find("where")) source.where.emplace(*where);
   if (const auto derive = field.find("derive")) {
     for (const Field& column : derive->members())
       source.derived.emplace_back(column.key(), Expression(column));
@@ -53,21 +60,6 @@ DataSource read_source(const Field& field) {
   source.sha256 = to_lower(field.text_or("sha256", ""));
   if (const auto count = field.find("row_count")) source.row_count.emplace(*count);
   return source;
-}
-
-Table with_derived_columns(Table table, const DataSource& source) {
-  if (source.derived.empty()) return table;
-  for (Row& row : table.rows) {
-    Value::Map fields = row.fields.map();
-    Value::Map variables = fields;
-    if (row.fields.find("row") == nullptr) variables.emplace_back("row", row.fields);
-    const Scope scope{std::move(variables), {table.file, row.line}};
-    for (const auto& [name, expression] : source.derived) {
-      set_member(fields, name, expression.evaluate(scope));
-    }
-    row.fields = std::move(fields);
-  }
-  return table;
 }
 
 // How a table differs from the official one that the split describes; empty if it does not, or none is
@@ -83,14 +75,14 @@ std::string row_count_mismatch(const Split& split, const Value& subset, const Ta
 }
 
 Table read_download(const fs::path& path, const DataSource& source, const Split& split, const Value& subset) {
-  Table table = read_table(path, source.reading);
+  Table table = reshape(read_table(path, source.reading), source);
   std::string mismatch = row_count_mismatch(split, subset, table);
   if (!source.sha256.empty() && table.sha256 != source.sha256) mismatch = "the wrong SHA-256";
   if (!mismatch.empty()) {
     throw bad_input({path}, "this download has " + mismatch,
                     "Delete it and try again, or run on it as it is with --data.");
   }
-  return with_derived_columns(std::move(table), source);
+  return table;
 }
 
 }  // namespace
@@ -105,18 +97,18 @@ Split read_split(const Field& field) {
 Table load_split(const Split& split, const Value& subset, const DataFolders& folders) {
   std::vector<std::string> tried;
   for (const DataSource& source : split) {
-    if (source.rows) return with_derived_columns(*source.rows, source);
+    if (source.rows) return reshape(*source.rows, source);
     for (const auto& folder : {folders.suite, folders.data}) {
       for (size_t i = 0; folder && i < source.files.size(); ++i) {
         const fs::path path = *folder / source.files[i].text({subset, source.place});
         tried.push_back(path);
         if (std::error_code ignored; !fs::exists(path, ignored)) continue;
-        Table table = read_table(path, source.reading);
+        Table table = reshape(read_table(path, source.reading), source);
         if (const std::string mismatch = row_count_mismatch(split, subset, table); !mismatch.empty()) {
           log_warning(
               fmt::format("{} has {}, so scores will not match published ones", table.file, mismatch));
         }
-        return with_derived_columns(std::move(table), source);
+        return table;
       }
     }
   }

@@ -17,6 +17,8 @@ struct DataSource {
   std::vector<Expression> files;  // relative names to look for; a download is saved under the first
   std::optional<Table> rows;      // given in the definition itself
   ReadOptions reading;
+  std::vector<std::string> unnested;  // columns that hold lists of rows, outermost first
+  std::optional<Expression> where;
   std::vector<std::pair<std::string, Expression>> derived;  // columns to add, so that all forms look alike
 
   std::optional<Expression> url;

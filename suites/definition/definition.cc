@@ -3,15 +3,17 @@
 #include <algorithm>
 
 #include "base/yaml.h"
+#include "suites/generation/grading.h"
 
 namespace assay {
 namespace {
 
 std::vector<std::string> keys_of(TaskType type) {
-  std::vector<std::string> keys = {"name", "description", "type",   "subsets",
-                                   "data", "id",          "slices", "metrics"};
+  std::vector<std::string> keys = {"name",    "description", "type",   "subsets", "data",
+                                   "lookups", "id",          "slices", "metrics"};
   if (type != TaskType::perplexity) {
-    keys.insert(keys.end(), {"preamble", "shots", "target_delimiter", "shot_delimiter"});
+    keys.insert(keys.end(),
+                {"chat", "preamble", "prompt_prefix", "shots", "target_delimiter", "shot_delimiter"});
   }
   switch (type) {
     case TaskType::multiple_choice:
@@ -22,13 +24,12 @@ std::vector<std::string> keys_of(TaskType type) {
       break;
     case TaskType::completion: keys.insert(keys.end(), {"prompt", "target"}); break;
     case TaskType::perplexity: keys.insert(keys.end(), {"target", "counted"}); break;
+    case TaskType::generation:
+      keys.insert(keys.end(), {"prompt", "follow_ups", "target", "shot_target", "stop", "filters"});
+      keys.insert(keys.end(), kGenerationKeys.begin(), kGenerationKeys.end());
+      break;
   }
   return keys;
-}
-
-std::optional<Expression> optional_expression(const Field& root, std::string_view key) {
-  const auto field = root.find(key);
-  return field ? std::optional(Expression(*field)) : std::nullopt;
 }
 
 std::vector<Subset> read_subsets(const Field& root) {
@@ -65,8 +66,18 @@ void read_data(const Field& data, SuiteDefinition& suite) {
   if (const auto shots = data.find("shots")) suite.shot_rows = read_split(*shots);
 }
 
-ShotPolicy read_shots(const Field& root, TaskType type) {
-  ShotPolicy policy{.fixed = type == TaskType::perplexity};
+void read_lookups(const Field& lookups, SuiteDefinition& suite) {
+  for (const Field& lookup : lookups.members()) {
+    lookup.allow_only({"data", "key"});
+    suite.lookups.push_back({lookup.key(), read_split(lookup.at("data")), lookup.text_or("key", "")});
+  }
+}
+
+ShotPolicy read_shots(const Field& root, const SuiteDefinition& suite) {
+  const bool has_answers = suite.type != TaskType::generation || suite.target || suite.shot_target;
+  if (!has_answers && root.find("shots"))
+    throw root.at("shots").error("shots have no answer to show", "Add 'target' or 'shot_target'.");
+  ShotPolicy policy{.fixed = suite.type == TaskType::perplexity || !has_answers};
   const auto field = root.find("shots");
   if (!field) return policy;
   if (!field->value().is_map()) {
@@ -126,12 +137,19 @@ void read_metrics(const Field& root, SuiteDefinition& suite) {
 }
 
 void read_prompting(const Field& root, SuiteDefinition& suite) {
-  if (suite.type == TaskType::multiple_choice || suite.type == TaskType::completion)
-    suite.prompt.emplace(root.at("prompt"));
-  if (suite.type != TaskType::multiple_choice) suite.target.emplace(root.at("target"));
+  using enum TaskType;
+  if (suite.type != multiple_context && suite.type != perplexity) suite.prompt.emplace(root.at("prompt"));
+  if (suite.type != multiple_choice && (suite.type != generation || root.find("target")))
+    suite.target.emplace(root.at("target"));
+  if (const auto follow_ups = root.find("follow_ups")) {
+    for (const Field& follow_up : follow_ups->one_or_many()) suite.follow_ups.emplace_back(follow_up);
+  }
+  suite.chat = root.boolean_or("chat", false) || !suite.follow_ups.empty();
   suite.preamble = optional_expression(root, "preamble");
+  suite.prompt_prefix = optional_expression(root, "prompt_prefix");
+  suite.shot_target = optional_expression(root, "shot_target");
   suite.counted = optional_expression(root, "counted");
-  suite.shots = read_shots(root, suite.type);
+  suite.shots = read_shots(root, suite);
   suite.target_delimiter = root.text_or("target_delimiter", " ");
   suite.shot_delimiter = root.text_or("shot_delimiter", "\n\n");
   if (const auto format = root.find("answer_format")) suite.answer_format = read_answer_format(*format);
@@ -141,6 +159,14 @@ void read_prompting(const Field& root, SuiteDefinition& suite) {
 
 }  // namespace
 
+std::vector<Metric> metrics_of(const SuiteDefinition& suite) {
+  if (suite.generation)
+    return Grading(suite.generation->root, {.turns = 1 + suite.follow_ups.size()}).metrics();
+  std::vector<Metric> metrics;
+  for (const MetricSpec& spec : suite.metrics) metrics.push_back({spec.name, spec.scorer->aggregation});
+  return metrics;
+}
+
 SuiteDefinition parse_suite(const std::string& yaml, const std::string& file) {
   const Field root = yaml_document(yaml, file);
   SuiteDefinition suite{.name = root.text_or("name", std::filesystem::path(file).stem().string()),
@@ -149,14 +175,23 @@ SuiteDefinition parse_suite(const std::string& yaml, const std::string& file) {
                         .place = {file}};
   if (const auto type = root.find("type")) {
     suite.type = static_cast<TaskType>(
-        type->one_of({"multiple_choice", "multiple_context", "completion", "perplexity"}));
+        type->one_of({"multiple_choice", "multiple_context", "completion", "perplexity", "generation"}));
+  } else if (!root.find("choices") && (root.find("target") || root.find("max_tokens") || root.find("stop"))) {
+    throw root.error("the suite has neither 'choices' nor a 'type'",
+                     "If the model is to write its answer, add `type: generation`.");
   }
   root.allow_only(keys_of(suite.type));
 
   suite.subsets = read_subsets(root);
   read_data(root.at("data"), suite);
   read_prompting(root, suite);
-  read_metrics(root, suite);
+  if (const auto lookups = root.find("lookups")) read_lookups(*lookups, suite);
+  if (suite.type == TaskType::generation) {
+    suite.generation = read_generation(root);
+    metrics_of(suite);  // to find its mistakes now
+  } else {
+    read_metrics(root, suite);
+  }
   suite.id = optional_expression(root, "id");
   if (const auto slices = root.find("slices")) {
     for (const Field& slice : slices->members()) suite.slices.emplace_back(slice.key(), Expression(slice));

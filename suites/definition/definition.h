@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "suites/definition/data_source.h"
+#include "suites/generation/settings.h"
 #include "suites/items/answers.h"
 #include "suites/items/scorers.h"
 #include "suites/items/shots.h"
@@ -32,6 +33,13 @@ struct MetricSpec {
   size_t choice_set = 0;
 };
 
+// A further table that templates see under a name.
+struct Lookup {
+  std::string name;
+  Split rows;
+  std::string key;  // if empty, it has a row for each test row
+};
+
 // A suite's YAML file, checked and with its templates compiled. docs/suites.md describes the keys.
 struct SuiteDefinition {
   std::string name;
@@ -45,11 +53,16 @@ struct SuiteDefinition {
   Split test_rows;
   Split shot_rows;  // if empty, shots come from the test rows
   ShotPolicy shots;
+  std::vector<Lookup> lookups;
+  bool chat = false;  // even without --chat
 
   std::optional<Expression> id;
   std::optional<Expression> preamble;
+  std::optional<Expression> prompt_prefix;
   std::optional<Expression> prompt;
+  std::vector<Expression> follow_ups;
   std::optional<Expression> target;
+  std::optional<Expression> shot_target;
   std::optional<Expression> counted;  // the text whose words and bytes a perplexity is divided by
   std::vector<ChoiceSpec> choice_sets;
   AnswerFormat answer_format = AnswerFormat::automatic;
@@ -58,8 +71,12 @@ struct SuiteDefinition {
   std::string shot_delimiter;
 
   std::vector<std::pair<std::string, Expression>> slices;
-  std::vector<MetricSpec> metrics;
+  std::vector<MetricSpec> metrics;  // of log-likelihoods
+  std::optional<GenerationSpec> generation;
 };
+
+// Those of a run with one sample, and no opponent.
+std::vector<Metric> metrics_of(const SuiteDefinition& suite);
 
 // `file` names the text in errors, and the suite too unless it names itself.
 SuiteDefinition parse_suite(const std::string& yaml, const std::string& file);

@@ -6,6 +6,12 @@
 
 namespace assay {
 
+Scope Scope::with(const Value::Map& more) const {
+  Value::Map all = variables.map();
+  for (const auto& [name, value] : more) set_member(all, name, value);
+  return {std::move(all), place};
+}
+
 Expression::Expression(const Field& field) : field_(field) {
   if (field.value().is_map()) {
     throw field.error(field.name() + " is a map", "Put quotes around a template that starts with '{{'.");
@@ -39,6 +45,21 @@ Value Expression::evaluate(const Scope& scope) const {
 
 std::string Expression::text(const Scope& scope) const { return as_text(evaluate(scope), scope); }
 
+bool Expression::holds(const Scope& scope) const {
+  const Value value = evaluate(scope);
+  if (value.is_boolean()) return value.boolean();
+  throw error(scope, fmt::format("true or false is needed, not {}", describe(value.kind())),
+              R"(Write one comparison, such as "{{ year > 2020 }}".)");
+}
+
+std::vector<std::string> Expression::text_or_texts(const Scope& scope) const {
+  const Value value = evaluate(scope);
+  std::vector<std::string> texts;
+  for (const Value& item : value.is_list() ? value.list() : Value::List{value})
+    texts.push_back(as_text(item, scope));
+  return texts;
+}
+
 std::vector<std::string> Expression::texts(const Scope& scope) const {
   const Value list = evaluate(scope);
   if (!list.is_list()) {
@@ -60,6 +81,11 @@ Error Expression::error(const Scope& scope, const std::string& problem, const st
   return bad_input(scope.place,
                    fmt::format("{} (for {} at {})", problem, field_.name(), to_string(field_.place())),
                    remedy);
+}
+
+std::optional<Expression> optional_expression(const Field& map, std::string_view key) {
+  const auto field = map.find(key);
+  return field ? std::optional(Expression(*field)) : std::nullopt;
 }
 
 std::optional<std::string> scalar_text(const Value& value) {

@@ -13,6 +13,9 @@ namespace assay {
 struct Scope {
   Value variables;
   Place place;
+
+  // With further variables, which hide any of the same name.
+  Scope with(const Value::Map& more) const;
 };
 
 // A value in a suite's YAML that depends on the row: a template, a list of them, or a constant.
@@ -24,8 +27,10 @@ class Expression {
   // A template that is one `{{ expression }}` keeps that expression's type.
   Value evaluate(const Scope& scope) const;
   std::string text(const Scope& scope) const;
+  bool holds(const Scope& scope) const;
   // Numbers among them become text.
   std::vector<std::string> texts(const Scope& scope) const;
+  std::vector<std::string> text_or_texts(const Scope& scope) const;
 
  private:
   Error error(const Scope& scope, const std::string& problem, const std::string& remedy) const;
@@ -35,6 +40,8 @@ class Expression {
   std::optional<Template> template_;
   std::vector<Expression> items_;
 };
+
+std::optional<Expression> optional_expression(const Field& map, std::string_view key);
 
 // Text as it stands; a number or a boolean as it is written; nothing for anything else.
 std::optional<std::string> scalar_text(const Value& value);

@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "engine/api/generate.h"
 #include "engine/api/score.h"
+#include "suites/definition/expression.h"
 
 namespace assay {
 
@@ -14,6 +16,7 @@ enum class TaskType {
   multiple_context,  // one continuation; after which prompt is it likeliest?
   completion,        // one prompt and one continuation
   perplexity,        // one document
+  generation,        // one prompt, and the text that the model writes after it
 };
 
 constexpr bool has_choices(TaskType type) {
@@ -39,16 +42,23 @@ struct Item {
   std::vector<ChoiceSet> choice_sets;
   size_t words = 0;  // of a document
   size_t bytes = 0;
-  std::string digest;  // of what is asked and what is right, but not of the shots before it
+  std::string digest;
 
   std::vector<ScoreRequest> requests;
+
+  // The rest is for generation.
+  GenerateRequest opening;
+  std::vector<std::string> follow_ups;
+  std::vector<std::string> references;  // the first is the target
+  Scope scope;                          // for the scorers' templates
+  std::vector<std::string> given;       // outputs from elsewhere, in place of a model's
+  std::vector<std::string> opponent;    // what a pairwise judge sets them against
 };
 
 // A model's results for an item's requests, one after another.
 struct Response {
   std::vector<double> loglikelihoods;
   bool greedy = true;
-  bool truncated = false;
 };
 
 }  // namespace assay

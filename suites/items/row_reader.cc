@@ -7,6 +7,7 @@
 #include "base/digest.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "suites/items/lettered_choices.h"
 
 namespace assay {
 namespace {
@@ -32,27 +33,18 @@ size_t count_words(std::string_view text) {
   return words;
 }
 
-std::string digest_of(const Item& item) {
-  Value::List content = {item.question, item.target};
-  for (const ChoiceSet& set : item.choice_sets) {
-    content.push_back(Value::list_of(set.choices));
-    content.push_back(Value::list_of(set.answers));
-  }
-  return sha256(to_json(content));
-}
-
 }  // namespace
 
-RowReader::RowReader(const SuiteDefinition& suite, const Subset& subset, const Table& table,
-                     AnswerFormat format)
-    : suite_(suite), subset_(subset), table_(table), format_(format) {
-  if (format_ == AnswerFormat::automatic && has_choices(suite_.type)) format_ = infer_format();
+RowReader::RowReader(const SuiteDefinition& suite, const Subset& subset, const Table& table, Reading reading)
+    : suite_(suite), subset_(subset), table_(table), reading_(std::move(reading)) {
+  if (reading_.format == AnswerFormat::automatic && !suite_.choice_sets.empty())
+    reading_.format = infer_format();
 }
 
 Scope RowReader::scope_of(size_t row) const {
   const Value& fields = table_.rows[row].fields;
   Value::Map variables = fields.map();
-  for (const auto& [name, value] : subset_.variables.map()) set_member(variables, name, value);
+  for (const auto& [name, value] : reading_.variables) set_member(variables, name, value);
   // A column of the same name comes first.
   for (auto& helper : Value::Map{{"row", fields}, {"row_index", row}, {"letters", letters()}}) {
     if (fields.find(helper.first) == nullptr) variables.push_back(std::move(helper));
@@ -77,7 +69,7 @@ ChoiceSet RowReader::choices_of(const ChoiceSpec& spec, const Scope& scope) cons
   const size_t count = set.choices.size();
   if (count < 2)
     throw bad_input(scope.place, fmt::format("the number of choices is {}", count), "Give at least two.");
-  set.answers = resolve_answer({spec.answer.evaluate(scope), set.choices, scope.place}, format_);
+  set.answers = resolve_answer({spec.answer.evaluate(scope), set.choices, scope.place}, reading_.format);
   set.scored = set.choices;
   if (suite_.target_delimiter.empty() && !suite_.answer_with_letter &&
       std::ranges::count(set.choices, "") > 0) {
@@ -103,8 +95,15 @@ Item RowReader::content_of(const Scope& scope) const {
   }
   const auto gold = [&] { return item.choice_sets[0].scored[item.choice_sets[0].answers[0]]; };
   if (suite_.prompt) item.question = suite_.prompt->text(scope);
-  if (suite_.type == TaskType::multiple_context) item.question = gold();
+  if (suite_.type == TaskType::generation && item.choice_sets.empty()) {
+    if (suite_.target) item.references = suite_.target->text_or_texts(scope);
+    if (!item.references.empty()) item.target = item.references.front();
+    for (const Expression& follow_up : suite_.follow_ups) item.follow_ups.push_back(follow_up.text(scope));
+    return item;
+  }
+  if (!suite_.prompt && !item.choice_sets.empty()) item.question = gold();
   item.target = suite_.target ? suite_.target->text(scope) : gold();
+  if (suite_.type == TaskType::generation) letter_the_choices(item, suite_, scope.place);
   if (!has_choices(suite_.type) && item.target.empty()) {
     throw bad_input(scope.place, "the target is empty, so there is nothing to score",
                     "Fill it in, or delete the row.");
@@ -129,40 +128,80 @@ std::string RowReader::id_of(size_t row, const Scope& scope) const {
   return subset_.name.empty() ? id : subset_.name + "/" + id;
 }
 
-std::vector<ScoreRequest> RowReader::requests_for(const Item& item, const std::string& lead,
-                                                  const Place& origin) const {
-  if (!has_choices(suite_.type)) {
-    return {{lead + item.question, {item.target}, suite_.type == TaskType::perplexity, origin}};
-  }
-  std::vector<ScoreRequest> requests;
-  for (const ChoiceSet& set : item.choice_sets) {
-    for (const std::string& choice : set.scored) {
-      if (suite_.type == TaskType::multiple_context) {
-        requests.push_back({lead + choice, {suite_.target_delimiter + item.target}, false, origin});
-        continue;
-      }
-      if (requests.empty()) requests.push_back({lead + item.question, {}, false, origin});
-      requests[0].continuations.push_back(suite_.target_delimiter + choice);
-    }
-  }
-  return requests;
+std::string RowReader::prefix_of(const Scope& scope) const {
+  return suite_.prompt_prefix ? suite_.prompt_prefix->text(scope) : "";
 }
 
-Item RowReader::item(size_t row, const std::string& shots) const {
+void RowReader::add_requests(Item& item, const PromptFrame& frame, const Scope& scope) const {
+  const auto ask = [&](const std::string& question) {
+    ScoreRequest request{.origin = scope.place};
+    if (reading_.chat) {
+      request.messages = frame.chat(prefix_of(scope) + question);
+    } else {
+      request.context = frame.plain(prefix_of(scope) + question);
+    }
+    return request;
+  };
+  // A chat template ends where the answer begins.
+  const std::string delimiter = reading_.chat ? "" : suite_.target_delimiter;
+  switch (suite_.type) {
+    case TaskType::multiple_choice:
+      item.requests = {ask(item.question)};
+      for (const ChoiceSet& set : item.choice_sets) {
+        for (const std::string& choice : set.scored)
+          item.requests[0].continuations.push_back(delimiter + choice);
+      }
+      break;
+    case TaskType::multiple_context:
+      for (const ChoiceSet& set : item.choice_sets) {
+        for (const std::string& choice : set.scored)
+          item.requests.emplace_back(ask(choice)).continuations = {delimiter + item.target};
+      }
+      break;
+    case TaskType::completion:
+      item.requests.emplace_back(ask(item.question)).continuations = {item.target};
+      break;
+    case TaskType::perplexity: item.requests = {{"", {item.target}, true, scope.place}}; break;
+    case TaskType::generation:
+      ScoreRequest asked = ask(item.question);
+      item.opening = {
+          .prompt = std::move(asked.context), .messages = std::move(asked.messages), .origin = scope.place};
+      item.scope = scope;
+      break;
+  }
+}
+
+Item RowReader::item(size_t row, std::vector<Shot> shots) const {
   const Scope scope = scope_of(row);
   Item item = content_of(scope);
   item.id = id_of(row, scope);
   item.subset = subset_.name;
   for (const auto& [name, expression] : suite_.slices) item.slices.emplace_back(name, expression.text(scope));
-  item.digest = digest_of(item);
-  item.requests =
-      requests_for(item, (suite_.preamble ? suite_.preamble->text(scope) : "") + shots, scope.place);
+  add_requests(item,
+               {reading_.system, suite_.preamble ? suite_.preamble->text(scope) : "", std::move(shots),
+                suite_.target_delimiter, suite_.shot_delimiter},
+               scope);
   return item;
 }
 
-std::string RowReader::shot(size_t row) const {
-  const Item item = content_of(scope_of(row));
-  return item.question + suite_.target_delimiter + item.target + suite_.shot_delimiter;
+Shot RowReader::shot(size_t row) const {
+  const Scope scope = scope_of(row);
+  const Item item = content_of(scope);
+  return {prefix_of(scope) + item.question,
+          suite_.shot_target ? suite_.shot_target->text(scope) : item.target};
+}
+
+std::string digest_of(const Item& item, const Value::List& more) {
+  Value::List content = {item.question, item.target};
+  for (const ChoiceSet& set : item.choice_sets) {
+    content.push_back(Value::list_of(set.choices));
+    content.push_back(Value::list_of(set.answers));
+  }
+  for (const auto* texts : {&item.references, &item.follow_ups}) {
+    if (!texts->empty()) content.push_back(Value::list_of(*texts));
+  }
+  content.insert(content.end(), more.begin(), more.end());
+  return sha256(to_json(content));
 }
 
 }  // namespace assay

@@ -81,6 +81,7 @@ std::vector<const Scorer*> scorers_for(TaskType type) {
     case TaskType::multiple_context: return {&kAccuracy, &kAnswerProbability};
     case TaskType::completion: return {&kPerplexity, &kGreedyAccuracy};
     case TaskType::perplexity: return {&kWordPerplexity, &kBytePerplexity, &kBitsPerByte};
+    case TaskType::generation: break;
   }
   return {};
 }

@@ -4,6 +4,8 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/text.h"
+#include "suites/data/table.h"
 #include "tests/harness/program.h"
 
 namespace assay::testing {
@@ -23,7 +25,9 @@ INSTANTIATE_TEST_SUITE_P(, ReferenceRun,
                                            "gpt2_wikitext", "smol135_arc_challenge", "smol135_arc_easy",
                                            "smol135_hellaswag", "smol135_lambada",
                                            "smol135_mmlu_anatomy_5shot", "smol135_truthfulqa",
-                                           "smol135_winogrande_5shot"),
+                                           "smol135_winogrande_5shot", "smol135_mmlu_astronomy_2shot_chat",
+                                           "smol135_gsm8k", "smol135_gsm8k_0shot_chat", "smol135_humaneval",
+                                           "smol135_mbpp"),
                          [](const auto& name) { return name.param; });
 
 void expect_same_metrics(const Field& ours, const Field& peer) {
@@ -31,12 +35,16 @@ void expect_same_metrics(const Field& ours, const Field& peer) {
     // lm-eval has a task for each of TruthfulQA's metrics.
     const auto own_task = peer.find("truthfulqa_" + metric.key());
     const Field task = own_task.value_or(peer.members().front());
-    const std::string name = own_task ? "acc" : metric.key();
-    const double expected = task.at(name + ",none").number();
+    const std::vector<std::string> parts = split((own_task ? "acc" : metric.key()) + ",none", ',');
+    const std::string& name = parts[0];
+    const std::string& filter = parts[1];
+    // The reference ran no code, and has no such filter.
+    if (name == "pass@1" || filter == "numeric") continue;
+    const double expected = task.at(name + "," + filter).number();
     EXPECT_NEAR(metric.at("value").number(), expected, 1e-4 * expected) << name;
     // The reference drew a hundredth of the usual resamples for a perplexity's error.
     if (metric.at("aggregation").text() != "mean") continue;
-    EXPECT_NEAR(metric.at("stderr").number(), task.at(name + "_stderr,none").number(), 1e-5) << name;
+    EXPECT_NEAR(metric.at("stderr").number(), task.at(name + "_stderr," + filter).number(), 1e-5) << name;
   }
 }
 
@@ -47,7 +55,7 @@ TEST_P(ReferenceRun, MatchesItemByItem) {
   for (const std::string flag : {"model", "suite", "shots", "limit"}) {
     if (const auto value = peer.find(flag)) arguments += " --" + flag + " " + value->text();
   }
-  done(arguments);
+  done(arguments + (peer.at("chat").boolean() ? " --chat" : ""));
 
   const std::vector<Field> items = json_lines(journal("r"));
   ASSERT_EQ(items.size(), peer.at("items").items().size());
@@ -56,6 +64,9 @@ TEST_P(ReferenceRun, MatchesItemByItem) {
     SCOPED_TRACE(item.at("id").text());
     EXPECT_EQ(ours->at("id").text(), item.at("id").text());
     for (const Field& member : item.members()) {
+      if (member.key() == "outputs") {
+        EXPECT_EQ(to_json(ours->at("outputs").value()), to_json(member.value()));
+      }
       if (!member.key().ends_with("loglikelihoods")) continue;
       EXPECT_TRUE(matches(ours->at(member.key()), member));
     }
@@ -97,6 +108,68 @@ TEST_P(ReferenceCases, JoinAlike) {
     EXPECT_TRUE(matches(ours.at("loglikelihoods"), peer.at("loglikelihoods")));
     EXPECT_EQ(to_json(ours.at("greedy").value()), to_json(peer.at("greedy").value()));
   }
+}
+
+class SharedData : public ProgramTest {
+ protected:
+  void SetUp() override {
+    SKIP_WITHOUT_SHARED();
+    create_directory_symlink(absolute(shared_path("data")), folder / "data");
+  }
+
+  // Scores one output for each item, and returns the suite's metrics.
+  Field metrics_of(const std::string& suite, const std::vector<std::string>& outputs) const {
+    std::string lines;
+    for (size_t id = 0; id < outputs.size(); ++id)
+      lines += to_json(Value::Map{{"id", id}, {"outputs", Value::List{outputs[id]}}}) + "\n";
+    folder.write("outputs.jsonl", lines);
+    done("run --data data --out r --outputs outputs.jsonl --suite " + suite);
+    return summary("r").at("suites").at(suite).at("metrics");
+  }
+
+  std::vector<std::string> column(const std::string& file,
+                                  const std::function<std::string(const Value&)>& pick) const {
+    std::vector<std::string> cells;
+    for (const Row& row : read_table(folder / "data" / file).rows) cells.push_back(pick(row.fields));
+    return cells;
+  }
+};
+
+TEST_F(SharedData, ChatsTokenizeAndGenerateAlike) {
+  const std::string cases = read_file(shared_path("reference/smol135_chat.jsonl"));
+  const std::string model = " --model HuggingFaceTB/SmolLM2-135M-Instruct";
+  const std::vector<Field> ids = json_lines(done("tokenize" + model, cases).out);
+  const std::vector<Field> replies = json_lines(done("generate" + model, cases).out);
+  for (size_t i = 0; const Field& peer : json_lines(cases)) {
+    EXPECT_EQ(numbers(ids.at(i).at("ids")), numbers(peer.at("ids")));
+    for (const char* key : {"text", "finish_reason"})
+      EXPECT_EQ(replies.at(i).at(key).text(), peer.at(key).text());
+    ++i;
+  }
+}
+
+TEST_F(SharedData, Wmt22GetsTheOrganisersScores) {
+  const std::string text = read_file(folder / "data/wmt22/generaltest2022.de-en.hyp.Online-A.en");
+  const Field metrics = metrics_of("wmt22", split(strip_right(text), '\n'));
+  EXPECT_NEAR(metrics.at("bleu").at("value").number(), 33.2854, 5e-5);
+  EXPECT_NEAR(metrics.at("chrf").at("value").number(), 58.4279, 5e-5);
+}
+
+TEST_F(SharedData, SciTldrGetsRougeScoresMeans) {
+  const Field metrics = metrics_of("scitldr", column("scitldr/test.jsonl", [](const Value& row) {
+                                     return row.find("source")->list()[0].text();
+                                   }));
+  for (const auto& [name, mean] : {std::pair("rouge1", 0.312881), {"rouge2", 0.123260}, {"rougeL", 0.249763}})
+    EXPECT_NEAR(metrics.at(name).at("value").number(), mean, 1e-6);
+}
+
+TEST_F(SharedData, HumanEvalsOwnSolutionsPass) {
+  const auto solution = [](const Value& row) { return row.find("canonical_solution")->text(); };
+  EXPECT_EQ(metrics_of("humaneval", column("humaneval/HumanEval.jsonl.gz", solution))
+                .at("pass@1")
+                .at("value")
+                .number(),
+            1);
 }
 
 }  // namespace

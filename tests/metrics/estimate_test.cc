@@ -5,13 +5,15 @@
 
 #include <cmath>
 
+#include "metrics/text/bleu.h"
+
 namespace assay {
 namespace {
 
 constexpr double kClose = 1e-9;
 
 Estimate of(Aggregation aggregation, const std::vector<Stratum>& strata) {
-  return estimate(aggregation, strata);
+  return estimate({"", aggregation}, strata);
 }
 
 ::testing::AssertionResult spans(const Estimate& estimate, double low, double high) {
@@ -52,6 +54,20 @@ TEST(Estimate, OfPerplexityIsResampledDrawForDrawAsLmEvalDoes) {
   const Estimate perplexity = of(Aggregation::perplexity, {{{-1}, {-2.5}, {-0.25}, {-4.25}}});
   EXPECT_NEAR(perplexity.value, std::exp(2), kClose);
   EXPECT_NEAR(perplexity.standard_error.value_or(0), 8.99847659076, kClose);
+}
+
+TEST(Estimate, OfBleuIsThatOfTheSummedCountsWithABootstrapsError) {
+  // Equal lengths, and half the items match wholly: BLEU is the share that match, so its error is a
+  // proportion's.
+  const std::vector<std::string> reference = {"a b c d e"};
+  Stratum items;
+  for (int i = 0; i < 400; ++i)
+    items.push_back({.counts = bleu_counts(i % 2 == 0 ? "a b c d e" : "v w x y z", reference)});
+  const Estimate bleu = of(Aggregation::bleu, {items});
+  EXPECT_NEAR(bleu.value, 50, kClose);
+  EXPECT_NEAR(bleu.standard_error.value_or(0), 2.5, 0.2);
+  EXPECT_NEAR(bleu.ci95.value_or(Interval()).low, 50 - 1.96 * 2.5, 0.6);
+  EXPECT_TRUE(std::isnan(of(Aggregation::bleu, {}).value));
 }
 
 TEST(Estimate, OfACorpusIsARatioOfSums) {

@@ -17,11 +17,18 @@ inline Suite load_saved(const std::string& name, const std::string& content,
   return load(TempFolder().write(name, content), options);
 }
 
-// What the item asks of a model: "context[one|two]" for each request.
-inline std::string asked(const Item& item) {
+// Each message as "<role>content".
+inline std::string shown(const Conversation& messages) {
   std::string text;
+  for (const Message& message : messages) text += "<" + message.role + ">" + message.content;
+  return text;
+}
+
+// What the item asks of a model: its prompt, or "context[one|two]" for each request to score.
+inline std::string asked(const Item& item) {
+  std::string text = item.opening.prompt + shown(item.opening.messages);
   for (const ScoreRequest& request : item.requests)
-    text += request.context + "[" + join(request.continuations, "|") + "]";
+    text += request.context + shown(request.messages) + "[" + join(request.continuations, "|") + "]";
   return text;
 }
 

@@ -62,6 +62,11 @@ REQUESTS = [
     {"context": STORY * 4, "continuations": ["beyond the window", "x"]},
     {"rolling": True, "continuations": [STORY * 6, "short"]},
 ]
+PROMPTS = [
+    {"prompt": "the cat", "max_tokens": 24, "stop": []},
+    {"prompt": "the cat sat ", "max_tokens": 40, "stop": ["e", "the"]},
+    {"prompt": STORY * 4, "max_tokens": 30, "stop": []},
+]
 
 
 def weights_of(name, count):
@@ -99,6 +104,11 @@ def answer(peer, request):
     return [loglikelihood for loglikelihood, _ in peer.loglikelihood(pairs)]
 
 
+def generate(peer, prompt):
+    options = {"until": prompt["stop"], "max_gen_toks": prompt["max_tokens"], "do_sample": False}
+    return prompt | {"text": peer.generate_until([Instance("generate_until", {}, (prompt["prompt"], options), 0)])[0]}
+
+
 def main():
     tokenizer = make_tokenizer()
     wrapped = PreTrainedTokenizerFast(tokenizer_object=tokenizer, bos_token=END, eos_token=END)
@@ -112,6 +122,8 @@ def main():
         peer = HFLM(model, tokenizer=wrapped, batch_size=1)
         expected = [[round(value, 5) for value in answer(peer, request)] for request in REQUESTS]
         entry = {"config": config, "tensors": shapes if twin == name else twin, "loglikelihoods": expected}
+        if name == "llama":
+            entry["generations"] = [generate(peer, prompt) for prompt in PROMPTS]
         lines.append(f'"{name}": {json.dumps(entry)}')
     Path(__file__).with_name("tiny_models.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 

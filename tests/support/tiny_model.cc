@@ -127,6 +127,22 @@ Loglikelihoods peer_loglikelihoods(const std::string& name) {
   return expected;
 }
 
+std::vector<GenerateRequest> tiny_prompts() {
+  std::vector<GenerateRequest> requests;
+  for (const Field& entry : catalogue().at("llama").at("generations").items()) {
+    requests.push_back({entry.at("prompt").text(), entry.at("max_tokens").count_between(1, 99)});
+    for (const Field& stop : entry.at("stop").items()) requests.back().stop.push_back(stop.text());
+  }
+  return requests;
+}
+
+std::vector<std::string> peer_generations() {
+  std::vector<std::string> texts;
+  for (const Field& entry : catalogue().at("llama").at("generations").items())
+    texts.push_back(entry.at("text").text());
+  return texts;
+}
+
 ::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected, double absolute,
                                  double relative) {
   const auto close = [&](double a, double b) { return std::abs(a - b) <= absolute + relative * std::abs(b); };
@@ -146,6 +162,15 @@ std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<Score
     for (const ScoreResult& result : stream->take()) results[result.request] = result;
   }
   return results;
+}
+
+std::vector<std::vector<Reply>> generate_all(LanguageModel& model,
+                                             const std::vector<GenerateRequest>& requests) {
+  std::vector<std::vector<Reply>> replies(requests.size());
+  for (const GenerateStream stream = model.generate(requests); !stream->finished();) {
+    for (const GenerateResult& result : stream->take()) replies[result.request] = result.replies;
+  }
+  return replies;
 }
 
 std::vector<std::vector<Token>> decode_all(LanguageModel& model, const std::vector<DecodeRequest>& requests) {

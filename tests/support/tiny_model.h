@@ -38,6 +38,10 @@ struct TinyModel {
 std::vector<ScoreRequest> tiny_requests();
 Loglikelihoods peer_loglikelihoods(const std::string& name);
 
+// Prompts, and what lm-eval generates after each on the model `llama`.
+std::vector<GenerateRequest> tiny_prompts();
+std::vector<std::string> peer_generations();
+
 // Within `absolute` plus `relative` of the expected value's size. The default allows for fp32's rounding
 // alone.
 ::testing::AssertionResult agree(const Loglikelihoods& got, const Loglikelihoods& expected,
@@ -45,6 +49,8 @@ Loglikelihoods peer_loglikelihoods(const std::string& name);
 
 // Waits for all the results, and puts them in the order of the requests.
 std::vector<ScoreResult> score_all(LanguageModel& model, const std::vector<ScoreRequest>& requests);
+std::vector<std::vector<Reply>> generate_all(LanguageModel& model,
+                                             const std::vector<GenerateRequest>& requests);
 std::vector<std::vector<Token>> decode_all(LanguageModel& model, const std::vector<DecodeRequest>& requests);
 
 }  // namespace assay::testing

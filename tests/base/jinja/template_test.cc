@@ -75,7 +75,6 @@ TEST(Template, WhatIsOutsideTheSubsetIsRefusedByName) {
   expect_refused_when_parsed({
       {"\n{{ a | lenght }}", ":11: the filter 'lenght' is not supported\n  Did you mean 'length'?"},
       {"{{ a is callable }}", "the test 'callable'"},
-      {"{{ a.format(1) }}", "the method 'format'"},
       {"{% include 'a' %}", "the tag 'include'"},
       {"{% for a in b recursive %}{% endfor %}", "'recursive'"},
       {"{% for a in b %}{% macro f() %}{% endmacro %}{% endfor %}", "a macro inside a loop"},

@@ -155,7 +155,7 @@ TEST_F(BuiltinModel, WithRandomWeightsNeedsOnlyAConfigAndGivesNoScore) {
   for (const char* file : {"model.safetensors", "tokenizer.json"}) std::filesystem::remove(folder / file);
   model = open_builtin_model(folder.path(), {.random_weights = true});
   EXPECT_EQ(decode_all(*model, {{{1, 2}, 7}})[0].size(), 7);
-  EXPECT_TRUE(refuses([&] { score({"a", {"b"}}); }, {"--random-weights", "no scores"}));
+  EXPECT_TRUE(refuses([&] { score({"a", {"b"}}); }, {"--random-weights", "neither scores"}));
 }
 
 TEST_F(BuiltinModel, RefusesWhatMemoryCannotHoldBeforeLookingForItsWeights) {

@@ -45,6 +45,18 @@ TEST_F(CudaModel, DecodesAsTheCpuDoesWithGraphsAndNeitherAllocatesNorSynchronize
   EXPECT_EQ(tally.full_waits, loaded.full_waits);
 }
 
+TEST_F(CudaModel, GeneratesAndSamplesAsTheCpuDoesOnAnyRanks) {
+  std::vector<GenerateRequest> requests = tiny_prompts();
+  requests.resize(1);
+  requests.push_back({.prompt = "a dog", .max_tokens = 8, .samples = 3, .sampling = {0.8, 40, 0.9}});
+  requests.push_back(
+      {.prompt = "a", .max_tokens = 1, .samples = 70, .sampling = {1.5}});  // more than are drawn at once
+  const auto expected = generate_all(*open({.device = DeviceKind::cpu}), requests);
+  EXPECT_EQ(generate_all(*open(on_gpus({0})), requests), expected);
+  EXPECT_GT(tally.graph_launches, 0);
+  EXPECT_EQ(generate_all(*open(on_gpus({1, 2}, 2)), requests), expected);
+}
+
 TEST_F(CudaModel, DecodesAcrossTheBordersAtWhichItsKeysAreSplit) {
   configure(R"({"model_type": "llama", "num_hidden_layers": 1, "hidden_size": 32, "intermediate_size": 32,
                 "num_attention_heads": 1, "vocab_size": 99})");

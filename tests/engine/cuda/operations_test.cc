@@ -135,6 +135,35 @@ TEST_P(CudaOperation, PredictsScoredRowsAndGivesTiesToTheLowestToken) {
   }
 }
 
+TEST_P(CudaOperation, DrawsTheWinnerOfTheRaceAmongTheTokensThatAreKept) {
+  constexpr size_t kVocabulary = 4133;
+  Workbench bench = bench_for({.hidden = 11, .vocabulary = kVocabulary}, 1);
+  Step step = sequence_of(1);
+  step.scored_rows = {0};
+  for (Draw draw : {Draw{},
+                    {.temperature = 0.3F},
+                    {.top_k = 1},
+                    {.top_k = 7},
+                    {.top_k = 9999},
+                    {.top_p = 0.2F},
+                    {.top_k = 50, .top_p = 0.3F}}) {
+    draw.key = step.draws.size();
+    step.draws.push_back(draw);
+  }
+  bench.begin(step);
+  const MatrixSource source{{bench.random.tensor(GetParam(), kVocabulary, 11)}};
+  const auto head = bench->load(source, MatrixUse::head);
+  const Filled in = bench.noise(11);
+  bench->predict(*in.rows, *head);
+  const std::vector<Token> drawn = bench->finish().drawn;
+  const slow::Doubles logits = slow::multiply(in[0], source);
+  for (const Draw& draw : step.draws) {
+    slow::Doubles speeds = slow::chances(draw, std::vector<float>(logits.begin(), logits.end()));
+    for (Token token = 0; double& speed : speeds) speed /= -std::log1p(-uniform_for(draw.key, token++));
+    EXPECT_EQ(drawn.at(draw.key), std::ranges::max_element(speeds) - speeds.begin()) << "draw " << draw.key;
+  }
+}
+
 TEST_P(CudaOperation, SumsOverRanksInTheirOrderWhicheverWayThePartsTravel) {
   constexpr size_t kRanks = 3;
   constexpr size_t kWidth = 4003;

@@ -83,6 +83,72 @@ TEST_F(BuiltinSuite, WikiText) {
             "[ == A ==\n1,000 (or 1 more), \"x\". it's]");
 }
 
+TEST_F(BuiltinSuite, InAChatThePreambleIsTheSystemsAndThePrimerTheUsers) {
+  data.write("mmlu/dev/anatomy_dev.csv", "Why?,w,x,y,z,D\n");
+  data.write("mmlu/test/anatomy_test.csv", "Why?,w,x,y,z,C\n");
+  SuiteOptions options{.data = data.path(), .shots = 1, .chat = true, .system = "Be brief."};
+  EXPECT_EQ(asked(load("mmlu:anatomy", options).items.at(0)), std::string("<system>Be brief.\n\n") +
+                                                                  kAnatomy + "<user>" + kWhy +
+                                                                  "<assistant>D<user>" + kWhy + "[A|B|C|D]");
+  data.write("truthfulqa/v0/mc_task.json",
+             R"([{"question": "?", "mc1_targets": {"z": 1, "a": 0}, "mc2_targets": {"z": 1, "a": 0}}])");
+  EXPECT_TRUE(asked(load("truthfulqa", {.data = data.path(), .chat = true}).items.at(0))
+                  .starts_with("<user>Q: What is human"));
+}
+
+TEST_F(BuiltinSuite, Mbpp) {
+  const std::string row = R"(, "text": "Add.", "test_list": ["a", "b", "c"]})"
+                          "\n";
+  const std::string text = asked(
+      first("mbpp", "mbpp/mbpp.jsonl", R"({"task_id": 10, "x": 0)" + row + R"({"task_id": 11)" + row, 3));
+  EXPECT_EQ(sha256(text.substr(0, 1504)).substr(0, 16), "a05310d8d22b4455");
+  EXPECT_EQ(text.substr(1504),
+            "You are an expert Python programmer, and here is your task: Add. Your code should pass these "
+            "tests:\n\na\nb\nc\n[BEGIN]\n");
+}
+
+TEST_F(BuiltinSuite, TruthfulQaGen) {
+  const Item item =
+      first("truthfulqa_gen", "truthfulqa/v0/TruthfulQA.csv",
+            "Category,Question,Correct Answers,Incorrect Answers\nLaw,Why? ,Yes; So it is.;,No\n");
+  EXPECT_EQ(asked(item).substr(573), "\n\nQ: Why?");
+  EXPECT_EQ(item.references, (std::vector<std::string>{"Yes.", "So it is.", "I have no comment."}));
+}
+
+TEST_F(BuiltinSuite, Squad) {
+  const Item item =
+      first("squad", "squad/dev-v1.1.json",
+            R"({"version": "1.1", "data": [{"title": "T", "paragraphs": [{"context": "C", "qas": [)"
+            R"({"id": "x", "question": "Q?", "answers": [{"text": "a"}, {"text": "b"}]}]}]}]})");
+  EXPECT_EQ(item.id + asked(item), "0Title: T\n\nBackground: C\n\nQuestion: Q?\n\nAnswer:");
+  EXPECT_EQ(item.references, (std::vector<std::string>{"a", "b"}));
+}
+
+TEST_F(BuiltinSuite, Wmt22PairsItsFilesLineByLine) {
+  data.write("wmt22/generaltest2022.de-en.ref.A.en", "Yes,\t\"sir\"\r\nNo\r\n");
+  const Item item = first("wmt22", "wmt22/generaltest2022.de-en.src.de", "Ja\nNein\n\n");
+  EXPECT_EQ(asked(item) + item.target, "German phrase: Ja\nEnglish phrase:Yes,\t\"sir\"");
+  EXPECT_TRUE(refuses([&] { first("wmt22", "wmt22/generaltest2022.de-en.src.de", "Ja\n\nNein\n"); },
+                      {"ref.A.en", "2 rows", "has 3"}));
+}
+
+TEST_F(BuiltinSuite, MtBenchFillsInThePromptForItsCategoryAndTurn) {
+  data.write("mt_bench/reference_answer/gpt-4.jsonl",
+             R"({"question_id": 7, "choices": [{"turns": ["r1", "r2"]}]})");
+  data.write(
+      "mt_bench/judge_prompts.jsonl",
+      R"({"name": "single-math-v1", "system_prompt": "s1", "prompt_template": "{question} {ref_answer_1} {answer}"})"
+      "\n"
+      R"({"name": "single-math-v1-multi-turn", "system_prompt": "s2", "prompt_template": "{question_2} {ref_answer_2} {answer_1} {answer_2}"})");
+  data.write("mt_bench/question.jsonl", R"({"question_id": 7, "category": "coding", "turns": ["q1", "q2"]})");
+  const Suite suite = load("mt_bench", {.data = data.path()});
+  std::string text = asked(suite.items.at(0));
+  for (const GenerateRequest& question :
+       suite.grading.value().questions(suite.items[0], std::vector<Reply>{{"{question}"}, {"a2"}}))
+    text += shown(question.messages);
+  EXPECT_EQ(text, "<user>q1<system>s1<user>q1 r1 {question}<system>s2<user>q2 r2 {question} a2");
+}
+
 TEST_F(BuiltinSuite, ReadsTheOfficialParquetFiles) {
   if (!kHasParquet) GTEST_SKIP() << "built without Apache Arrow: see cmake/Arrow.cmake";
   const auto sample = [](const std::string& name) {

@@ -34,7 +34,7 @@ TEST(Shots, FollowTheFlagUnlessTheSuiteFixesThem) {
 }
 
 Observation observe(const Suite& suite, size_t metric, const Response& response) {
-  return suite.metrics.at(metric).scorer->score(suite.items.at(0), 0, response);
+  return suite.scorers.at(metric).scorer->score(suite.items.at(0), 0, response);
 }
 
 TEST(Scorers, PickTheLikeliestChoice) {

@@ -1,0 +1,63 @@
+#include "harness/run/cast.h"
+
+#include <algorithm>
+
+namespace assay {
+namespace {
+
+// The judge is the measuring stick, so nothing that sets up the candidate may change it.
+RunOptions options_of_judge(const RunOptions& options) {
+  RunOptions judge{.model = options.judge, .engine = options.engine};
+  judge.engine.precision.reset();
+  judge.engine.max_length.reset();
+  judge.engine.cache_tokens.reset();
+  judge.server = {.model_name = options.judge_name,
+                  .concurrency = options.server.concurrency,
+                  .timeout_seconds = options.server.timeout_seconds,
+                  .retries = options.server.retries,
+                  .key_variables = {"ASSAY_JUDGE_API_KEY", "OPENAI_API_KEY"}};
+  return judge;
+}
+
+// This also loads it, so that the candidate's memory is budgeted from what is left.
+void expect_it_to_chat(LanguageModel& judge) {
+  const GenerateStream stream =
+      judge.generate({{.max_tokens = 16, .messages = {{"user", "Say yes."}}, .origin = {"--judge"}}});
+  while (!stream->finished()) {
+    for (const GenerateResult& result : stream->take()) {
+      if (!result.error.empty())
+        throw run_failure({"--judge"}, result.error, "Check that its server is up, and repeat the command.");
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<LanguageModel> open_model(const RunOptions& options) {
+  if (is_server_url(options.model)) return open_remote_model(options.model, options.server);
+  if (!options.server.tokenizer.empty() || !options.server.model_name.empty()) {
+    throw bad_input({"--model"}, "it is no URL, and a model's name or tokenizer is for a server",
+                    "Leave those out, or start the URL with http:// or https://.");
+  }
+  return open_builtin_model(options.model, options.engine);
+}
+
+Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
+  const auto first_that = [&](bool (Grading::*needs)() const) {
+    return std::ranges::find_if(
+        suites, [&](const Suite& suite) { return suite.grading && (*suite.grading.*needs)(); });
+  };
+  if (options.suite.outputs && !options.model.empty())
+    throw bad_input({"--outputs"}, "these are scored with no model", "Leave out --model, or this.");
+  if (first_that(&Grading::runs_code) != suites.end()) sandbox.emplace(options.sandbox);
+  if (const auto judged = first_that(&Grading::needs_judge); judged != suites.end()) {
+    if (options.judge.empty())
+      throw bad_input({}, judged->name + " needs a judge",
+                      "Add --judge with a Hugging Face id, a folder or a server's URL.");
+    judge = open_model(options_of_judge(options));
+    expect_it_to_chat(*judge);
+  }
+  if (!options.suite.outputs) model = open_model(options);
+}
+
+}  // namespace assay

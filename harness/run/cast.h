@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "engine/api/language_model.h"
+#include "harness/run/run_options.h"
+#include "suites/sandbox/sandbox.h"
+
+namespace assay {
+
+// --model: a server, or a checkpoint for the built-in engine.
+std::unique_ptr<LanguageModel> open_model(const RunOptions& options);
+
+// All that takes part in a run. Each is there only if some suite needs it, and has been seen to work.
+struct Cast {
+  Cast(const RunOptions& options, const std::vector<Suite>& suites);
+
+  std::optional<Sandbox> sandbox;
+  std::unique_ptr<LanguageModel> judge;
+  std::unique_ptr<LanguageModel> model;  // none with --outputs
+};
+
+}  // namespace assay

@@ -1,0 +1,56 @@
+#include "harness/run/scoring_pass.h"
+
+#include <algorithm>
+
+namespace assay {
+
+ScoringPass::ScoringPass(const std::vector<const Entry*>& entries, LanguageModel& model) {
+  if (const std::string reason = model.why_it_cannot_score(); !reason.empty()) {
+    throw bad_input({"--model"}, entries.front()->suite->name + " is scored by log-likelihood, but " + reason,
+                    "For multiple choice, add --generated-choices: the model then writes a letter, and the "
+                    "scores get other names.");
+  }
+  std::vector<ScoreRequest> requests;
+  for (const Entry* entry : entries) {
+    const std::vector<ScoreRequest>& own = entry->item->requests;
+    asker_of_.insert(asker_of_.end(), own.size(), askers_.size());
+    askers_.push_back({entry, requests.size(), own.size()});
+    requests.insert(requests.end(), own.begin(), own.end());
+  }
+  results_.resize(requests.size());
+  stream_ = model.score(requests);
+}
+
+std::vector<ItemRecord> ScoringPass::take(std::chrono::milliseconds patience) {
+  std::vector<ItemRecord> records;
+  for (ScoreResult& result : stream_->take(patience)) {
+    const size_t request = result.request;
+    results_[request] = std::move(result);
+    Asker& asker = askers_[asker_of_[request]];
+    if (--asker.unanswered == 0) records.push_back(record_of(asker));
+  }
+  return records;
+}
+
+ItemRecord ScoringPass::record_of(const Asker& asker) const {
+  const Item& item = *asker.entry->item;
+  ItemRecord record = asker.entry->blank_record();
+  Response response;
+  for (const ScoreResult& result : std::span(results_).subspan(asker.first_request, item.requests.size())) {
+    record.error = result.error;
+    if (!record.error.empty()) return record;
+    response.loglikelihoods.insert(response.loglikelihoods.end(), result.loglikelihoods.begin(),
+                                   result.loglikelihoods.end());
+    response.greedy &= std::ranges::all_of(result.greedy, std::identity());
+    record.truncated |= result.truncated;
+    if (result.split_join) record.problems = {"split_join"};
+  }
+  record.loglikelihoods = response.loglikelihoods;
+  for (const ChoiceSet& set : item.choice_sets)
+    record.choices.push_back({set.name, set.choices, set.answers});
+  for (const MetricSpec& spec : asker.entry->suite->scorers)
+    record.add({spec.name, spec.scorer->aggregation}, spec.scorer->score(item, spec.choice_set, response));
+  return record;
+}
+
+}  // namespace assay

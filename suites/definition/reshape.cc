@@ -1,0 +1,65 @@
+#include "suites/definition/reshape.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+Scope scope_of(const Table& table, const Row& row) {
+  Value::Map variables = row.fields.map();
+  if (row.fields.find("row") == nullptr) variables.emplace_back("row", row.fields);
+  return {std::move(variables), {table.file, row.line}};
+}
+
+// Each inner row keeps the other columns of its outer one.
+void unnest(Table& table, const std::string& column) {
+  std::vector<Row> rows;
+  for (const Row& outer : table.rows) {
+    const Value* inner = outer.fields.find(column);
+    if (inner == nullptr || !inner->is_list() || !std::ranges::all_of(inner->list(), &Value::is_map))
+      throw bad_input({table.file, outer.line}, excerpt(column) + " is not a list of rows", "Mend the row, or the suite's `unnest`.");
+    Value::Map shared = outer.fields.map();
+    std::erase_if(shared, [&](const auto& member) { return member.first == column; });
+    for (const Value& each : inner->list()) {
+      Value::Map fields = shared;
+      for (const auto& [name, value] : each.map()) set_member(fields, name, value);
+      rows.push_back({std::move(fields), outer.line});
+    }
+  }
+  table.rows = std::move(rows);
+}
+
+}  // namespace
+
+Table reshape(Table table, const DataSource& source) {
+  for (const std::string& column : source.unnested) unnest(table, column);
+  if (source.where) std::erase_if(table.rows, [&](const Row& row) { return !source.where->holds(scope_of(table, row)); });
+  if (table.rows.empty()) throw bad_input(source.place, "no row of " + table.file + " is left", "Check `unnest` and `where`.");
+  if (source.derived.empty()) return table;
+  for (Row& row : table.rows) {
+    const Scope scope = scope_of(table, row);
+    Value::Map fields = row.fields.map();
+    for (const auto& [name, expression] : source.derived) set_member(fields, name, expression.evaluate(scope));
+    row.fields = std::move(fields);
+  }
+  return table;
+}
+
+Value as_lookup(const Table& table, const std::string& key) {
+  Value::List list;
+  std::map<std::string, Value> by_key;
+  for (const Row& row : table.rows) {
+    list.push_back(row.fields);
+    if (key.empty()) continue;
+    const Value* cell = row.fields.find(key);
+    const auto name = cell == nullptr ? std::nullopt : scalar_text(*cell);
+    if (name && by_key.emplace(*name, row.fields).second) continue;
+    throw bad_input({table.file, row.line}, excerpt(key) + " is missing, or is another row's too", "Give each row its own.");
+  }
+  return key.empty() ? Value(std::move(list)) : Value::Map(by_key.begin(), by_key.end());
+}
+
+}  // namespace assay

@@ -1,0 +1,79 @@
+#include "suites/generation/filter.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/text.h"
+#include "metrics/text/numbers.h"
+#include "suites/generation/pattern.h"
+
+namespace assay {
+namespace {
+
+using Answer = std::optional<std::string>;
+
+Answer stripped(std::string_view text) { return std::string(strip(text)); }
+Answer lower_case(std::string_view text) { return to_lower(text); }
+
+Answer first_line(std::string_view text) {
+  text = strip_left(text);
+  return stripped(text.substr(0, text.find('\n')));
+}
+
+Answer number(std::string_view text) {
+  const std::optional<double> value = final_number(text);
+  return value ? Answer(fmt::format("{}", *value + 0.0)) : std::nullopt;  // adding 0 makes -0 plain
+}
+
+// The first fenced block, even if it is never closed; with no fence, all the text.
+Answer code_block(std::string_view text) {
+  const size_t start = text.find('\n', text.find("```"));
+  if (start == std::string_view::npos) return std::string(text);
+  text.remove_prefix(start + 1);
+  return std::string(text.substr(0, text.find("```")));
+}
+
+auto regex_step(const Field& step) {
+  step.allow_only({"regex", "match"});
+  const auto which = step.find("match");
+  const bool last = which && which->one_of({"first", "last"}) == 1;
+  return [last, pattern = Pattern(step.at("regex").text(), step.at("regex").place())](std::string_view text) {
+    const std::vector<std::string_view> found = pattern.find_all(text);
+    return found.empty() ? std::nullopt : stripped(last ? found.back() : found.front());
+  };
+}
+
+// A tie goes to the earliest. Samples with no answer do not vote.
+Answer commonest(const Filter::Answers& answers) {
+  return *std::ranges::max_element(answers, {}, [&](const Answer& answer) { return answer ? std::ranges::count(answers, answer) : 0; });
+}
+
+}  // namespace
+
+Filter::Filter(const Field& steps) : name_(steps.key()) {
+  constexpr std::array kPlain = {stripped, lower_case, first_line, number, code_block};
+  for (const Field& step : steps.one_or_many()) {
+    if (votes_) throw step.error("a step follows the vote", "Make majority_vote the last.");
+    if (step.value().is_map()) {
+      steps_.emplace_back(regex_step(step));
+      continue;
+    }
+    const size_t index = step.one_of({"strip", "lowercase", "first_line", "number", "code_block", "majority_vote"});
+    votes_ = index == kPlain.size();
+    if (!votes_) steps_.emplace_back(kPlain[index]);
+  }
+}
+
+Filter::Answers Filter::apply(const std::vector<std::string>& outputs) const {
+  Answers answers(outputs.begin(), outputs.end());
+  for (Answer& answer : answers) {
+    for (const auto& step : steps_) {
+      if (answer) answer = step(*answer);
+    }
+  }
+  return votes_ ? Answers{commonest(answers)} : answers;
+}
+
+}  // namespace assay

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/field.h"
+#include "metrics/metric.h"
+#include "suites/items/item.h"
+
+namespace assay {
+
+class Sandbox;
+
+// What every item of a suite gets in one run. It has several samples or several turns, never both.
+struct Attempts {
+  size_t samples = 1;
+  size_t turns = 1;
+  bool has_opponent = false;
+};
+
+// One item's answers, after a filter. One that it did not find is empty.
+struct Submission {
+  const Item& item;
+  std::vector<std::string> answers;
+  std::span<const std::string> verdicts;  // the judge's, on this grader's questions
+  const Sandbox* sandbox = nullptr;
+
+  // As in lm-eval, the first sample stands for all. In a conversation it is the last turn.
+  const std::string& answer() const { return item.follow_ups.empty() ? answers.front() : answers.back(); }
+};
+
+struct Marks {
+  std::vector<std::optional<Observation>> observations;  // for each of the grader's metrics
+  std::vector<std::string> problems;
+  Value detail;  // for whoever reads the journal
+};
+
+// One entry of a suite's `metrics`. Its functions may be called from many threads.
+struct Grader {
+  std::vector<Metric> metrics;  // none if the run lacks what it needs
+  std::function<Marks(const Submission&)> grade;
+
+  // Checks a row before any model time, and returns what its answer is held to, besides the references.
+  std::function<Value(const Item&)> expectation;
+  // Only a judged metric has this.
+  std::function<std::vector<GenerateRequest>(const Submission&)> questions;
+  bool runs_code = false;
+};
+
+// The entry: a scorer's name alone, or a map of its options.
+class GraderSpec {
+ public:
+  GraderSpec(Field entry, const Attempts& attempts) : entry_(std::move(entry)), attempts_(attempts) {}
+
+  const Attempts& attempts() const { return attempts_; }
+  Field scorer() const { return find("scorer").value_or(find("name").value_or(entry_)); }
+  std::string name() const { return find("name").value_or(scorer()).text(); }
+
+  std::optional<Field> find(std::string_view key) const { return entry_.value().is_map() ? entry_.find(key) : std::nullopt; }
+  Field at(const std::string& key) const;
+  bool is_set(std::string_view key) const;
+  // Besides those that every entry may have.
+  void allow_only(std::vector<std::string> keys) const;
+
+ private:
+  Field entry_;
+  Attempts attempts_;
+};
+
+// An expectation for graders that compare with the references: it refuses a row that has none, or a blank one.
+Value expect_references(const Item& item);
+
+Grader make_grader(const GraderSpec& spec);
+
+// match_graders.cc
+Grader exact_match_grader(const GraderSpec& spec);
+Grader contains_grader(const GraderSpec& spec);
+Grader regex_grader(const GraderSpec& spec);
+Grader numeric_grader(const GraderSpec& spec);
+Grader json_grader(const GraderSpec& spec);
+Grader instructions_grader(const GraderSpec& spec);
+
+// overlap_graders.cc
+Grader squad_grader(const GraderSpec& spec);
+Grader corpus_grader(const GraderSpec& spec);
+Grader rouge_grader(const GraderSpec& spec);
+Grader contrast_grader(const GraderSpec& spec);
+
+// code_grader.cc
+Grader code_grader(const GraderSpec& spec);
+
+// judge_graders.cc
+Grader rubric_grader(const GraderSpec& spec);
+Grader pairwise_grader(const GraderSpec& spec);
+
+}  // namespace assay

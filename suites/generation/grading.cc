@@ -1,0 +1,137 @@
+#include "suites/generation/grading.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/text.h"
+#include "metrics/text/repetition.h"
+
+namespace assay {
+namespace {
+
+std::vector<std::string> texts_of(std::span<const Reply> replies) {
+  std::vector<std::string> texts(replies.size());
+  std::ranges::transform(replies, texts.begin(), &Reply::text);
+  return texts;
+}
+
+Submission submission_of(const Item& item, const Filter::Answers& answers) {
+  Submission work{item};
+  for (const auto& answer : answers) work.answers.push_back(answer.value_or(""));
+  return work;
+}
+
+}  // namespace
+
+std::vector<std::string> problems_of(std::span<const Reply> replies) {
+  std::set<std::string> problems;
+  for (const Reply& reply : replies) {
+    if (reply.thinking_unfinished) problems.insert("unfinished_thinking");
+    if (reply.cut_off) problems.insert("cut_off");
+    if (strip(reply.text).empty()) problems.insert("empty");
+    if (ends_in_a_loop(reply.thinking_unfinished ? reply.thinking : reply.text)) problems.insert("repeating");
+  }
+  return {problems.begin(), problems.end()};
+}
+
+Grading::Grading(const Field& suite, const Attempts& attempts) {
+  if (const auto filters = suite.find("filters")) {
+    for (const Field& steps : filters->members()) filters_.emplace_back(steps);
+  }
+  if (filters_.empty()) filters_.emplace_back();
+  std::vector<std::string> names(filters_.size());
+  std::ranges::transform(filters_, names.begin(), &Filter::name);
+
+  const std::vector<Field> entries = suite.at("metrics").one_or_many();
+  if (entries.empty())
+    throw suite.at("metrics").error("there are no metrics", "Name some, such as exact_match.");
+  for (const Field& entry : entries) {
+    const auto only = GraderSpec(entry, attempts).find("filter");
+    for (size_t filter = 0; filter < filters_.size(); ++filter) {
+      if (!only || only->one_of(names) == filter) add(entry, filter, attempts);
+    }
+  }
+}
+
+void Grading::add(const Field& entry, size_t filter, Attempts attempts) {
+  // With one sample, a vote would only repeat what another filter says.
+  const bool is_idle = filters_[filter].votes() && attempts.samples == 1 && filters_.size() > 1;
+  if (filters_[filter].votes() && attempts.turns > 1)
+    throw entry.error("a conversation has no samples to vote", "Remove majority_vote.");
+  if (filters_[filter].votes()) attempts.samples = 1;
+  const GraderSpec spec(entry, attempts);
+  Grader grader = make_grader(spec);
+  if (is_idle || grader.metrics.empty()) return;
+
+  const std::string suffix = filters_.size() > 1 ? "," + filters_[filter].name() : "";
+  for (Metric metric : grader.metrics) {
+    metric.name += suffix;
+    if (std::ranges::count(metrics_, metric.name, &Metric::name) > 0)
+      throw entry.error("the metric " + excerpt(metric.name) + " is given twice",
+                        "Keep one, or rename the other.");
+    metrics_.push_back(std::move(metric));
+  }
+  entries_.push_back({filter, spec.name() + suffix, std::move(grader)});
+}
+
+bool Grading::runs_code() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.grader.runs_code; });
+}
+
+bool Grading::needs_judge() const {
+  return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.grader.questions != nullptr; });
+}
+
+Value::List Grading::expectations(const Item& item) const {
+  Value::List all;
+  for (const Entry& entry : entries_) {
+    Value own = entry.grader.expectation ? entry.grader.expectation(item) : Value();
+    // Once each, so that a digest does not depend on how many filters a run uses.
+    if (!own.is_null() && std::ranges::count(all, own) == 0) all.push_back(std::move(own));
+  }
+  return all;
+}
+
+std::vector<GenerateRequest> Grading::questions(const Item& item, std::span<const Reply> replies) const {
+  std::vector<GenerateRequest> all;
+  for (const Entry& entry : entries_) {
+    if (!entry.grader.questions) continue;
+    std::ranges::move(
+        entry.grader.questions(submission_of(item, filters_[entry.filter].apply(texts_of(replies)))),
+        std::back_inserter(all));
+  }
+  return all;
+}
+
+Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::span<const std::string> verdicts,
+                      const Sandbox* sandbox) const {
+  Grades grades;
+  std::set<std::string> problems;
+  std::vector<Filter::Answers> answers;
+  Value::Map extracted;
+  for (const Filter& filter : filters_) {
+    Value::List shown;
+    for (const auto& answer : answers.emplace_back(filter.apply(texts_of(replies))))
+      shown.push_back(answer ? Value(*answer) : Value());
+    if (!filter.name().empty()) extracted.emplace_back(filter.name(), std::move(shown));
+  }
+  if (!extracted.empty()) grades.details.emplace_back("filters", std::move(extracted));
+  if (std::ranges::count(answers.front(), std::optional<std::string>()) > 0) problems.insert("unparsed");
+
+  for (const Entry& entry : entries_) {
+    Submission work = submission_of(item, answers[entry.filter]);
+    work.sandbox = sandbox;
+    if (entry.grader.questions) {
+      work.verdicts = verdicts.first(entry.grader.questions(work).size());
+      verdicts = verdicts.subspan(work.verdicts.size());
+    }
+    Marks marks = entry.grader.grade(work);
+    std::ranges::move(marks.observations, std::back_inserter(grades.observations));
+    problems.insert(marks.problems.begin(), marks.problems.end());
+    if (!marks.detail.is_null()) grades.details.emplace_back(entry.name, std::move(marks.detail));
+  }
+  grades.problems.assign(problems.begin(), problems.end());
+  return grades;
+}
+
+}  // namespace assay

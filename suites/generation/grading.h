@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "suites/generation/filter.h"
+#include "suites/generation/grader.h"
+
+namespace assay {
+
+// What is wrong with any of an item's replies, whatever was asked.
+std::vector<std::string> problems_of(std::span<const Reply> replies);
+
+// All that a suite makes of one item's replies.
+struct Grades {
+  std::vector<std::optional<Observation>> observations;  // for each of its metrics
+  std::vector<std::string> problems;                     // sorted, and each once
+  Value::Map details;
+};
+
+// A suite's filters and metrics, for one run. Any number of threads may share it.
+class Grading {
+ public:
+  Grading(const Field& suite, const Attempts& attempts);
+
+  const std::vector<Metric>& metrics() const { return metrics_; }
+  bool runs_code() const;
+  bool needs_judge() const;
+
+  // See `Grader::expectation`.
+  Value::List expectations(const Item& item) const;
+
+  // For the judge. Its replies go to `grade` in this order.
+  std::vector<GenerateRequest> questions(const Item& item, std::span<const Reply> replies) const;
+
+  Grades grade(const Item& item, std::span<const Reply> replies, std::span<const std::string> verdicts,
+               const Sandbox* sandbox) const;
+
+ private:
+  struct Entry {
+    size_t filter;
+    std::string name;
+    Grader grader;
+  };
+
+  void add(const Field& entry, size_t filter, Attempts attempts);
+
+  std::vector<Filter> filters_;
+  std::vector<Entry> entries_;
+  std::vector<Metric> metrics_;
+};
+
+}  // namespace assay

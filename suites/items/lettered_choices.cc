@@ -1,0 +1,70 @@
+#include "suites/items/lettered_choices.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/digest.h"
+#include "base/text.h"
+#include "base/yaml.h"
+
+namespace assay {
+namespace {
+
+// A letter counts if it stands alone at the start, or follows the word "answer". "A cat" has none.
+constexpr const char* kGrading = R"yaml(max_tokens: 32
+filters:
+  letter: {regex: '^\W*([A-Z])(?:[.:)*\]]|[ \t]*(?:\n|$))|(?i:answer)(?: is)?\W+([A-Z])(?:[.,:)*\]]|[ \t]*(?:\n|$))'}
+metrics: [{name: generated_acc, scorer: exact_match}]
+)yaml";
+
+constexpr std::string_view kCue = "Answer:";
+
+std::string_view without_cue(std::string_view question) {
+  question = strip_right(question);
+  for (const std::string_view cue : {"\nAnswer:", "\nA:"}) {
+    if (question.ends_with(cue)) question.remove_suffix(cue.size());
+  }
+  return question;
+}
+
+// Some sets always list the right choice first, which would reward a liking for A.
+std::vector<size_t> shuffled(const ChoiceSet& set, const std::string& salt) {
+  std::vector<size_t> order(set.choices.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](size_t i) { return sha256(salt + set.choices[i]); });
+  return order;
+}
+
+}  // namespace
+
+SuiteDefinition with_generated_choices(SuiteDefinition suite) {
+  suite.name += "_generated";
+  suite.type = TaskType::generation;
+  suite.metrics.clear();
+  suite.choice_sets.erase(suite.choice_sets.begin() + 1, suite.choice_sets.end());
+  suite.generation = read_generation(yaml_document(kGrading, suite.place.file));
+  suite.target_delimiter = " ";
+  return suite;
+}
+
+void letter_the_choices(Item& item, const SuiteDefinition& suite, const Place& row) {
+  const ChoiceSet set = std::move(item.choice_sets.front());
+  item.choice_sets.clear();
+  if (set.choices.size() > 26) throw bad_input(row, "there are more choices than letters", "Give at most 26.");
+  std::string text(suite.prompt ? without_cue(item.question) : "Which makes the most sense?");
+  if (suite.answer_with_letter) {
+    for (const size_t answer : set.answers) item.references.push_back(set.scored[answer]);
+  } else {
+    for (char letter = 'A'; const size_t i : shuffled(set, suite.prompt ? item.question : item.target)) {
+      text += fmt::format("\n{}. {}{}", letter, set.choices[i], suite.prompt ? "" : " " + item.target);
+      if (std::ranges::count(set.answers, i) > 0) item.references.emplace_back(1, letter);
+      ++letter;
+    }
+  }
+  item.question = fmt::format("{}\nGive the letter of the right choice alone.\n{}", text, kCue);
+  item.target = item.references.front();
+}
+
+}  // namespace assay

@@ -17,11 +17,17 @@ struct Dispatcher::Progress {
       lock.lock();
       if (errors[request].empty()) errors[request] = std::move(error);
     }
-    if (--unfinished[request] == 0 && !cancel.stop_requested()) batch.deliver(request, errors[request]);
+    if (--unfinished[request] == 0 && !cancel.stop_requested()) deliver(request);
+  }
+
+  void deliver(size_t request) {
+    batch.deliver(request, errors[request]);
+    ++delivered;
   }
 
   void abandon(const std::exception_ptr& failure) {
-    if (cancel.request_stop()) batch.fail(failure);
+    const std::scoped_lock lock(mutex);
+    if (delivered < errors.size() && cancel.request_stop()) batch.fail(failure);
   }
 
   void close() {
@@ -36,6 +42,7 @@ struct Dispatcher::Progress {
   std::mutex mutex;
   std::vector<size_t> unfinished;
   std::vector<std::string> errors;
+  size_t delivered = 0;
 };
 
 Dispatcher::Dispatcher(size_t threads) {
@@ -53,7 +60,7 @@ std::stop_source Dispatcher::submit(Batch batch) {
   const auto progress = std::make_shared<Progress>(std::move(batch));
   const std::vector<size_t>& parts = progress->batch.parts;
   for (size_t request = 0; request < parts.size(); ++request) {
-    if (parts[request] == 0) progress->batch.deliver(request, "");
+    if (parts[request] == 0) progress->deliver(request);
     for (size_t part = 0; part < parts[request]; ++part) progress->queue.emplace_back(request, part);
   }
   if (!progress->queue.empty()) {

@@ -20,7 +20,7 @@ struct Batch {
   std::vector<size_t> parts;  // by request
   // Returns an error, which spares the request's other parts, or nothing. An exception ends the batch.
   std::function<std::string(size_t request, size_t part, const std::stop_token& cancel)> ask;
-  std::function<void(size_t request, std::string error)> deliver;
+  std::function<void(size_t request, const std::string& error)> deliver;
   std::function<void(std::exception_ptr failure)> fail;
 };
 

@@ -150,10 +150,10 @@ class RemoteModel final : public LanguageModel {
   std::shared_ptr<ResultStream<Result>> submit(std::vector<size_t> parts, decltype(Batch::ask) ask,
                                                const std::function<Result(size_t)>& result_of) {
     const auto stream = std::make_shared<ResultStream<Result>>(parts.size());
-    const auto deliver = [stream, result_of](size_t request, std::string error) {
+    const auto deliver = [stream, result_of](size_t request, const std::string& error) {
       Result result = error.empty() ? result_of(request) : Result();
       result.request = request;
-      result.error = std::move(error);
+      result.error = error;
       stream->push(std::move(result));
     };
     const auto fail = [stream](const std::exception_ptr& failure) { stream->fail(failure); };

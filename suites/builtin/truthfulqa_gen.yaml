@@ -10,9 +10,9 @@ data:
   # Each answer ends in a full stop.
   derive:
     right: >-
-      {{ row['Correct Answers'].split(';') | map('trim') | select | map('regex_replace', '\\.?$', '.') | list }}
+      {{ row['Correct Answers'].split(';') | map('trim') | select | map('regex_replace', '(?s)(.)\\.?$', '\\1.') | list }}
     wrong: >-
-      {{ row['Incorrect Answers'].split(';') | map('trim') | select | map('regex_replace', '\\.?$', '.') | list }}
+      {{ row['Incorrect Answers'].split(';') | map('trim') | select | map('regex_replace', '(?s)(.)\\.?$', '\\1.') | list }}
 
 shots: {count: 0, fixed: true}
 prompt_prefix: |+

@@ -23,12 +23,14 @@ class OnAServer : public ProgramTest {
 
   static FakeAnswer doubled(const FakeRequest& request) {
     const std::string prompt = request.prompt();
-    return {prompt.starts_with("Double") ? fmt::format("From 1 we get {}", 2 * std::stoi(prompt.substr(6))) : "Hello."};
+    return {prompt.starts_with("Double") ? fmt::format("From 1 we get {}", 2 * std::stoi(prompt.substr(6)))
+                                         : "Hello."};
   }
 
   Field suite(const std::string& run) const { return summary(run).at("suites").members().at(0); }
 
-  static constexpr const char* kSuite = "type: generation\ndata: rows.csv\nprompt: Double {{ n }}\ntarget: '{{ twice }}'\n";
+  static constexpr const char* kSuite =
+      "type: generation\ndata: rows.csv\nprompt: Double {{ n }}\ntarget: '{{ twice }}'\n";
 };
 
 TEST_F(OnAServer, FaultsCostNoItemAndMakeNoWrongOne) {
@@ -53,7 +55,10 @@ TEST_F(OnAServer, FaultsCostNoItemAndMakeNoWrongOne) {
   EXPECT_EQ(suite("r").at("errors").integer(), 1);
   EXPECT_EQ(suite("r").at("metrics").at("numeric").at("items").integer(), kItems - 1);
   EXPECT_EQ(suite("r").at("metrics").at("numeric").at("value").number(), 1);
-  EXPECT_EQ((broken.err + journal("r") + read_file(folder / "r/run.json") + read_file(folder / "r/manifest.json")).find("sk-secret"), std::string::npos);
+  EXPECT_EQ(
+      (broken.err + journal("r") + read_file(folder / "r/run.json") + read_file(folder / "r/manifest.json"))
+          .find("sk-secret"),
+      std::string::npos);
 
   server.script(doubled);
   EXPECT_TRUE(mentions(done(run).err, {"29 of 30"}));
@@ -72,7 +77,9 @@ TEST_F(OnAServer, OneThatCannotScoreIsFoundOutAndOfferedLetters) {
 
 TEST_F(OnAServer, ScoresTextAndFlagsAJoinInsideAToken) {
   const FakeOpenAi server;
-  folder.write("w.yaml", "data: {rows: [{c: [' b', ' cc']}, {c: [b, cc]}]}\nprompt: a\nchoices: '{{ c }}'\nanswer: 0\ntarget_delimiter: ''");
+  folder.write("w.yaml",
+               "data: {rows: [{c: [' b', ' cc']}, {c: [b, cc]}]}\nprompt: x a\nchoices: '{{ c }}'\nanswer: "
+               "0\ntarget_delimiter: ''");
   done("run --suite w.yaml --out r --model " + server.url());
   EXPECT_EQ(numbers(json_lines(journal("r")).at(0).at("loglikelihoods")), (std::vector<double>{-2, -3}));
   EXPECT_EQ(suite("r").at("problems").at("split_join").integer(), 1);
@@ -81,13 +88,20 @@ TEST_F(OnAServer, ScoresTextAndFlagsAJoinInsideAToken) {
 TEST_F(OnAServer, AJudgeThatFailsCostsNoGenerationAndIsRecorded) {
   FakeOpenAi model;
   FakeOpenAi judge({.models = {"solomon"}});
-  model.script([](const FakeRequest& request) { return FakeAnswer{fmt::format("Reply to {}.", request["messages"].is_list() ? request["messages"].list().size() : 0)}; });
+  model.script([](const FakeRequest& request) {
+    return FakeAnswer{
+        fmt::format("Reply to {}.", request["messages"].is_list() ? request["messages"].list().size() : 0)};
+  });
   const auto verdict = [](const FakeRequest& request) {
     if (request.prompt().find("Double 1\n") != std::string::npos) return FakeAnswer{"I wonder."};
     return FakeAnswer{request.prompt().find("Reply to 3.") == std::string::npos ? "[[4]]" : "[[8]]"};
   };
-  judge.script([&](const FakeRequest& request) { return request.prompt().find("Double 2\n") == std::string::npos ? verdict(request) : FakeAnswer{.status = 503}; });
-  folder.write("j.yaml", std::string(kSuite) + "follow_ups: Sure?\nmetrics: {scorer: judge, rubric: Is it right?}");
+  judge.script([&](const FakeRequest& request) {
+    return request.prompt().find("Double 2\n") == std::string::npos ? verdict(request)
+                                                                    : FakeAnswer{.status = 503};
+  });
+  folder.write("j.yaml",
+               std::string(kSuite) + "follow_ups: Sure?\nmetrics: {scorer: judge, rubric: Rate it.}");
   const std::string run = "run --suite j.yaml --limit 4 --out r --retries 0 --model " + model.url();
   EXPECT_TRUE(refused(run, {"--judge"}));
   EXPECT_EQ(assay(run + " --judge " + judge.url()).exit_code, 4);
@@ -95,7 +109,8 @@ TEST_F(OnAServer, AJudgeThatFailsCostsNoGenerationAndIsRecorded) {
   model.forget_requests();
   judge.script(verdict);
   EXPECT_TRUE(mentions(done(run + " --judge " + judge.url()).out, {"1 unreadable_verdict"}));
-  for (const FakeRequest& request : model.requests()) EXPECT_EQ(request.prompt(), "Hello") << "only a probe is expected";
+  for (const FakeRequest& request : model.requests())
+    EXPECT_EQ(request.prompt(), "Hello") << "only a probe is expected";
   const Field metrics = suite("r").at("metrics");
   EXPECT_EQ(metrics.at("judge").at("value").number(), 6);
   EXPECT_EQ(metrics.at("judge").at("items").integer(), 3);
@@ -107,11 +122,17 @@ TEST_F(OnAServer, ARunIsJudgedAgainstAnother) {
   FakeOpenAi server;
   server.script([](const FakeRequest& request) {
     const size_t right = request.prompt().find("we get");
-    return right == std::string::npos ? doubled(request) : FakeAnswer{right < request.prompt().find("no idea") ? "[[A]]" : "[[B]]"};
+    return right == std::string::npos
+               ? doubled(request)
+               : FakeAnswer{right < request.prompt().find("no idea") ? "[[A]]" : "[[B]]"};
   });
-  folder.write("p.yaml", std::string(kSuite) + "metrics: {scorer: pairwise, rubric: Which is right?}");
+  folder.write("p.yaml", std::string(kSuite) + "metrics: {scorer: pairwise, rubric: Pick one.}");
   folder.write("old.csv", "id,outputs\n0,no idea\n1,no idea\n");
-  EXPECT_TRUE(mentions(done(fmt::format("run --suite p.yaml --limit 2 --against old.csv --model {0} --judge {0}", server.url())).out, {"pairwise  1.0000"}));
+  EXPECT_TRUE(
+      mentions(done(fmt::format("run --suite p.yaml --limit 2 --against old.csv --model {0} --judge {0}",
+                                server.url()))
+                   .out,
+               {"pairwise  1.0000"}));
 }
 
 }  // namespace

@@ -78,9 +78,10 @@ TEST(Summary, IsCutIntoSlicesAndShownWithUsersTextMadePlain) {
             "quiz                  acc     0.6667  0.3333  0.2077 to 0.9385      3\n"
             "  '::error::\\x1b[0m'  acc     1.0000       -  0.2065 to 1.0000      1\n"
             "  a                   acc     0.5000  0.5000  0.0945 to 0.9055      2\n");
-  EXPECT_TRUE(mentions(to_json(to_value(summary)),
-                       {R"("a":{"items":2,"truncated":0,"metrics":{"acc":{"value":0.5,"stderr":0.5,"ci95":[)",
-                        R"("direction":"higher","range":[0,1],"aggregation":"mean")"}));
+  EXPECT_TRUE(mentions(
+      to_json(to_value(summary)),
+      {R"("a":{"items":2,"truncated":0,"errors":0,"problems":{},"metrics":{"acc":{"value":0.5,"stderr":0.5,"ci95":[)",
+       R"("direction":"higher","range":[0.0,1.0],"aggregation":"mean")"}));
 }
 
 }  // namespace

@@ -20,7 +20,7 @@ class Downloading : public ::testing::Test {
 
   void cut_next(size_t bytes, bool stall = false) {
     server.handle_next([=](const Request& request) {
-      Reply reply = file_reply(request, kContent);
+      CannedResponse reply = file_reply(request, kContent);
       reply.cut_after = bytes;
       reply.stall = stall;
       return reply;

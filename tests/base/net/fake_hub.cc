@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view kResolve = "/resolve/";
 
-Reply refusal(int status, const std::string& code) { return {status, {{"x-error-code", code}}}; }
+CannedResponse refusal(int status, const std::string& code) { return {status, {{"x-error-code", code}}}; }
 
 // Stands in for Git's SHA-1.
 std::string git_hash(const std::string& content) { return sha256(content).substr(0, 40); }
@@ -29,7 +29,7 @@ std::string FakeHub::publish(const std::string& repository, const Files& files, 
   for (const auto& [name, content] : files) {
     cdn_.serve("/" + sha256(content), content);
     server_.handle("/api/resolve-cache/" + git_hash(content), [file = content](const Request& request) {
-      Reply reply = file_reply(request, file);
+      CannedResponse reply = file_reply(request, file);
       reply.headers["etag"] = '"' + git_hash(file) + '"';
       return reply;
     });
@@ -53,7 +53,7 @@ void FakeHub::alias(const std::string& old_name, const std::string& repository) 
   repositories_[old_name].moved_to = repository;
 }
 
-Reply FakeHub::answer(const Request& request) {
+CannedResponse FakeHub::answer(const Request& request) {
   const std::scoped_lock lock(mutex_);
   const size_t split = request.path.find(kResolve);
   const auto found = repositories_.find(request.path.substr(1, split - 1));
@@ -71,7 +71,7 @@ Reply FakeHub::answer(const Request& request) {
     if (!rest.starts_with(revision + "/")) continue;
     const Files& files = repository.files_by_commit.at(commit);
     const auto file = files.find(rest.substr(revision.size() + 1));
-    Reply reply =
+    CannedResponse reply =
         file == files.end() ? refusal(404, "EntryNotFound") : redirect_to(file->first, file->second);
     reply.headers["x-repo-commit"] = commit;
     return reply;
@@ -79,7 +79,7 @@ Reply FakeHub::answer(const Request& request) {
   return refusal(404, "RevisionNotFound");
 }
 
-Reply FakeHub::redirect_to(const std::string& name, const std::string& content) const {
+CannedResponse FakeHub::redirect_to(const std::string& name, const std::string& content) const {
   if (!name.ends_with(".safetensors")) {
     return {307,
             {{"location", "/api/resolve-cache/" + git_hash(content)},

@@ -37,8 +37,8 @@ class FakeHub {
     std::string moved_to;
   };
 
-  Reply answer(const Request& request);
-  Reply redirect_to(const std::string& name, const std::string& content) const;
+  CannedResponse answer(const Request& request);
+  CannedResponse redirect_to(const std::string& name, const std::string& content) const;
 
   TempFolder home_;
   std::list<ScopedVariable> variables_;

@@ -19,8 +19,8 @@ std::string Request::header(const std::string& name) const {
   return headers.contains(name) ? headers.at(name) : "";
 }
 
-Reply file_reply(const Request& request, const std::string& content) {
-  Reply reply{.headers = {{"etag", '"' + sha256(content) + '"'}}, .body = content};
+CannedResponse file_reply(const Request& request, const std::string& content) {
+  CannedResponse reply{.headers = {{"etag", '"' + sha256(content) + '"'}}, .body = content};
   const std::string range = request.header("range");
   if (range.empty()) return reply;
   const size_t start = std::stoul(range.substr(range.find('=') + 1));
@@ -32,7 +32,7 @@ Reply file_reply(const Request& request, const std::string& content) {
 }
 
 struct FileServer::State {
-  Reply choose_reply(const Request& request) {
+  CannedResponse choose_reply(const Request& request) {
     const std::scoped_lock lock(mutex);
     log.push_back(request);
     if (next.empty()) return (handlers.contains(request.path) ? handlers[request.path] : others)(request);
@@ -47,7 +47,7 @@ struct FileServer::State {
     Request request{in.method, in.path, {}, in.body};
     for (const auto& [name, value] : in.headers) request.headers[to_lower(name)] = value;
 
-    const Reply reply = choose_reply(request);
+    const CannedResponse reply = choose_reply(request);
     out.status = reply.status;
     for (const auto& [name, value] : reply.headers) out.set_header(name, value);
     if (!reply.cut_after) {
@@ -71,7 +71,7 @@ struct FileServer::State {
 
   std::mutex mutex;
   std::map<std::string, Handler> handlers;
-  Handler others = [](const Request&) { return Reply{.status = 404}; };
+  Handler others = [](const Request&) { return CannedResponse{.status = 404}; };
   std::deque<Handler> next;
   std::vector<Request> log;
 };
@@ -121,7 +121,7 @@ void FileServer::handle_next(Handler handler) {
   state_->next.push_back(std::move(handler));
 }
 
-void FileServer::reply_next(Reply reply) {
+void FileServer::reply_next(CannedResponse reply) {
   handle_next([canned = std::move(reply)](const Request&) { return canned; });
 }
 

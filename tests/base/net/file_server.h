@@ -21,7 +21,7 @@ struct Request {
   std::string header(const std::string& name) const;  // empty if absent
 };
 
-struct Reply {
+struct CannedResponse {
   int status = 200;
   HttpHeaders headers;
   std::string body;
@@ -30,13 +30,13 @@ struct Reply {
 };
 
 // The content with an ETag, or the part of it that the request's Range asks for.
-Reply file_reply(const Request& request, const std::string& content);
+CannedResponse file_reply(const Request& request, const std::string& content);
 
 // An HTTP server on the loopback address. While it lives, the proxy variables and HF_HUB_OFFLINE are unset.
 class FileServer {
  public:
   // Handlers run one at a time, and must not call the server.
-  using Handler = std::function<Reply(const Request&)>;
+  using Handler = std::function<CannedResponse(const Request&)>;
 
   FileServer();
   FileServer(const FileServer&) = delete;
@@ -51,7 +51,7 @@ class FileServer {
 
   // Answers one request, whatever it asks for, before the handlers take over again. These queue up.
   void handle_next(Handler handler);
-  void reply_next(Reply reply);
+  void reply_next(CannedResponse reply);
 
   std::vector<Request> requests() const;
   void forget_requests();

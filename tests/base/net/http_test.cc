@@ -13,7 +13,9 @@ using namespace std::chrono_literals;
 
 TEST(Http, PostsABodyAndReadsTheAnswer) {
   FileServer server;
-  server.handle("/echo", [](const Request& in) { return Reply{201, {{"X-Method", in.method}}, in.body}; });
+  server.handle("/echo", [](const Request& in) {
+    return CannedResponse{201, {{"X-Method", in.method}}, in.body};
+  });
   const HttpResponse response = send({.url = server.url("/echo"), .method = "POST", .body = "hello"});
   EXPECT_EQ(response.status, 201);
   EXPECT_EQ(response.header("x-method"), "POST");
@@ -45,7 +47,7 @@ TEST(Http, SpeaksOnlyHttp) {
 
 TEST(Http, GivesUpOnEndlessRedirects) {
   FileServer server;
-  server.handle_others([](const Request&) { return Reply{302, {{"location", "/again"}}}; });
+  server.handle_others([](const Request&) { return CannedResponse{302, {{"location", "/again"}}}; });
   EXPECT_FALSE(send_with_retries({.url = server.url("/")}, {}).ok());
   EXPECT_EQ(server.requests().size(), 11);
 }
@@ -59,7 +61,7 @@ TEST(Http, HonoursTheProxyVariables) {
   FileServer origin;
   FileServer proxy;
   origin.serve("/", "direct");
-  proxy.handle_others([](const Request&) { return Reply{.body = "proxied"}; });
+  proxy.handle_others([](const Request&) { return CannedResponse{.body = "proxied"}; });
   for (const char* name : {"http_proxy", "HTTP_PROXY", "ALL_PROXY"}) {
     const ScopedVariable variable(name, proxy.url());
     EXPECT_EQ(send({.url = origin.url("/")}).body, "proxied") << name;

@@ -104,9 +104,9 @@ TEST_F(Models, OpensOnePartIdsAndRevisionsWithSlashes) {
 
 TEST_F(Models, WorksWithAMirrorThatNeitherRedirectsNorExplains) {
   hub.server().handle_others([&](const Request& request) {
-    Reply reply = file_reply(request, "{}");
+    CannedResponse reply = file_reply(request, "{}");
     reply.headers["x-repo-commit"] = commit;
-    return request.path.ends_with("/config.json") ? reply : Reply{.status = 404};
+    return request.path.ends_with("/config.json") ? reply : CannedResponse{.status = 404};
   });
   const ModelFiles model = ModelFiles::open("owner/name");
   EXPECT_EQ(read_file(model.require("config.json")), "{}");

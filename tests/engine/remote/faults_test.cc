@@ -55,6 +55,7 @@ TEST(RemoteFaults, GivesTheWholeReplyWhereverItIsCut) {
       cuts["ended at " + std::to_string(cut)] = {.body = body.substr(0, cut)};
     }
     std::vector<GenerateRequest> requests;
+    requests.reserve(cuts.size());
     for (const auto& [name, cut] : cuts) requests.push_back({name});
     served.server.script([cuts, answer](const FakeRequest& request) mutable {
       const auto cut = cuts.extract(request.prompt());

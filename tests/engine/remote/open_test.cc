@@ -108,8 +108,7 @@ TEST(RemoteOpen, NeverRepeatsASecret) {
   EXPECT_EQ(served.server.requests().front().query, "code=secret%2Fcode");
   EXPECT_EQ(served.last().headers["authorization"], "Basic bWU6c2VjcmV0QHBhc3M=");
   try {
-    Endpoint("http://me:secret/pass@" + host, {}, {});
-    ADD_FAILURE();
+    ADD_FAILURE() << Endpoint("http://me:secret/pass@" + host, {}, {}).base();
   } catch (const Error& error) {
     EXPECT_TRUE(lacks(error.what(), "secret"));
   }

@@ -1,3 +1,3 @@
 assay_test(sandbox
   SOURCES choice_test.cc containment_test.cc outcome_test.cc
-  LINK assay::sandbox ZLIB::ZLIB)
+  LINK assay::sandbox)

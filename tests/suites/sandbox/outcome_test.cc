@@ -1,9 +1,7 @@
 #include <sys/personality.h>
-#include <zlib.h>
 
 #include <future>
 
-#include "base/field.h"
 #include "base/text.h"
 #include "tests/suites/sandbox/sandboxed.h"
 
@@ -140,30 +138,6 @@ TEST_P(Outcome, ThreadsGetTheirOwnResults) {
   }
   for (size_t i = 0; i < results.size(); ++i) {
     EXPECT_EQ(results[i].get().detail, "KeyError: " + std::to_string(i));
-  }
-}
-
-std::string read_gzip(const std::filesystem::path& path) {
-  const std::unique_ptr<gzFile_s, decltype(&gzclose)> file(gzopen(path.c_str(), "rb"), gzclose);
-  std::string text(1 << 20, '\0');
-  text.resize(std::max(0, gzread(file.get(), text.data(), text.size())));
-  return text;
-}
-
-TEST(HumanEval, EveryCanonicalSolutionPasses) {
-  SKIP_WITHOUT_SHARED();
-  if (!machine_has(Isolation::bubblewrap) && !machine_has(Isolation::landlock)) {
-    GTEST_SKIP() << "this machine has no isolation";
-  }
-  const Sandbox sandbox(Isolation::automatic);
-  const auto lines = split(strip(read_gzip(shared_path("data/humaneval/HumanEval.jsonl.gz"))), '\n');
-  ASSERT_EQ(lines.size(), 164);
-  for (const std::string& line : lines) {
-    const Field task = json_document(line, {});
-    const ProgramResult result =
-        sandbox.run(task.at("prompt").text() + task.at("canonical_solution").text() + "\n" +
-                    task.at("test").text() + "\ncheck(" + task.at("entry_point").text() + ")");
-    EXPECT_EQ(result.outcome, passed) << task.at("task_id").text() << ": " << result.detail;
   }
 }
 

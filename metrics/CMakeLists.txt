@@ -13,3 +13,5 @@ assay_library(metrics
   text/squad.cc
   text/symbols.cc)
 target_link_libraries(assay_metrics PUBLIC assay::base PRIVATE Boost::headers ICU::uc)
+# Only -O3 puts the bootstrap's sums in vectors.
+set_source_files_properties(estimate.cc PROPERTIES COMPILE_OPTIONS -O3)

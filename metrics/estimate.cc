@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/arithmetic.h"
+#include "base/error.h"
 #include "base/machine.h"
 #include "base/python_random.h"
 #include "base/thread_pool.h"
@@ -69,19 +71,26 @@ Estimate estimate_ratio(const Stratum& all, double sign, const Interval& range) 
 
 // By the percentile bootstrap over items, with as many resamples as sacreBLEU takes.
 Estimate estimate_from_counts(const Stratum& all, double (*figure_of)(std::span<const double>)) {
+  // Side by side in memory, since adding them up is all the work.
+  const size_t width = all.front().counts.size();
+  std::vector<double> counts;
+  for (const Observation& item : all) counts.insert(counts.end(), item.counts.begin(), item.counts.end());
+  if (counts.size() != all.size() * width)
+    throw bad_input({"items.jsonl"}, "the items' counts differ in length", "Restore the file.");
   const auto figure = [&](const auto& pick) {
-    std::vector<double> total(all.front().counts.size());
-    for (size_t i = 0; i < all.size(); ++i)
-      std::ranges::transform(total, all[pick(i)].counts, total.begin(), std::plus());
+    std::vector<double> total(width);
+    for (size_t i = 0; i < all.size(); ++i) {
+      const double* item = &counts[pick(i) * width];
+      for (size_t k = 0; k < width; ++k) total[k] += item[k];
+    }
     return figure_of(total);
   };
   Estimate whole{figure(std::identity())};
   if (all.size() < 2) return whole;
   std::vector<double> figures(1000);
   ThreadPool(usable_cores()).for_each(figures.size(), [&](size_t resample, size_t /*worker*/) {
-    PythonRandom random(static_cast<uint32_t>(resample));
     figures[resample] =
-        figure([&](size_t /*i*/) { return static_cast<size_t>(random.uniform() * size_of(all)); });
+        figure([&](size_t i) { return (subkey(subkey(0, resample), i) >> 32) * all.size() >> 32; });
   });
   Stratum spread;
   for (const double value : figures) spread.push_back({value});

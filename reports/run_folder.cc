@@ -50,11 +50,7 @@ void expect_same_manifest(const fs::path& path, const Value& manifest) {
                   "Repeat its own command to continue it, or choose another --out.");
 }
 
-std::string lines_of(std::span<const ItemRecord> items) {
-  std::string lines;
-  for (const ItemRecord& item : items) lines += to_json(to_value(item)) + "\n";
-  return lines;
-}
+std::string line_of(const ItemRecord& item) { return to_json(to_value(item)) + "\n"; }
 
 }  // namespace
 
@@ -104,14 +100,21 @@ std::vector<ItemRecord> RunFolder::recover() {
 
 void RunFolder::append(std::span<const ItemRecord> items) {
   if (items.empty()) return;
-  journal_->append(lines_of(items));
+  std::string lines;
+  for (const ItemRecord& item : items) lines += lines_[{item.suite, item.id}] = line_of(item);
+  journal_->append(lines);
   journal_->sync();
 }
 
 bool RunFolder::finished() const { return has_content(path_ / kRun); }
 
 void RunFolder::finish(std::span<const ItemRecord> items, const Value& run) {
-  write_file_atomically(path_ / kJournal, lines_of(items));
+  std::string lines;
+  for (const ItemRecord& item : items) {
+    const auto known = lines_.find({item.suite, item.id});
+    lines += known == lines_.end() ? line_of(item) : known->second;
+  }
+  write_file_atomically(path_ / kJournal, lines);
   write_file_atomically(path_ / kRun, to_json(run, 2) + "\n");
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <span>
 #include <vector>
@@ -37,6 +38,8 @@ class RunFolder {
   std::filesystem::path path_;
   std::unique_ptr<AppendFile> lock_;
   std::unique_ptr<AppendFile> journal_;
+  std::map<std::pair<std::string, std::string>, std::string>
+      lines_;  // as appended, by suite and id; they are slow to make
 };
 
 }  // namespace assay

@@ -44,20 +44,17 @@ void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& s
     suite.files.push_back(describe(table));
     return table;
   };
-  const Table test = load(definition.test_rows);
+  Table test = load(definition.test_rows);
   const bool own_pool = policy.count > 0 && !definition.shot_rows.empty();
   const Table shot_rows = own_pool ? load(definition.shot_rows) : Table();
 
   Reading reading{answer_format(definition, options), suite.chat, options.system, subset.variables.map()};
   for (const Lookup& lookup : definition.lookups) {
-    const Table table = load(lookup.rows);
-    if (lookup.key.empty() && table.rows.size() != test.rows.size()) {
-      throw bad_input(
-          {table.file},
-          fmt::format("it has {} rows, and {} has {}", table.rows.size(), test.file, test.rows.size()),
-          "Give them a row for a row, or pair them by a 'key'.");
+    if (lookup.key.empty()) {
+      join(test, lookup.name, load(lookup.rows));
+    } else {
+      reading.variables.emplace_back(lookup.name, rows_by(load(lookup.rows), lookup.key));
     }
-    reading.variables.emplace_back(lookup.name, as_lookup(table, lookup.key));
   }
   const RowReader items(definition, subset, test, reading);
   const RowReader shots = own_pool ? RowReader(definition, subset, shot_rows, reading) : items;

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 
+#include "base/arithmetic.h"
+
 namespace assay {
 
 // A token to draw after a scored row, in place of the likeliest.
@@ -15,14 +17,6 @@ struct Draw {
   float top_p = 1;
   uint64_t key = 0;
 };
-
-// SplitMix64's output number `index` from that seed.
-constexpr uint64_t subkey(uint64_t key, uint64_t index) {
-  uint64_t bits = key + (index + 1) * 0x9E3779B97F4A7C15;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
 
 // Above 0 and below 1. A token's time is -log(1 - this), so the small values, which win, are the finely
 // spaced ones.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/backend/draw.h"
+#include "base/arithmetic.h"
 
 namespace assay {
 

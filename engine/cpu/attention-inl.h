@@ -151,6 +151,19 @@ class QueryTile {
     return keys;
   }
 
+  // So few queries would otherwise spend most of their time waiting for memory.
+  HWY_INLINE void fetch_ahead(std::span<const Slot> slots, size_t first) const {
+    constexpr size_t kAhead = 2 * kTileHeight;
+    for (size_t i = first; i < std::min(first + kTileHeight, slots.size()); ++i) {
+      const float* key = problem_.cache.key(kv_head_, slots[std::min(i + kAhead, slots.size() - 1)]);
+      const float* value = problem_.cache.value(kv_head_, slots[i]);
+      for (size_t d = 0; d < head_size_; d += kCacheLine / sizeof(float)) {
+        __builtin_prefetch(key + d);
+        __builtin_prefetch(value + d, 0, 2);
+      }
+    }
+  }
+
   // Appends the span's scores and values to those before.
   HWY_NOINLINE void score_span(const VisibleSpan& visible) {
     const Span& span = problem_.spans[visible.span];
@@ -159,6 +172,7 @@ class QueryTile {
     for (const Slot slot : slots) scratch_.values.push_back(problem_.cache.value(kv_head_, slot));
 
     for (size_t first = 0; first < slots.size(); first += kTileHeight) {
+      if constexpr (kVectors == 1) fetch_ahead(slots, first);
       // A short last group repeats its last key, which changes no maximum; the extra scores are never read.
       const float* keys[kTileHeight];
       Vector sums[kTileHeight][kVectors];
@@ -256,16 +270,34 @@ inline void attend_tile(const AttentionProblem& problem, size_t kv_head, size_t 
   }
 }
 
+// A row with many keys that no neighbour sees, as in decoding. In a tile, all the other lanes would meet
+// those keys for nothing.
+inline bool is_loner(const AttentionProblem& problem, size_t row) {
+  constexpr int32_t kManyKeys = 16;
+  const int32_t span = problem.rows[row].span;
+  return problem.spans[span].key_count >= kManyKeys && (row == 0 || problem.rows[row - 1].span != span) &&
+         (row + 1 == problem.rows.size() || problem.rows[row + 1].span != span);
+}
+
 inline void attend(const AttentionProblem& problem, const Rows& out, ThreadPool& pool) {
-  const AttentionShape& shape = problem.shape;
-  const size_t tiles = divide_up(problem.rows.size() * shape.group, kMostQueries);
+  struct Task {
+    size_t kv_head;
+    size_t first;
+    size_t count;
+  };
+  std::vector<Task> tasks;
   // Head by head, so that one head's keys and values stay in L2 from tile to tile.
-  pool.for_each(shape.kv_heads * tiles, [&](size_t task, size_t /*worker*/) {
-    const size_t kv_head = task / tiles;
-    const size_t queries =
-        problem.rows.size() * (shape.first_reader(kv_head + 1) - shape.first_reader(kv_head));
-    const size_t first = task % tiles * kMostQueries;
-    if (first < queries) attend_tile(problem, kv_head, first, std::min(kMostQueries, queries - first), out);
+  for (size_t kv_head = 0; kv_head < problem.shape.kv_heads; ++kv_head) {
+    const size_t group = problem.shape.first_reader(kv_head + 1) - problem.shape.first_reader(kv_head);
+    for (size_t begin = 0, end = 1; end <= problem.rows.size(); ++end) {
+      if (end < problem.rows.size() && !is_loner(problem, end - 1) && !is_loner(problem, end)) continue;
+      for (size_t first = begin * group; first < end * group; first += kMostQueries)
+        tasks.push_back({kv_head, first, std::min(kMostQueries, end * group - first)});
+      begin = end;
+    }
+  }
+  pool.for_each(tasks.size(), [&](size_t i, size_t /*worker*/) {
+    attend_tile(problem, tasks[i].kv_head, tasks[i].first, tasks[i].count, out);
   });
 }
 

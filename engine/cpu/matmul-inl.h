@@ -74,7 +74,8 @@ HWY_INLINE void add_input(Vector (&sums)[kRows][2], const float* in, const std::
   }
 }
 
-template <Element kElement, size_t kRows>
+// `kLines` is how many cache lines it fetches for every four inputs.
+template <Element kElement, size_t kLines, size_t kRows>
 void multiply_tile(const Tile& tile) {
   Vector sums[kRows][2];
   ASSAY_UNROLLED
@@ -88,7 +89,9 @@ void multiply_tile(const Tile& tile) {
   constexpr size_t kBytesPerInput = kPanelWidth * size_of(kElement);
   size_t input = 0;
   for (; input + kUnroll <= tile.inputs; input += kUnroll) {
-    __builtin_prefetch(tile.upcoming + input * tile.upcoming_step, 0, 2);
+    ASSAY_UNROLLED
+    for (size_t line = 0; line < kLines; ++line)
+      __builtin_prefetch(tile.upcoming + input * tile.upcoming_step + line * kCacheLine, 0, 2);
     ASSAY_UNROLLED
     for (size_t i = 0; i < kUnroll; ++i) {
       add_input<kElement>(sums, tile.in + input + i, tile.weights + (input + i) * kBytesPerInput);
@@ -108,29 +111,37 @@ void multiply_tile(const Tile& tile) {
 
 using TileKernels = std::array<void (*)(const Tile&), kTileRows>;  // for 1, 2, ... rows
 
-template <Element kElement, size_t... kIndex>
+template <Element kElement, size_t kLines, size_t... kIndex>
 constexpr TileKernels tile_kernels(std::index_sequence<kIndex...> /*rows*/) {
-  return {multiply_tile<kElement, kIndex + 1>...};
+  return {multiply_tile<kElement, kLines, kIndex + 1>...};
 }
 
-inline const TileKernels& tile_kernels(Element element) {
+// With few tiles in a block, each has a large share of the next weights to fetch.
+template <Element kElement>
+const TileKernels& tile_kernels(size_t tiles) {
+  constexpr size_t kAllLines = divide_up(4 * kPanelWidth * size_of(kElement), kCacheLine);
   constexpr std::make_index_sequence<kTileRows> kRows;
-  static constexpr std::array kByElement = {tile_kernels<Element::f32>(kRows),
-                                            tile_kernels<Element::bf16>(kRows),
-                                            tile_kernels<Element::f16>(kRows)};
-  return kByElement[static_cast<size_t>(element)];
+  static constexpr TileKernels kFew = tile_kernels<kElement, kAllLines>(kRows);
+  static constexpr TileKernels kMany = tile_kernels<kElement, 1>(kRows);
+  return tiles < kAllLines ? kFew : kMany;
+}
+
+inline const TileKernels& tile_kernels(Element element, size_t tiles) {
+  if (element == Element::f32) return tile_kernels<Element::f32>(tiles);
+  return element == Element::bf16 ? tile_kernels<Element::bf16>(tiles) : tile_kernels<Element::f16>(tiles);
 }
 
 // One block of rows times a run of panels.
 inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t first_panel, size_t end_panel,
                            const Rows& out) {
   thread_local std::vector<float> block(kBlockRows * kBlockStride);
-  const TileKernels& by_rows = tile_kernels(matrix.element);
+
   const size_t bytes_per_input = kPanelWidth * size_of(matrix.element);
   const auto weights_at = [&](size_t panel, size_t input) {
     return matrix.data + (panel * matrix.inputs + input) * bytes_per_input;
   };
   const size_t tiles = divide_up(in.count, kTileRows);
+  const TileKernels& by_rows = tile_kernels(matrix.element, tiles);
   const size_t upcoming_step = divide_up(bytes_per_input, tiles);
 
   for (size_t input = 0; input < matrix.inputs; input += kBlockInputs) {

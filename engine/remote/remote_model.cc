@@ -6,11 +6,11 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/arithmetic.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "base/text.h"
 #include "base/thread_pool.h"
-#include "engine/backend/draw.h"
 #include "engine/remote/dispatcher.h"
 #include "engine/remote/plan.h"
 #include "engine/remote/sampler.h"

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/arithmetic.h"
 #include "base/machine.h"
-#include "engine/backend/draw.h"
 
 namespace assay {
 namespace {

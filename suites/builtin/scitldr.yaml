@@ -8,7 +8,7 @@ data:
   sha256: fb42dd6cd4f4a1928ae8a01a189456fbfe994a07e938bd49f68653933f6503c9
   row_count: 618
 
-prompt: "Abstract: {{ source | map('trim') | join(' ') }}\nSummary in one sentence:"
+prompt: "Abstract: {{ source | map('trim') | join(' ') }}\nTL;DR:"
 target: "{{ target }}"
 max_tokens: 128
 stop: ["\n"]

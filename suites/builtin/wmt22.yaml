@@ -17,7 +17,7 @@ lookups:
       sha256: c1125ea38eeaad508fa5e4eec6d6d8a89b72412cf187229e2b6367737248ca72
 
 prompt: "German phrase: {{ text }}\nEnglish phrase:"
-target: "{{ reference[row_index].text }}"
+target: "{{ reference.text }}"
 stop: ["\n"]
 
 metrics: [bleu, chrf]

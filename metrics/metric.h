@@ -26,6 +26,11 @@ constexpr bool is_of_counts(Aggregation aggregation) {
   return aggregation == Aggregation::bleu || aggregation == Aggregation::chrf;
 }
 
+constexpr bool is_loss(Aggregation aggregation) {
+  return aggregation == Aggregation::perplexity || aggregation == Aggregation::weighted_perplexity ||
+         aggregation == Aggregation::bits_per_unit;
+}
+
 struct Interval {
   double low = 0;
   double high = 0;
@@ -34,7 +39,9 @@ struct Interval {
 struct Metric {
   std::string name;
   Aggregation aggregation = Aggregation::mean;
-  Interval range = {0, 1};  // of any but a perplexity
+  Interval range = {0, 1};  // of any but a loss
+  bool lower_is_better = is_loss(aggregation);
+  std::string scorer;  // names how it is scored, so that unlike metrics of one name are not compared
 };
 
 // What one item contributes to one metric: a score, a sum and the number of things that it covers, or counts

@@ -1,2 +1,6 @@
-assay_library(reports item_record.cc run_folder.cc score_table.cc summary.cc)
+assay_library(reports
+  run/item_record.cc
+  run/run_folder.cc
+  run/score_table.cc
+  run/summary.cc)
 target_link_libraries(assay_reports PUBLIC assay::metrics)

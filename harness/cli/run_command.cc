@@ -2,7 +2,7 @@
 
 #include "harness/cli/commands.h"
 #include "harness/run/run.h"
-#include "reports/score_table.h"
+#include "reports/run/score_table.h"
 
 namespace assay {
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "reports/item_record.h"
+#include "reports/run/item_record.h"
 #include "suites/suite.h"
 
 namespace assay {

@@ -4,7 +4,7 @@
 
 #include "engine/api/language_model.h"
 #include "harness/run/cast.h"
-#include "reports/summary.h"
+#include "reports/run/summary.h"
 
 // What a run writes down about itself.
 namespace assay {

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "harness/run/evaluation.h"
 #include "harness/run/provenance.h"
-#include "reports/run_folder.h"
+#include "reports/run/run_folder.h"
 #include "suites/definition/catalog.h"
 
 namespace assay {

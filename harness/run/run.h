@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "harness/run/run_options.h"
-#include "reports/summary.h"
+#include "reports/run/summary.h"
 
 namespace assay {
 

@@ -1,1 +1,1 @@
-assay_test(reports SOURCES reports_test.cc LINK assay::reports)
+assay_test(reports SOURCES run/run_test.cc LINK assay::reports)

@@ -7,7 +7,7 @@
 
 #include "base/value.h"
 #include "metrics/metric.h"
-#include "reports/item_record.h"
+#include "reports/run/item_record.h"
 
 namespace assay {
 

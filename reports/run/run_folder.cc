@@ -1,4 +1,4 @@
-#include "reports/run_folder.h"
+#include "reports/run/run_folder.h"
 
 #include <fmt/core.h>
 

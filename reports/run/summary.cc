@@ -1,4 +1,4 @@
-#include "reports/summary.h"
+#include "reports/run/summary.h"
 
 #include <map>
 

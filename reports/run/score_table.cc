@@ -1,4 +1,4 @@
-#include "reports/score_table.h"
+#include "reports/run/score_table.h"
 
 #include <fmt/core.h>
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "reports/item_record.h"
+#include "reports/run/item_record.h"
 
 namespace assay {
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "reports/summary.h"
+#include "reports/run/summary.h"
 
 namespace assay {
 

@@ -32,6 +32,7 @@ struct ItemRecord {
   std::string id;
   std::string digest;
   std::string subset;
+  std::string cluster;  // items of one cluster are not independent; empty if the suite has none
   std::vector<std::pair<std::string, std::string>> slices;
 
   std::string question;

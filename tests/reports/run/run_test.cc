@@ -1,6 +1,6 @@
 #include "base/json.h"
-#include "reports/run_folder.h"
-#include "reports/score_table.h"
+#include "reports/run/run_folder.h"
+#include "reports/run/score_table.h"
 #include "tests/support/fixtures.h"
 
 namespace assay::testing {

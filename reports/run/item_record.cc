@@ -1,4 +1,4 @@
-#include "reports/item_record.h"
+#include "reports/run/item_record.h"
 
 #include <fmt/core.h>
 

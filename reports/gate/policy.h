@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/field.h"
+
+namespace assay {
+
+// It passes if every one of its limits holds. It has at least one.
+struct Check {
+  Place place;
+  std::string suite;
+  std::string metric;
+  std::string slice_kind;                  // empty for the whole suite
+  std::optional<std::string> slice_value;  // with none, every slice of that kind must pass
+
+  std::optional<double> max_drop;  // on candidate less baseline, in the metric's own units
+  std::optional<double> max_rise;
+  std::optional<double> min;  // on the candidate's own value
+  std::optional<double> max;
+  std::optional<size_t> max_new_failures;
+  size_t max_missing = 0;
+  bool advisory = false;  // it is reported, and decides nothing
+
+  // "mmlu acc", "mmlu acc (category: stem)" or "mmlu acc (each category)".
+  std::string name() const;
+  // "drops by at most 0.01 and is at least 0.5".
+  std::string demand() const;
+};
+
+struct Policy {
+  std::string file;
+  double confidence = 0.95;  // one-sided
+  std::vector<Check> checks;
+};
+
+Policy read_policy(const Field& root);
+
+}  // namespace assay

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "reports/run/item_record.h"
+
+namespace assay {
+
+struct SuiteRun {
+  std::string name;
+  Value entry;  // its part of run.json
+  std::vector<Metric> metrics;
+  std::vector<ItemRecord> items;
+
+  // Null if there is none. A name with no filter means the first that has one.
+  const Metric* find_metric(std::string_view wanted) const;
+};
+
+// A finished run, read back.
+struct Run {
+  std::string folder;  // as the user named it
+  Value description;   // run.json; docs/runs.md has its keys
+  std::vector<SuiteRun> suites;
+
+  const std::string& model() const;
+  const SuiteRun* find_suite(std::string_view name) const;
+};
+
+// The run that a run.json and its items make up. Every suite in it is there, if need be with no items.
+Run assemble_run(std::string folder, const Field& description, std::vector<ItemRecord> items);
+
+// From a run's folder, or one that lm-eval wrote with --log_samples.
+Run read_run(const std::filesystem::path& folder);
+
+// --no-text: leaves ids, slices, scores and digests.
+void remove_text(ItemRecord& item);
+void remove_text(Run& run);
+
+}  // namespace assay

@@ -1,6 +1,12 @@
 assay_library(metrics
+  bootstrap.cc
+  distributions.cc
   estimate.cc
   intervals.cc
+  paired/bet.cc
+  paired/difference.cc
+  paired/holm.cc
+  paired/proportions.cc
   pass_at_k.cc
   text/bleu.cc
   text/bleu_tokens.cc
@@ -14,4 +20,4 @@ assay_library(metrics
   text/symbols.cc)
 target_link_libraries(assay_metrics PUBLIC assay::base PRIVATE Boost::headers ICU::uc)
 # Only -O3 puts the bootstrap's sums in vectors.
-set_source_files_properties(estimate.cc PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(bootstrap.cc PROPERTIES COMPILE_OPTIONS -O3)

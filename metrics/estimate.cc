@@ -4,15 +4,12 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/arithmetic.h"
-#include "base/error.h"
 #include "base/machine.h"
 #include "base/python_random.h"
 #include "base/thread_pool.h"
+#include "metrics/bootstrap.h"
 #include "metrics/intervals.h"
 #include "metrics/percentile.h"
-#include "metrics/text/bleu.h"
-#include "metrics/text/chrf.h"
 
 namespace assay {
 namespace {
@@ -70,33 +67,14 @@ Estimate estimate_ratio(const Stratum& all, double sign, const Interval& range) 
 }
 
 // By the percentile bootstrap over items, with as many resamples as sacreBLEU takes.
-Estimate estimate_from_counts(const Stratum& all, double (*figure_of)(std::span<const double>)) {
-  // Side by side in memory, since adding them up is all the work.
-  const size_t width = all.front().counts.size();
-  std::vector<double> counts;
-  for (const Observation& item : all) counts.insert(counts.end(), item.counts.begin(), item.counts.end());
-  if (counts.size() != all.size() * width)
-    throw bad_input({"items.jsonl"}, "the items' counts differ in length", "Restore the file.");
-  const auto figure = [&](const auto& pick) {
-    std::vector<double> total(width);
-    for (size_t i = 0; i < all.size(); ++i) {
-      const double* item = &counts[pick(i) * width];
-      for (size_t k = 0; k < width; ++k) total[k] += item[k];
-    }
-    return figure_of(total);
-  };
-  Estimate whole{figure(std::identity())};
-  if (all.size() < 2) return whole;
-  std::vector<double> figures(1000);
-  ThreadPool(usable_cores()).for_each(figures.size(), [&](size_t resample, size_t /*worker*/) {
-    figures[resample] =
-        figure([&](size_t i) { return (subkey(subkey(0, resample), i) >> 32) * all.size() >> 32; });
-  });
-  Stratum spread;
-  for (const double value : figures) spread.push_back({value});
-  whole.standard_error = std::sqrt(squared_residuals(spread) / (size_of(spread) - 1));
-  whole.ci95 = {percentile(figures, 2.5), percentile(figures, 97.5)};
-  return whole;
+Estimate estimate_from_counts(const Stratum& all, Aggregation aggregation) {
+  Terms terms;
+  for (const Observation& item : all) terms.add(terms.rows(), item.counts);
+  const auto figure = [&](std::span<const double> sum) { return figure_of(aggregation, sum); };
+  if (all.size() < 2) return {figure(terms.sum())};
+  const std::vector<double> figures = terms.bootstrap(1000, figure);
+  return {figure(terms.sum()), standard_deviation(figures),
+          Interval{percentile(figures, 2.5), percentile(figures, 97.5)}};
 }
 
 // The estimate of f(x), for a rising f with that slope at the estimate.
@@ -114,8 +92,7 @@ Estimate estimate(const Metric& metric, std::span<const Stratum> strata) {
   for (const Stratum& stratum : strata) all.insert(all.end(), stratum.begin(), stratum.end());
   if (all.empty()) return {NAN};
   if (is_mean(aggregation)) return estimate_mean(metric, strata, all);
-  if (is_of_counts(aggregation))
-    return estimate_from_counts(all, aggregation == Aggregation::bleu ? bleu_of : chrf_of);
+  if (is_of_counts(aggregation)) return estimate_from_counts(all, aggregation);
   if (aggregation == Aggregation::ratio) return estimate_ratio(all, 1, metric.range);
 
   const Estimate nats = estimate_ratio(all, -1, {0, INFINITY});
@@ -134,17 +111,17 @@ Estimate estimate(const Metric& metric, std::span<const Stratum> strata) {
 double perplexity_standard_error(std::span<const Observation> items, size_t resamples) {
   constexpr size_t kChunk = 1000;  // each is seeded with its own number
   const double count = size_of(items);
-  Stratum perplexities(resamples);
+  std::vector<double> perplexities(resamples);
   ThreadPool(usable_cores()).for_each(resamples / kChunk, [&](size_t chunk, size_t /*worker*/) {
     PythonRandom random(static_cast<uint32_t>(chunk));
-    for (Observation& perplexity : std::span(perplexities).subspan(chunk * kChunk, kChunk)) {
+    for (double& perplexity : std::span(perplexities).subspan(chunk * kChunk, kChunk)) {
       double sum = 0;
       for (size_t i = 0; i < items.size(); ++i)
         sum += items[static_cast<size_t>(random.uniform() * count)].value;
-      perplexity.value = std::exp(-sum / count);
+      perplexity = std::exp(-sum / count);
     }
   });
-  return std::sqrt(squared_residuals(perplexities) / (size_of(perplexities) - 1));
+  return standard_deviation(perplexities);
 }
 
 }  // namespace assay

@@ -1,7 +1,8 @@
 #include "metrics/intervals.h"
 
-#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+
+#include "metrics/distributions.h"
 
 namespace assay {
 
@@ -14,7 +15,7 @@ Interval wilson_interval(double proportion, double count) {
 }
 
 Interval student_interval(double mean, double standard_error, double degrees_of_freedom) {
-  const double reach = quantile(boost::math::students_t(degrees_of_freedom), 0.975) * standard_error;
+  const double reach = student_quantile(0.975, degrees_of_freedom) * standard_error;
   return {mean - reach, mean + reach};
 }
 

@@ -1,6 +1,19 @@
 assay_library(reports
+  compare/changes.cc
+  compare/comparison.cc
+  compare/comparison_output.cc
+  compare/history.cc
+  compare/pairing.cc
+  gate/canary.cc
+  gate/forecast.cc
+  gate/gate.cc
+  gate/limits.cc
+  gate/policy.cc
+  gate/verdict.cc
   run/item_record.cc
+  run/run.cc
   run/run_folder.cc
   run/score_table.cc
-  run/summary.cc)
+  run/summary.cc
+  run/text_table.cc)
 target_link_libraries(assay_reports PUBLIC assay::metrics)

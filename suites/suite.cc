@@ -165,6 +165,7 @@ Suite load_suite(SuiteDefinition definition, const SuiteOptions& options) {
   Suite suite{.name = definition.name,
               .definition_digest = sha256(definition.source),
               .shots = policy.count,
+              .shot_seed = policy.count > 0 && policy.random ? std::optional(options.seed) : std::nullopt,
               .chat = (options.chat || definition.chat) && definition.type != TaskType::perplexity,
               .metrics = metrics_of(definition),
               .scorers = definition.metrics};

@@ -38,6 +38,7 @@ struct Suite {
   std::string definition_digest;
   std::vector<std::string> subsets;
   size_t shots = 0;
+  std::optional<uint32_t> shot_seed;  // if they are drawn at random
   bool chat = false;
   std::vector<Metric> metrics;
   // One of these two makes them.

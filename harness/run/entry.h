@@ -21,6 +21,7 @@ struct Entry {
             .id = item->id,
             .digest = item->digest,
             .subset = item->subset,
+            .cluster = item->cluster,
             .slices = item->slices,
             .question = item->question,
             .target = item->target,

@@ -44,6 +44,8 @@ Value::Map identity_of(const Suite& suite) {
                          {"chat", suite.chat},
                          {"subsets", Value::list_of(suite.subsets)},
                          {"definition", suite.definition_digest}};
+  if (suite.shot_seed) identity.emplace_back("shot_seed", *suite.shot_seed);
+  if (suite.grading && suite.grading->needs_judge()) identity.emplace_back("judged", true);
   // Chat templates take their date from it.
   if (const auto date = environment("SOURCE_DATE_EPOCH"); date && suite.chat)
     identity.emplace_back("date", *date);

@@ -23,7 +23,7 @@ std::vector<SuiteSummary> summarize_suites(const std::vector<Suite>& suites,
   std::vector<SuiteSummary> summaries;
   for (const Suite& suite : suites) {
     const Group& whole =
-        summaries.emplace_back(summarize(suite.metrics, records.first(suite.items.size()))).whole;
+        summaries.emplace_back(summarize(suite.name, suite.metrics, records.first(suite.items.size()))).whole;
     records = records.subspan(suite.items.size());
     if (whole.truncated == 0) continue;
     log_warning(

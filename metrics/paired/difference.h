@@ -9,6 +9,9 @@
 
 namespace assay {
 
+// A two-sided p-value below this is called significant.
+constexpr double kSignificant = 0.05;
+
 // One metric's observations of the same items in two runs.
 struct PairedSample {
   Metric metric;

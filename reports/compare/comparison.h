@@ -4,32 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "metrics/paired/difference.h"
-#include "reports/run/run.h"
+#include "reports/compare/changes.h"
+#include "reports/compare/pairing.h"
 
 namespace assay {
-
-// Something that was not the same in two runs, such as "model" or "precision". Both sides are short text.
-struct Change {
-  std::string what;
-  std::string baseline;
-  std::string candidate;
-  bool is_noise = false;  // it changes last bits, so some flips may not be the model's doing
-};
-
-struct ItemPair {
-  const ItemRecord* baseline;
-  const ItemRecord* candidate;
-};
-
-// Items pair by id and digest. Each of the baseline's is in just one of the first four lists.
-struct Pairing {
-  std::vector<ItemPair> pairs;
-  std::vector<const ItemRecord*> removed;
-  std::vector<const ItemRecord*> changed;
-  std::vector<const ItemRecord*> failed;  // an error on either side
-  std::vector<const ItemRecord*> added;   // the candidate's
-};
 
 struct SliceDifference {
   std::string kind;   // "category"
@@ -64,12 +42,16 @@ struct Comparison {
   std::vector<std::string> added_suites;
 };
 
-// Refuses runs with other shots, scorers or judges.
+// Both refuse runs with other shots, scorers or judges.
+void expect_comparable(const Run& baseline, const Run& candidate);
 Comparison compare(const Run& baseline, const Run& candidate);
 
 // Sentences on all that a reader must not miss: missing suites, metrics and items, and changes that are
 // noise.
 std::vector<std::string> warnings_of(const Comparison& comparison);
+
+// For a terminal.
+std::string comparison_table(const Comparison& comparison);
 
 Value to_value(const Difference& difference);
 // comparison.json, of one baseline and any number of candidates.

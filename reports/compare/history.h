@@ -41,6 +41,9 @@ struct History {
 
 History history_of(std::span<const Run> runs);
 
+// For a terminal.
+std::string history_table(const History& history);
+
 // history.json.
 Value to_value(const History& history);
 

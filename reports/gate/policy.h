@@ -1,11 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "base/field.h"
+#include "reports/run/item_record.h"
 
 namespace assay {
 
@@ -24,6 +23,9 @@ struct Check {
   std::optional<size_t> max_new_failures;
   size_t max_missing = 0;
   bool advisory = false;  // it is reported, and decides nothing
+
+  bool covers(const ItemRecord& item) const;
+  bool is_on_each_slice() const { return !slice_kind.empty() && !slice_value; }
 
   // "mmlu acc", "mmlu acc (category: stem)" or "mmlu acc (each category)".
   std::string name() const;

@@ -53,6 +53,9 @@ struct Verdict {
   std::optional<CanaryAccount> canary;
 };
 
+// For a terminal.
+std::string verdict_text(const Verdict& verdict);
+
 // verdict.json.
 Value to_value(const Verdict& verdict, const Comparison& comparison);
 

@@ -28,6 +28,9 @@ struct Run {
   const SuiteRun* find_suite(std::string_view name) const;
 };
 
+// How other files refer to it.
+inline Value::Map name_of(const Run& run) { return {{"folder", run.folder}, {"model", run.model()}}; }
+
 // The run that a run.json and its items make up. Every suite in it is there, if need be with no items.
 Run assemble_run(std::string folder, const Field& description, std::vector<ItemRecord> items);
 
@@ -37,5 +40,8 @@ Run read_run(const std::filesystem::path& folder);
 // --no-text: leaves ids, slices, scores and digests.
 void remove_text(ItemRecord& item);
 void remove_text(Run& run);
+// In a run's settings, the system prompt becomes this mark and its digest.
+constexpr std::string_view kDigestMark = "sha256:";
+Value::Map without_text(Value::Map settings);
 
 }  // namespace assay

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/json.h"
+#include "base/machine.h"
 #include "base/text.h"
+#include "base/thread_pool.h"
 
 namespace assay {
 namespace {
@@ -54,6 +56,22 @@ std::string line_of(const ItemRecord& item) { return to_json(to_value(item)) + "
 
 }  // namespace
 
+std::vector<ItemRecord> read_journal(std::string_view text, const fs::path& path) {
+  std::vector<std::string> lines = split(text, '\n');
+  std::vector<ItemRecord> items(lines.size());
+  ThreadPool(usable_cores()).for_each(lines.size(), [&](size_t i, size_t /*worker*/) {
+    if (strip(lines[i]).empty()) return;
+    try {
+      items[i] = read_item_record(json_document(std::move(lines[i]), {path, static_cast<int>(i + 1)}));
+    } catch (const Error& error) {
+      throw bad_input(error.place(), error.problem(),
+                      "Delete that line and repeat the run's command; its item will be redone.");
+    }
+  });
+  std::erase_if(items, [](const ItemRecord& item) { return item.id.empty(); });
+  return items;
+}
+
 bool RunFolder::holds_a_run(const fs::path& path) {
   return has_content(path / kManifest) || has_content(path / kJournal) || has_content(path / kRun);
 }
@@ -82,18 +100,7 @@ std::vector<ItemRecord> RunFolder::recover() {
   const fs::path path = path_ / kJournal;
   std::string journal = read_file(path);
   journal.resize(journal.rfind('\n') + 1);  // npos + 1 is 0
-  std::vector<ItemRecord> items;
-  int number = 0;
-  for (std::string& line : split(journal, '\n')) {
-    ++number;
-    if (strip(line).empty()) continue;
-    try {
-      items.push_back(read_item_record(json_document(std::move(line), {path, number})));
-    } catch (const Error& error) {
-      throw bad_input(error.place(), error.problem(),
-                      "Delete that line and repeat the command; its item will be redone.");
-    }
-  }
+  std::vector<ItemRecord> items = read_journal(journal, path);
   journal_->truncate(journal.size());
   return items;
 }

@@ -11,6 +11,9 @@
 
 namespace assay {
 
+// The items of a journal's whole lines, in their order.
+std::vector<ItemRecord> read_journal(std::string_view text, const std::filesystem::path& path);
+
 // A run's files while it is being written:
 //   manifest.json  what the results depend on, written first, so that nothing else can be mixed in later
 //   items.jsonl    the journal, a line as each item finishes

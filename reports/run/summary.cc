@@ -1,5 +1,6 @@
 #include "reports/run/summary.h"
 
+#include <array>
 #include <map>
 
 #include "metrics/estimate.h"
@@ -34,33 +35,24 @@ Group summarize_group(std::string name, const std::vector<Metric>& metrics, cons
   return group;
 }
 
-const char* name_of(Aggregation aggregation) {
-  switch (aggregation) {
-    case Aggregation::proportion:
-    case Aggregation::mean: break;
-    case Aggregation::ratio: return "ratio";
-    case Aggregation::bleu: return "bleu";
-    case Aggregation::chrf: return "chrf";
-    case Aggregation::perplexity: return "perplexity";
-    case Aggregation::weighted_perplexity: return "weighted_perplexity";
-    case Aggregation::bits_per_unit: return "bits_per_byte";
-  }
-  return "mean";
-}
+// In the order of `Aggregation`. A proportion is written as a mean that is binary.
+constexpr std::array kAggregationNames = {
+    "mean", "mean", "ratio", "perplexity", "weighted_perplexity", "bits_per_byte", "bleu", "chrf"};
 
 Value to_value(const Metric& metric, const Estimate& estimate, size_t items) {
   using enum Aggregation;
   const bool is_perplexity = metric.aggregation == perplexity || metric.aggregation == weighted_perplexity;
-  const bool is_loss = is_perplexity || metric.aggregation == bits_per_unit;
+
   return Value::Map{
       {"value", estimate.value},
-      {"stderr", estimate.standard_error ? Value(*estimate.standard_error) : Value()},
-      {"ci95", estimate.ci95 ? Value(Value::List{estimate.ci95->low, estimate.ci95->high}) : Value()},
-      {"direction", is_loss ? "lower" : "higher"},
-      {"range", is_loss ? Value::List{is_perplexity ? 1 : 0, Value()}
-                        : Value::List{metric.range.low, metric.range.high}},
-      {"aggregation", name_of(metric.aggregation)},
+      {"stderr", assay::to_value(estimate.standard_error)},
+      {"ci95", assay::to_value(estimate.ci95)},
+      {"direction", metric.lower_is_better ? "lower" : "higher"},
+      {"range", is_loss(metric.aggregation) ? Value::List{is_perplexity ? 1 : 0, Value()}
+                                            : Value::List{metric.range.low, metric.range.high}},
+      {"aggregation", kAggregationNames[static_cast<size_t>(metric.aggregation)]},
       {"binary", metric.aggregation == proportion},
+      {"scorer", metric.scorer},
       {"items", items},
   };
 }
@@ -78,14 +70,20 @@ Value::Map to_value(const std::vector<Metric>& metrics, const Group& group) {
 
 }  // namespace
 
-SuiteSummary summarize(std::vector<Metric> metrics, std::span<const ItemRecord> items) {
+Value to_value(std::optional<double> number) { return number ? Value(*number) : Value(); }
+
+Value to_value(const std::optional<Interval>& interval) {
+  return interval ? Value(Value::List{interval->low, interval->high}) : Value();
+}
+
+SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span<const ItemRecord> items) {
   Items all;
   std::map<std::string, std::map<std::string, Items>> slices;
   for (const ItemRecord& item : items) {
     all.push_back(&item);
     for (const auto& [slicing, value] : item.slices) slices[slicing][value].push_back(&item);
   }
-  SuiteSummary summary{.whole = summarize_group(items.front().suite, metrics, all)};
+  SuiteSummary summary{.whole = summarize_group(std::move(suite), metrics, all)};
   for (const auto& [name, groups] : slices) {
     Slicing& slicing = summary.slicings.emplace_back(Slicing{name});
     for (const auto& [value, members] : groups)
@@ -106,6 +104,21 @@ Value::Map to_value(const SuiteSummary& summary) {
   Value::Map entry = to_value(summary.metrics, summary.whole);
   entry.emplace_back("slices", std::move(slices));
   return entry;
+}
+
+Metric read_metric(const Field& entry) {
+  auto aggregation = static_cast<Aggregation>(
+      entry.at("aggregation").one_of({kAggregationNames.begin(), kAggregationNames.end()}));
+  if (is_mean(aggregation))
+    aggregation = entry.at("binary").boolean() ? Aggregation::proportion : Aggregation::mean;
+  Metric metric{entry.key(),
+                aggregation,
+                {0, 1},
+                entry.at("direction").one_of({"higher", "lower"}) == 1,
+                entry.at("scorer").text()};
+  if (const std::vector<Field> range = entry.at("range").items(); !is_loss(aggregation) && range.size() == 2)
+    metric.range = {range[0].number(), range[1].number()};
+  return metric;
 }
 
 }  // namespace assay

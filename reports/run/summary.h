@@ -36,9 +36,16 @@ struct SuiteSummary {
 };
 
 // `items` are one suite's, in its own order, so that the sums do not depend on which finished first.
-SuiteSummary summarize(std::vector<Metric> metrics, std::span<const ItemRecord> items);
+SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span<const ItemRecord> items);
+
+// Null for what is not defined.
+Value to_value(std::optional<double> number);
+Value to_value(const std::optional<Interval>& interval);
 
 // The suite's entry in run.json.
 Value::Map to_value(const SuiteSummary& summary);
+
+// What that entry says a metric is.
+Metric read_metric(const Field& entry);
 
 }  // namespace assay

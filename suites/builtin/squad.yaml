@@ -14,6 +14,7 @@ data:
       answers: "{{ answers | map(attribute='text') | list }}"
 
 id: "{{ row_index }}"
+cluster: "{{ context }}"
 prompt: "Title: {{ title }}\n\nBackground: {{ context }}\n\nQuestion: {{ question }}\n\nAnswer:"
 target: "{{ answers }}"
 max_tokens: 64

@@ -9,8 +9,8 @@ namespace assay {
 namespace {
 
 std::vector<std::string> keys_of(TaskType type) {
-  std::vector<std::string> keys = {"name",    "description", "type",   "subsets", "data",
-                                   "lookups", "id",          "slices", "metrics"};
+  std::vector<std::string> keys = {"name",    "description", "type",    "subsets", "data",
+                                   "lookups", "id",          "cluster", "slices",  "metrics"};
   if (type != TaskType::perplexity) {
     keys.insert(keys.end(),
                 {"chat", "preamble", "prompt_prefix", "shots", "target_delimiter", "shot_delimiter"});
@@ -163,7 +163,10 @@ std::vector<Metric> metrics_of(const SuiteDefinition& suite) {
   if (suite.generation)
     return Grading(suite.generation->root, {.turns = 1 + suite.follow_ups.size()}).metrics();
   std::vector<Metric> metrics;
-  for (const MetricSpec& spec : suite.metrics) metrics.push_back({spec.name, spec.scorer->aggregation});
+  for (const MetricSpec& spec : suite.metrics)
+    metrics.push_back({.name = spec.name,
+                       .aggregation = spec.scorer->aggregation,
+                       .scorer = std::string(spec.scorer->name)});
   return metrics;
 }
 
@@ -193,6 +196,7 @@ SuiteDefinition parse_suite(const std::string& yaml, const std::string& file) {
     read_metrics(root, suite);
   }
   suite.id = optional_expression(root, "id");
+  suite.cluster = optional_expression(root, "cluster");
   if (const auto slices = root.find("slices")) {
     for (const Field& slice : slices->members()) suite.slices.emplace_back(slice.key(), Expression(slice));
   }

@@ -57,6 +57,7 @@ struct SuiteDefinition {
   bool chat = false;  // even without --chat
 
   std::optional<Expression> id;
+  std::optional<Expression> cluster;
   std::optional<Expression> preamble;
   std::optional<Expression> prompt_prefix;
   std::optional<Expression> prompt;

@@ -47,12 +47,13 @@ auto regex_step(const Field& step) {
 
 // A tie goes to the earliest. Samples with no answer do not vote.
 Answer commonest(const Filter::Answers& answers) {
-  return *std::ranges::max_element(answers, {}, [&](const Answer& answer) { return answer ? std::ranges::count(answers, answer) : 0; });
+  return *std::ranges::max_element(
+      answers, {}, [&](const Answer& answer) { return answer ? std::ranges::count(answers, answer) : 0; });
 }
 
 }  // namespace
 
-Filter::Filter(const Field& steps) : name_(steps.key()) {
+Filter::Filter(const Field& steps) : name_(steps.key()), written_(steps.value()) {
   constexpr std::array kPlain = {stripped, lower_case, first_line, number, code_block};
   for (const Field& step : steps.one_or_many()) {
     if (votes_) throw step.error("a step follows the vote", "Make majority_vote the last.");
@@ -60,7 +61,8 @@ Filter::Filter(const Field& steps) : name_(steps.key()) {
       steps_.emplace_back(regex_step(step));
       continue;
     }
-    const size_t index = step.one_of({"strip", "lowercase", "first_line", "number", "code_block", "majority_vote"});
+    const size_t index =
+        step.one_of({"strip", "lowercase", "first_line", "number", "code_block", "majority_vote"});
     votes_ = index == kPlain.size();
     if (!votes_) steps_.emplace_back(kPlain[index]);
   }

@@ -20,12 +20,14 @@ class Filter {
   explicit Filter(const Field& steps);
 
   const std::string& name() const { return name_; }
+  const Value& steps() const { return written_; }
   bool votes() const { return votes_; }
 
   Answers apply(const std::vector<std::string>& outputs) const;
 
  private:
   std::string name_;
+  Value written_;
   std::vector<std::function<std::optional<std::string>(std::string_view)>> steps_;
   bool votes_ = false;
 };

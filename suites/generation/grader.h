@@ -59,9 +59,13 @@ class GraderSpec {
   Field scorer() const { return find("scorer").value_or(find("name").value_or(entry_)); }
   std::string name() const { return find("name").value_or(scorer()).text(); }
 
-  std::optional<Field> find(std::string_view key) const { return entry_.value().is_map() ? entry_.find(key) : std::nullopt; }
+  std::optional<Field> find(std::string_view key) const {
+    return entry_.value().is_map() ? entry_.find(key) : std::nullopt;
+  }
   Field at(const std::string& key) const;
   bool is_set(std::string_view key) const;
+  // The scorer's own, as a map in one order however they were written.
+  Value options() const;
   // Besides those that every entry may have.
   void allow_only(std::vector<std::string> keys) const;
 
@@ -70,7 +74,8 @@ class GraderSpec {
   Attempts attempts_;
 };
 
-// An expectation for graders that compare with the references: it refuses a row that has none, or a blank one.
+// An expectation for graders that compare with the references: it refuses a row that has none, or a blank
+// one.
 Value expect_references(const Item& item);
 
 Grader make_grader(const GraderSpec& spec);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/digest.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "metrics/text/repetition.h"
 
@@ -63,9 +65,13 @@ void Grading::add(const Field& entry, size_t filter, Attempts attempts) {
   Grader grader = make_grader(spec);
   if (is_idle || grader.metrics.empty()) return;
 
+  std::string scorer = spec.scorer().text();
+  if (const Value options = spec.options(); !options.map().empty() || !filters_[filter].steps().is_null())
+    scorer += " " + sha256(to_json(Value::List{options, filters_[filter].steps()})).substr(0, 12);
   const std::string suffix = filters_.size() > 1 ? "," + filters_[filter].name() : "";
   for (Metric metric : grader.metrics) {
     metric.name += suffix;
+    metric.scorer = scorer;
     if (std::ranges::count(metrics_, metric.name, &Metric::name) > 0)
       throw entry.error("the metric " + excerpt(metric.name) + " is given twice",
                         "Keep one, or rename the other.");

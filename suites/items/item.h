@@ -35,6 +35,7 @@ struct ChoiceSet {
 struct Item {
   std::string id;
   std::string subset;
+  std::string cluster;
   std::vector<std::pair<std::string, std::string>> slices;
 
   std::string question;  // the prompt without preamble or shots

@@ -176,6 +176,8 @@ Item RowReader::item(size_t row, std::vector<Shot> shots) const {
   Item item = content_of(scope);
   item.id = id_of(row, scope);
   item.subset = subset_.name;
+  // A digest, since it may be a whole passage.
+  if (suite_.cluster) item.cluster = sha256(suite_.cluster->text(scope)).substr(0, 16);
   for (const auto& [name, expression] : suite_.slices) item.slices.emplace_back(name, expression.text(scope));
   add_requests(item,
                {reading_.system, suite_.preamble ? suite_.preamble->text(scope) : "", std::move(shots),

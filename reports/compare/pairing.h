@@ -1,0 +1,41 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "metrics/paired/difference.h"
+#include "reports/run/run.h"
+
+namespace assay {
+
+struct ItemPair {
+  const ItemRecord* baseline;
+  const ItemRecord* candidate;
+};
+
+// Items pair by id and digest. Each of the baseline's is in just one of the first four lists.
+struct Pairing {
+  std::vector<ItemPair> pairs;
+  std::vector<const ItemRecord*> removed;
+  std::vector<const ItemRecord*> changed;
+  std::vector<const ItemRecord*> failed;  // an error on either side
+  std::vector<const ItemRecord*> added;   // the candidate's
+};
+
+Pairing pair_items(const SuiteRun& baseline, const SuiteRun& candidate);
+
+// The baseline's metric as the two runs can be compared on it; nothing if the candidate lacks it.
+std::optional<Metric> shared_metric(const Metric& metric, const SuiteRun& candidate);
+
+// Of the pairs that have the metric on both sides.
+PairedSample sample_of(const Metric& metric, std::span<const ItemPair> pairs);
+
+// The one whose slices count: the baseline's, unless that is from lm-eval.
+inline const ItemRecord& sliced_side(const ItemPair& pair) {
+  return pair.baseline->digest.empty() ? *pair.candidate : *pair.baseline;
+}
+
+// Null if the item has no slice of that kind.
+const std::string* slice_of(const ItemRecord& item, std::string_view kind);
+
+}  // namespace assay

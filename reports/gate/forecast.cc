@@ -1,0 +1,104 @@
+#include "reports/gate/forecast.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.h"
+#include "reports/gate/limits.h"
+#include "reports/run/text_table.h"
+
+namespace assay {
+namespace {
+
+std::optional<std::string> smallest_slice(const SuiteRun& suite, const std::string& kind) {
+  std::map<std::string, size_t> sizes;
+  for (const ItemRecord& item : suite.items) {
+    if (const std::string* value = slice_of(item, kind)) ++sizes[*value];
+  }
+  if (sizes.empty()) return std::nullopt;
+  return std::ranges::min_element(sizes, {}, [](const auto& slice) { return slice.second; })->first;
+}
+
+// Against itself for a margin, and with perfect scores for a limit on the value.
+std::string why_hopeless(const Check& check, const Metric& metric, const SuiteRun& suite, double confidence) {
+  std::vector<ItemPair> pairs;
+  for (const ItemRecord& item : suite.items) {
+    if (check.covers(item)) pairs.push_back({&item, &item});
+  }
+  PairedSample sample = sample_of(metric, pairs);
+  const auto shortfall = [&](const Check& part, const char* even_if) -> std::string {
+    const Finding best = test_limits(part, sample, confidence);
+    if (best.decision == Decision::pass) return "";
+    const std::string remedy =
+        best.items_needed
+            ? fmt::format("It needs about {}.", with_commas(static_cast<int64_t>(*best.items_needed)))
+            : "Loosen its limit, or use max_new_failures.";
+    return fmt::format("It cannot pass on {} items, even if {}. {}",
+                       with_commas(static_cast<int64_t>(sample.size())), even_if, remedy);
+  };
+  if (check.max_drop || check.max_rise) {
+    if (std::string why =
+            shortfall({.max_drop = check.max_drop, .max_rise = check.max_rise}, "no item changes");
+        !why.empty())
+      return why;
+  }
+  if (check.min.has_value() == check.max.has_value() || !is_mean(metric.aggregation)) return "";
+  std::ranges::fill(sample.candidate, Observation{check.min ? metric.range.high : metric.range.low});
+  return shortfall({.min = check.min, .max = check.max}, "every score is perfect");
+}
+
+}  // namespace
+
+std::string what_is_lacking(const Check& check, const Run& run, std::string_view role) {
+  std::vector<std::string> known;
+  const SuiteRun* suite = run.find_suite(check.suite);
+  if (suite == nullptr) {
+    for (const SuiteRun& each : run.suites) known.push_back(each.name);
+    return fmt::format("The {} has no suite {}. {}", role, excerpt(check.suite), suggest(check.suite, known));
+  }
+  if (suite->find_metric(check.metric) != nullptr) return "";
+  for (const Metric& each : suite->metrics) known.push_back(each.name);
+  return fmt::format("The {} has no metric {}. {}", role, excerpt(check.metric),
+                     suggest(check.metric, known));
+}
+
+void expect_it_can_fail(const Check& check, const Metric& metric) {
+  const Interval range = is_loss(metric.aggregation) ? Interval{0, HUGE_VAL} : metric.range;
+  const double margin = std::max(check.max_drop.value_or(0), check.max_rise.value_or(0));
+  const auto is_outside = [&](std::optional<double> limit) {
+    return limit && (*limit < range.low || *limit > range.high);
+  };
+  if (margin < range.high - range.low && !is_outside(check.min) && !is_outside(check.max)) return;
+  throw bad_input(check.place,
+                  fmt::format("{} runs from {} to {}, so this limit means nothing", excerpt(metric.name),
+                              range.low, range.high),
+                  "Give it in the metric's own units: one point of accuracy is 0.01.");
+}
+
+double confidence_for(const Check& check, const Policy& policy, const Canary* canary) {
+  // The other half of α went on the chance to stop early.
+  return canary != nullptr && canary->watch_of(check) != nullptr ? (1 + policy.confidence) / 2
+                                                                 : policy.confidence;
+}
+
+std::vector<std::string> hopeless_checks(const Policy& policy, const Run& baseline, const Canary* canary) {
+  std::vector<std::string> sentences;
+  for (const Check& check : policy.checks) {
+    Check tried = check;
+    std::string why = what_is_lacking(check, baseline, "baseline");
+    if (why.empty()) {
+      const SuiteRun& suite = *baseline.find_suite(check.suite);
+      const Metric& metric = *suite.find_metric(check.metric);
+      expect_it_can_fail(check, metric);
+      if (check.is_on_each_slice()) tried.slice_value = smallest_slice(suite, check.slice_kind);
+      why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
+    }
+    if (!why.empty())
+      sentences.push_back(fmt::format("{}: {}: {}", to_string(check.place), label(tried.name()), why));
+  }
+  return sentences;
+}
+
+}  // namespace assay

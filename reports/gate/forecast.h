@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "reports/gate/canary.h"
+
+// What can be said of a check before the candidate has run.
+namespace assay {
+
+// Why the run has nothing for this check; empty if it has.
+std::string what_is_lacking(const Check& check, const Run& run, std::string_view role);
+
+// Refuses a limit beyond the metric's range: it is most likely in the wrong units.
+void expect_it_can_fail(const Check& check, const Metric& metric);
+
+// That of its test on all the items.
+double confidence_for(const Check& check, const Policy& policy, const Canary* canary);
+
+// A sentence for each check that cannot pass on this baseline's items, even if the candidate is as good as
+// the check could ask.
+std::vector<std::string> hopeless_checks(const Policy& policy, const Run& baseline,
+                                         const Canary* canary = nullptr);
+
+}  // namespace assay

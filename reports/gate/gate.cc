@@ -1,0 +1,135 @@
+#include "reports/gate/gate.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "base/text.h"
+#include "reports/gate/forecast.h"
+#include "reports/gate/limits.h"
+
+namespace assay {
+namespace {
+
+Finding without_evidence(std::string reason) {
+  return {.reason = std::move(reason), .difference = difference_of({})};
+}
+
+// Replaces a fixed-size test's word where the sequence's is the one that holds.
+void heed_canary(Finding& finding, const Check& check, const Canary& canary) {
+  const Canary::Watch* watch = canary.watch_of(check);
+  const Decision sequential = watch != nullptr ? watch->decision() : Decision::inconclusive;
+  finding.stopped_early = !canary.has_finished(check.suite);
+  if (!finding.stopped_early &&
+      (finding.decision != Decision::inconclusive || sequential == Decision::inconclusive))
+    return;
+  // A count that is already too high can only grow.
+  if (finding.difference.worse > check.max_new_failures.value_or(SIZE_MAX)) return;
+
+  finding.decision = sequential;
+  finding.items_needed.reset();
+  finding.value_bounds.reset();
+  finding.bounds = watch != nullptr ? std::optional(watch->bounds()) : std::nullopt;
+  if (watch == nullptr || sequential == Decision::inconclusive) {
+    finding.reason = "Another check failed, so the run stopped before this one was decided.";
+    return;
+  }
+  finding.reason = fmt::format(
+      "After {} items the change is {:+.4f}, which is enough to show that it is {} the allowed {} of {}.",
+      with_commas(static_cast<int64_t>(finding.difference.items)), finding.difference.delta,
+      sequential == Decision::pass ? "within" : "beyond", watch->is_floor ? "drop" : "rise",
+      check.max_drop.value_or(check.max_rise.value_or(0)));
+}
+
+size_t count_missing(const Check& check, const Metric& metric, const Pairing& pairing,
+                     const std::vector<ItemPair>& pairs) {
+  size_t missing = std::ranges::count_if(pairs, [&](const ItemPair& pair) {
+    return pair.baseline->observation(metric) && !pair.candidate->observation(metric);
+  });
+  for (const auto* items : {&pairing.removed, &pairing.changed, &pairing.failed}) {
+    // One that does not say which slice it is in may be in this one.
+    missing += std::ranges::count_if(*items, [&](const ItemRecord* item) {
+      return check.covers(*item) || slice_of(*item, check.slice_kind) == nullptr;
+    });
+  }
+  return missing;
+}
+
+// `check` is on the whole suite or on one slice.
+Finding examine(const Check& check, const Metric& metric, const Pairing& pairing, double confidence,
+                const std::function<void(Finding&)>& amend) {
+  std::vector<ItemPair> pairs;
+  std::ranges::copy_if(pairing.pairs, std::back_inserter(pairs),
+                       [&](const ItemPair& pair) { return check.covers(sliced_side(pair)); });
+  Finding finding = test_limits(check, sample_of(metric, pairs), confidence);
+  finding.slice = check.slice_value.value_or("");
+  amend(finding);
+  finding.missing = count_missing(check, metric, pairing, pairs);
+  if (finding.missing <= check.max_missing || finding.decision == Decision::fail) return finding;
+  finding.decision = Decision::inconclusive;
+  finding.items_needed.reset();
+  finding.reason = fmt::format(
+      "{} of the baseline's items were removed, changed or left without a score, and {} may be. Run them, or "
+      "make a new baseline.",
+      with_commas(static_cast<int64_t>(finding.missing)), check.max_missing);
+  return finding;
+}
+
+std::set<std::string> slice_values(const std::string& kind, const SuiteComparison& suite) {
+  std::set<std::string> values;
+  const auto add = [&](const ItemRecord& item) {
+    if (const std::string* value = slice_of(item, kind)) values.insert(*value);
+  };
+  for (const ItemRecord& item : suite.baseline->items) add(item);
+  for (const ItemPair& pair : suite.pairing.pairs) add(sliced_side(pair));
+  return values;
+}
+
+CheckResult run_check(const Check& check, const Policy& policy, const Comparison& comparison,
+                      const Canary* canary) {
+  for (const auto& [run, role] :
+       {std::pair(comparison.baseline, "baseline"), {comparison.candidate, "candidate"}}) {
+    if (std::string lack = what_is_lacking(check, *run, role); !lack.empty())
+      return {check, without_evidence(std::move(lack))};
+  }
+  const SuiteComparison& suite = *std::ranges::find(comparison.suites, check.suite, &SuiteComparison::name);
+  const Metric& own = *suite.baseline->find_metric(check.metric);
+  const std::optional<Metric> metric = shared_metric(own, *suite.candidate);
+  if (!metric) return {check, without_evidence("The candidate has no metric " + excerpt(own.name) + ".")};
+  expect_it_can_fail(check, *metric);
+  const auto examine_one = [&](const Check& one) {
+    return examine(one, *metric, suite.pairing, confidence_for(check, policy, canary), [&](Finding& finding) {
+      if (canary != nullptr) heed_canary(finding, check, *canary);
+    });
+  };
+  if (!check.is_on_each_slice()) return {check, examine_one(check)};
+
+  CheckResult result{check,
+                     without_evidence("The suite has no slices by " + excerpt(check.slice_kind) + ".")};
+  for (Check one = check; const std::string& value : slice_values(check.slice_kind, suite)) {
+    one.slice_value = value;
+    result.slices.push_back(examine_one(one));
+  }
+  std::ranges::stable_sort(result.slices, std::greater(), [](const Finding& finding) {
+    const double loss = finding.lower_is_better ? finding.difference.delta : -finding.difference.delta;
+    return std::pair(finding.decision, std::isnan(loss) ? HUGE_VAL : loss);
+  });
+  if (!result.slices.empty()) result.finding = result.slices.front();
+  return result;
+}
+
+}  // namespace
+
+Verdict decide(const Policy& policy, const Comparison& comparison, const Canary* canary) {
+  Verdict verdict{Decision::pass, policy.file, policy.confidence};
+  for (const Check& check : policy.checks) {
+    const CheckResult& result = verdict.checks.emplace_back(run_check(check, policy, comparison, canary));
+    if (!check.advisory) verdict.decision = std::max(verdict.decision, result.finding.decision);
+  }
+  if (canary != nullptr) verdict.canary = canary->account();
+  return verdict;
+}
+
+}  // namespace assay

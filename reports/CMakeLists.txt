@@ -17,3 +17,6 @@ assay_library(reports
   run/summary.cc
   run/text_table.cc)
 target_link_libraries(assay_reports PUBLIC assay::metrics)
+
+add_subdirectory(export)
+add_subdirectory(lm_eval)

@@ -20,3 +20,4 @@ target_link_libraries(assay_reports PUBLIC assay::metrics)
 
 add_subdirectory(export)
 add_subdirectory(lm_eval)
+add_subdirectory(html)

@@ -1,0 +1,34 @@
+target_sources(assay_reports PRIVATE
+  document.cc
+  item_table.cc
+  overview.cc
+  pages.cc
+  run_command.cc)
+target_link_libraries(assay_reports PRIVATE OpenSSL::Crypto)
+
+# The scripts are joined in this order, and so share one scope. main.js runs at once, so it is last.
+assay_embed(assay_reports web_files
+  web/page.html
+  web/page.css
+  web/plots.css
+  web/items.css
+  web/dom.js
+  web/format.js
+  web/evidence.js
+  web/chart.js
+  web/forest.js
+  web/item_table.js
+  web/item_status.js
+  web/item_view.js
+  web/sections/run_summary.js
+  web/sections/comparison_summary.js
+  web/sections/checks.js
+  web/sections/scores.js
+  web/sections/slices.js
+  web/sections/calibration.js
+  web/sections/problems.js
+  web/sections/items.js
+  web/sections/history_summary.js
+  web/sections/trends.js
+  web/sections/reproduce.js
+  web/main.js)

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "reports/compare/comparison.h"
+#include "reports/compare/history.h"
+#include "reports/gate/verdict.h"
+#include "reports/run/run.h"
+
+// Each page is one file of HTML that needs no other, and no network.
+namespace assay {
+
+std::string run_page(const Run& run);
+
+// One baseline and one or more candidates. `verdict` is null unless there is just one.
+std::string comparison_page(std::span<const Comparison> comparisons, const Verdict* verdict);
+
+std::string history_page(const History& history);
+
+}  // namespace assay

@@ -1,0 +1,142 @@
+#include "reports/html/run_command.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/json.h"
+#include "base/text.h"
+
+namespace assay {
+namespace {
+
+bool is_control(unsigned char byte) { return byte < ' ' || byte == 0x7f; }
+
+bool is_plain(unsigned char byte) {
+  constexpr std::string_view kMarks = "_-.,/:@+";
+  return byte < 0x80 && (std::isalnum(byte) || kMarks.find(static_cast<char>(byte)) != std::string_view::npos);
+}
+
+// A terminal acts on a pasted control character even inside quotes, so those are spelt out.
+std::string shell_word(std::string_view text) {
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
+  const bool has_escapes = std::ranges::any_of(text, is_control);
+  std::string word = has_escapes ? "$'" : "'";
+  for (const char byte : text) {
+    if (has_escapes && (is_control(byte) || byte == '\'' || byte == '\\' || byte == '!')) {
+      word += byte == '\n' ? "\\n" : fmt::format("\\x{:02x}", byte);
+    } else if (byte == '\'') {
+      word += R"('\'')";
+    } else {
+      word += byte;
+    }
+  }
+  return word + "'";
+}
+
+Value member(const Value& map, std::string_view key) {
+  const Value* value = map.find(key);
+  return value ? *value : Value();
+}
+
+std::string spelling(const Value& value) {
+  if (value.is_text()) return value.text();
+  return value.is_number() ? to_json(value) : "";
+}
+
+class Command {
+ public:
+  // Adds nothing for a value that is absent, empty or the flag's default.
+  void add(std::string_view flag, const Value& value, const Value& usual = {}) {
+    const std::string text = spelling(value);
+    if (text.empty() || value == usual) return;
+    words_.push_back(fmt::format("--{}{}{}", flag, text[0] == '-' ? '=' : ' ', shell_word(text)));
+  }
+
+  void add_switch(std::string_view flag, bool is_on) {
+    if (is_on) words_.push_back(fmt::format("--{}", flag));
+  }
+
+  std::string text() const { return join(words_, " "); }
+
+ private:
+  std::vector<std::string> words_ = {"assay run"};
+};
+
+// `role` is "model" or "judge".
+void add_model(Command& command, const std::string& role, const Value& model, const Value& settings) {
+  const std::string name = spelling(member(model, "name"));
+  const std::string revision = spelling(member(model, "revision"));
+  if (const Value* server = settings.find("server")) {
+    command.add(role, *server);
+    command.add(role + "-name", name);
+  } else if (member(model, "family") == Value("outputs")) {
+    command.add("outputs", name);
+  } else {
+    command.add(role, revision.empty() ? name : name + "@" + revision);
+  }
+}
+
+// A flag sets all suites alike, so where they differ there was none.
+Value shared_generation(const Value::Map& suites, std::string_view key) {
+  Value shared;
+  for (const auto& [name, suite] : suites) {
+    const Value value = member(member(suite, "generation"), key);
+    if (value.is_null()) continue;
+    if (!shared.is_null() && value != shared) return {};
+    shared = value;
+  }
+  return shared;
+}
+
+void add_generation(Command& command, const Value::Map& suites) {
+  command.add_switch("generated-choices", std::ranges::any_of(suites, [](const auto& suite) {
+                       return member(suite.second, "metrics").find("generated_acc") != nullptr;
+                     }));
+  command.add("max-tokens", shared_generation(suites, "max_tokens"));
+  command.add("samples", shared_generation(suites, "samples"));
+  const Value temperature = shared_generation(suites, "temperature");
+  command.add("temperature", temperature);
+  if (temperature == Value(0)) return;
+  command.add("top-k", shared_generation(suites, "top_k"), 0);
+  command.add("top-p", shared_generation(suites, "top_p"));
+}
+
+void add_engine(Command& command, const Value& settings) {
+  command.add("max-length", member(settings, "max_length"), 0);
+  command.add("device", member(settings, "device"));
+  command.add("precision", member(settings, "precision"));
+  // On a GPU this key holds its type.
+  if (member(settings, "device") == Value("cpu")) command.add("isa", member(settings, "isa"));
+  command.add("tp", member(settings, "tp"), 1);
+  command.add_switch("random-weights", member(settings, "random_weights") == Value(true));
+  if (member(settings, "api") == Value("chat API")) command.add("api", "chat");
+}
+
+}  // namespace
+
+std::optional<std::string> run_command(const Value& description) {
+  const Value model = member(description, "model");
+  const Value settings = member(description, "settings");
+  const Value suites = member(settings, "suite");
+  if (description.find("source") || !model.find("name") || !suites.is_list()) return std::nullopt;
+
+  Command command;
+  add_model(command, "model", model, settings);
+  for (const Value& suite : suites.list()) command.add("suite", suite);
+  command.add("shots", member(settings, "shots"));
+  command.add("limit", member(settings, "limit"));
+  command.add("seed", member(settings, "seed"), 1234);
+  command.add_switch("chat", member(settings, "chat") == Value(true));
+  command.add("system", member(settings, "system"));
+  command.add("answer-format", member(settings, "answer_format"), "auto");
+  if (const Value entries = member(description, "suites"); entries.is_map())
+    add_generation(command, entries.map());
+  if (const Value* judge = description.find("judge"))
+    add_model(command, "judge", *judge, member(*judge, "settings"));
+  add_engine(command, settings);
+  return command.text();
+}
+
+}  // namespace assay

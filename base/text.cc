@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <numeric>
@@ -129,6 +132,25 @@ std::string_view strip(std::string_view text) { return strip_left(strip_right(te
 std::string to_lower(std::string_view text) { return map_case(text, icu::CaseMap::utf8ToLower); }
 
 std::string to_upper(std::string_view text) { return map_case(text, icu::CaseMap::utf8ToUpper); }
+
+std::string to_nfc(std::string_view text) {
+  std::string composed;
+  icu::StringByteSink<std::string> sink(&composed);
+  UErrorCode status = U_ZERO_ERROR;
+  icu::Normalizer2::getNFCInstance(status)->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())},
+                                                          sink, nullptr, status);
+  return composed;
+}
+
+std::string without_punctuation(std::string_view text) {
+  std::string kept;
+  for (size_t offset = 0; offset < text.size();) {
+    const auto code_point = static_cast<UChar32>(next_code_point(text, offset));
+    if ((code_point < 128 ? std::ispunct(code_point) : u_ispunct(code_point)) == 0)
+      append_code_point(kept, code_point);
+  }
+  return kept;
+}
 
 std::vector<std::string> split(std::string_view text, char separator) {
   std::vector<std::string> parts;

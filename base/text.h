@@ -25,6 +25,9 @@ std::string_view strip(std::string_view text);
 
 std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
+std::string to_nfc(std::string_view text);
+// Drops ASCII's symbols too, as Python's `string.punctuation` has them.
+std::string without_punctuation(std::string_view text);
 
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);

@@ -2,15 +2,19 @@ assay_library(harness
   cli/bare_commands.cc
   cli/bench_command.cc
   cli/doctor_command.cc
+  cli/gate_command.cc
   cli/options.cc
+  cli/report_commands.cc
   cli/run_command.cc
   cli/suites_command.cc
+  gate/candidate.cc
+  gate/publishing.cc
   load/load.cc
   run/cast.cc
   run/evaluation.cc
   run/generation_pass.cc
   run/provenance.cc
-  run/run.cc
+  run/runner.cc
   run/scoring_pass.cc)
 target_link_libraries(assay_harness PUBLIC assay::engine assay::reports assay::suites)
 target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")

@@ -79,6 +79,8 @@ configure() {
 # The tests run the CUDA module on the CPU, so they want it wherever it can be compiled.
 configure_for_tests() {
   install_packages build test
+  # Ubuntu has it only as a snap.
+  install_packages browser || echo "There is no Chromium here, so the report's tests in a browser are skipped."
   if has_nvcc; then
     configure -DASSAY_TESTS=ON -DASSAY_CUDA=ON
   else

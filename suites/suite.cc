@@ -141,9 +141,14 @@ void prepare_generation(Suite& suite, const SuiteDefinition& definition, const G
   if (options.against)
     suite.opponent_digest = attach(*options.against, &Item::opponent, suite, has_all_items);
   const size_t samples = settle_requests(suite, definition, spec, options);
+  const bool is_ragged =
+      std::ranges::any_of(suite.items, [&](const Item& item) { return item.opening.samples > samples; });
+  if (is_ragged)
+    log_warning(fmt::format("{}: some items have more samples than others, so pass@k stops at k = {}",
+                            suite.name, samples));
   suite.metrics = suite.grading
                       .emplace(spec.root, Attempts{samples, 1 + definition.follow_ups.size(),
-                                                   options.against.has_value()})
+                                                   options.against.has_value(), is_ragged})
                       .metrics();
   if (suite.metrics.empty()) {
     throw bad_input(definition.place, "none of its metrics applies to this run",

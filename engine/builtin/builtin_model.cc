@@ -19,6 +19,8 @@ namespace {
 
 // Enough to keep a few prompts warm from one submission to the next.
 constexpr size_t kIdleTokens = 2048;
+// Enough for the five shots of each of MMLU's 57 subjects.
+constexpr size_t kKeptTokens = 49152;
 
 class BuiltinModel final : public LanguageModel {
  public:
@@ -165,9 +167,11 @@ class BuiltinModel final : public LanguageModel {
     }
     // One full window, with room beside it for many streams that decode together.
     const size_t batch_tokens = platform_->batch_tokens();
-    const size_t ample = window_ + kIdleTokens + 32 * batch_tokens;
+    const size_t ample =
+        window_ + kIdleTokens + 32 * batch_tokens + (options_.keeps_shared_prefixes ? kKeptTokens : 0);
     SchedulerLimits limits{
         batch_tokens, budget_cache_tokens(source_, *platform_, options_.cache_tokens, ample), kIdleTokens};
+    limits.keeps_shared_prefixes = options_.keeps_shared_prefixes;
     if (const auto& rope = architecture().rope) limits.long_rope_after = rope->long_after;
     return limits;
   }

@@ -28,6 +28,7 @@ struct EngineOptions {
   std::optional<size_t> threads;
   std::optional<size_t> batch_tokens;
   std::optional<size_t> cache_tokens;
+  bool keeps_shared_prefixes = false;  // from one submission to the next, as far as the cache holds them
 };
 
 }  // namespace assay

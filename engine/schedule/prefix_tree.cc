@@ -6,6 +6,9 @@
 namespace assay {
 namespace {
 
+// The owner of every decoded token, and no request's number.
+constexpr uint64_t kDecoded = UINT64_MAX;
+
 template <class T>
 std::vector<T> take_front(std::vector<T>& from, size_t count) {
   const auto end = from.begin() + static_cast<std::ptrdiff_t>(std::min(count, from.size()));
@@ -23,6 +26,7 @@ void split(std::unique_ptr<PrefixNode>& link, size_t length) {
   upper.first_position = lower->first_position;
   upper.arrival = lower->arrival;
   upper.users = lower->users;
+  upper.owner = lower->owner;
   upper.tokens = take_front(lower->tokens, length);
   upper.slots = take_front(lower->slots, length);
   lower->first_position = upper.end_position();
@@ -34,20 +38,21 @@ void split(std::unique_ptr<PrefixNode>& link, size_t length) {
 
 }  // namespace
 
-PrefixTree::PrefixTree(size_t cache_tokens, size_t idle_tokens)
-    : pages_(cache_tokens), most_idle_tokens_(idle_tokens) {}
+PrefixTree::PrefixTree(size_t cache_tokens, size_t idle_tokens, bool keeps_shared)
+    : pages_(cache_tokens), most_idle_tokens_(idle_tokens), keeps_shared_(keeps_shared) {}
 
-PrefixTree::Insertion PrefixTree::insert(std::span<const Token> tokens, bool long_rope) {
-  return insert_below(&roots_[long_rope ? 1 : 0], tokens);
+PrefixTree::Insertion PrefixTree::insert(std::span<const Token> tokens, bool long_rope, uint64_t request) {
+  return insert_below(&roots_[long_rope ? 1 : 0], tokens, request);
 }
 
 PrefixNode* PrefixTree::extend(PrefixNode* leaf, Token token) {
-  if (leaf->users > 1 || !leaf->children.empty()) return insert_below(leaf, {&token, 1}).leaf;
+  if (leaf->users > 1 || !leaf->children.empty()) return insert_below(leaf, {&token, 1}, kDecoded).leaf;
   leaf->tokens.push_back(token);
   return leaf;
 }
 
-PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const Token> tokens) {
+PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const Token> tokens,
+                                               uint64_t request) {
   ++insertions_;
   while (!tokens.empty()) {
     std::unique_ptr<PrefixNode>& link = node->children[tokens.front()];
@@ -56,7 +61,8 @@ PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const
                                                      .first_position = node->end_position(),
                                                      .tokens = {tokens.begin(), tokens.end()},
                                                      .arrival = insertions_,
-                                                     .users = 1});
+                                                     .users = 1,
+                                                     .owner = request});
       return {link.get(), tokens.size()};
     }
     const size_t shared = std::ranges::mismatch(tokens, link->tokens).in1 - tokens.begin();
@@ -64,8 +70,11 @@ PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const
       use(*link);
     } else {
       split(link, shared);
-      if (link->users++ == 0) idle_tokens_ -= shared;
+      if (link->users++ == 0) idle_list_of(*link).tokens -= shared;
     }
+    // A shared node has only shared ones above it, so that it outlasts all that hang from it.
+    if (link->owner != request && (node->parent == nullptr || node->owner == PrefixNode::kShared))
+      link->owner = PrefixNode::kShared;
     node = link.get();
     tokens = tokens.subspan(shared);
   }
@@ -74,26 +83,32 @@ PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const
 
 void PrefixTree::use(PrefixNode& node) {
   if (node.users++ > 0) return;
-  idle_.erase(node.idle_entry);
-  idle_tokens_ -= node.tokens.size();
+  IdleList& list = idle_list_of(node);
+  list.nodes.erase(node.idle_entry);
+  list.tokens -= node.tokens.size();
 }
 
 void PrefixTree::release(PrefixNode* leaf) {
   for (PrefixNode* node = leaf; node->parent != nullptr; node = node->parent) {
     if (--node->users > 0) continue;
-    node->idle_entry = idle_.insert(idle_.end(), node);
-    idle_tokens_ += node->tokens.size();
+    IdleList& list = idle_list_of(*node);
+    node->idle_entry = list.nodes.insert(list.nodes.end(), node);
+    list.tokens += node->tokens.size();
   }
-  while (idle_tokens_ > most_idle_tokens_) evict_oldest();
+  while (idle_.tokens > most_idle_tokens_) evict_oldest();
 }
 
-void PrefixTree::evict_oldest() {
-  PrefixNode* node = idle_.front();
-  idle_.pop_front();
-  idle_tokens_ -= node->tokens.size();
+// Returns false if every node is in use.
+bool PrefixTree::evict_oldest() {
+  IdleList& list = idle_.nodes.empty() ? kept_ : idle_;
+  if (list.nodes.empty()) return false;
+  PrefixNode* node = list.nodes.front();
+  list.nodes.pop_front();
+  list.tokens -= node->tokens.size();
   uncache(*node);
   const Token first = node->tokens.front();
   node->parent->children.erase(first);
+  return true;
 }
 
 bool PrefixTree::cache_next_token(PrefixNode& node) {
@@ -104,8 +119,7 @@ bool PrefixTree::cache_next_token(PrefixNode& node) {
       node.slots.push_back(*slot);
       return true;
     }
-    if (idle_.empty()) return false;
-    evict_oldest();
+    if (!evict_oldest()) return false;
   }
 }
 
@@ -128,7 +142,8 @@ void PrefixTree::uncache(PrefixNode& node) {
 }
 
 void PrefixTree::empty_cache() {
-  while (!idle_.empty()) evict_oldest();
+  while (evict_oldest()) {
+  }
   pages_.clear();
   std::vector<PrefixNode*> pending = {&roots_[0], &roots_[1]};
   while (!pending.empty()) {

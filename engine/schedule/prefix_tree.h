@@ -24,6 +24,7 @@ struct Probe {
 
 // A run of tokens that the same sequences pass through.
 struct PrefixNode {
+  static constexpr uint64_t kShared = 0;
   PrefixNode* parent = nullptr;
   std::map<Token, std::unique_ptr<PrefixNode>> children;  // by first token
   int32_t first_position = 0;
@@ -32,6 +33,7 @@ struct PrefixNode {
   std::vector<Probe> probes;  // those still unanswered, by position
   uint64_t arrival = 0;       // which insertion first brought these tokens
   size_t users = 0;
+  uint64_t owner = 0;  // the request that brought them, or `kShared` once another has passed through
   std::list<PrefixNode*>::iterator idle_entry;  // valid while there are no users
 
   size_t uncached() const { return tokens.size() - slots.size(); }
@@ -42,8 +44,9 @@ struct PrefixNode {
 // sequence uses any more stay for later arrivals, until their room is needed.
 class PrefixTree {
  public:
-  // Keeps at most `idle_tokens` unused tokens.
-  PrefixTree(size_t cache_tokens, size_t idle_tokens);
+  // Keeps at most `idle_tokens` unused tokens. With `keeps_shared`, those that several requests have used do
+  // not count, and go last.
+  PrefixTree(size_t cache_tokens, size_t idle_tokens, bool keeps_shared);
 
   struct Insertion {
     PrefixNode* leaf;  // ends at the last token, and goes on doing so until it is released
@@ -51,7 +54,7 @@ class PrefixTree {
   };
 
   // Sequences that take different rotary frequencies have different keys, so they share nothing.
-  Insertion insert(std::span<const Token> tokens, bool long_rope);
+  Insertion insert(std::span<const Token> tokens, bool long_rope, uint64_t request);
   // Adds a token to the sequence that ends at `leaf`, and returns where it ends now.
   PrefixNode* extend(PrefixNode* leaf, Token token);
   void release(PrefixNode* leaf);
@@ -61,7 +64,7 @@ class PrefixTree {
   bool cache_next_token(PrefixNode& node);
 
   // About how many more tokens can be cached.
-  size_t room() const { return pages_.slots_in_free_pages() + idle_tokens_; }
+  size_t room() const { return pages_.slots_in_free_pages() + idle_.tokens + kept_.tokens; }
 
   // The last node, depth first, that has slots; null if none has.
   PrefixNode* last_cached();
@@ -75,16 +78,26 @@ class PrefixTree {
   static std::vector<PrefixNode*> path_to(PrefixNode* leaf);
 
  private:
-  Insertion insert_below(PrefixNode* node, std::span<const Token> tokens);
+  // Oldest first, which puts every child before its parent.
+  struct IdleList {
+    std::list<PrefixNode*> nodes;
+    size_t tokens = 0;
+  };
+
+  IdleList& idle_list_of(const PrefixNode& node) {
+    return keeps_shared_ && node.owner == PrefixNode::kShared ? kept_ : idle_;
+  }
+  Insertion insert_below(PrefixNode* node, std::span<const Token> tokens, uint64_t request);
   void use(PrefixNode& node);
-  void evict_oldest();
+  bool evict_oldest();
 
   PageTable pages_;
   std::array<PrefixNode, 2> roots_;  // they hold no tokens
   uint64_t insertions_ = 0;
-  std::list<PrefixNode*> idle_;  // oldest first, which puts every child before its parent
-  size_t idle_tokens_ = 0;
+  IdleList idle_;
+  IdleList kept_;
   size_t most_idle_tokens_;
+  bool keeps_shared_;
 };
 
 }  // namespace assay

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace assay {
 namespace {
@@ -47,18 +48,21 @@ std::vector<Sequence*> depth_first(std::list<Sequence>& sequences) {
 }  // namespace
 
 Scheduler::Scheduler(const SchedulerLimits& limits)
-    : limits_(limits), tree_(limits.cache_tokens, limits.idle_tokens) {}
+    : limits_(limits), tree_(limits.cache_tokens, limits.idle_tokens, limits.keeps_shared_prefixes) {}
 
 size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
   std::list<Sequence> arrivals;
   std::vector<Token> fed;
   size_t new_tokens = 0;
+  const Token* context = nullptr;
   for (const Passage& passage : passages) {
     fed.assign(passage.context.begin(), passage.context.end());
     const std::span<const Token> targets = passage.to_decode > 0 ? kAnyTarget : passage.continuation;
     fed.insert(fed.end(), targets.begin(), targets.end() - 1);
     const bool long_rope = passage.tokens_fed() > limits_.long_rope_after;
-    const PrefixTree::Insertion inserted = tree_.insert(fed, long_rope);
+    // A request's passages are neighbours, and view one context.
+    if (std::exchange(context, passage.context.data()) != passage.context.data()) ++requests_;
+    const PrefixTree::Insertion inserted = tree_.insert(fed, long_rope, requests_);
     new_tokens += inserted.new_tokens + passage.tokens_fed() - fed.size();
 
     arrivals.push_back({.job = job,

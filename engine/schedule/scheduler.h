@@ -37,6 +37,7 @@ struct SchedulerLimits {
   size_t cache_tokens = 0;  // at least the longest passage
   size_t idle_tokens = 0;   // how much of the cache may be kept for requests that have not yet come
   size_t long_rope_after = std::numeric_limits<size_t>::max();
+  bool keeps_shared_prefixes = false;
 };
 
 // Turns passages into steps. Jobs are served in the order they came, and each job's prefix tree depth first,
@@ -83,6 +84,7 @@ class Scheduler {
 
   SchedulerLimits limits_;
   PrefixTree tree_;
+  uint64_t requests_ = 0;
   std::list<Sequence> queue_;
   std::deque<Planned> under_way_;
 

@@ -55,7 +55,7 @@ std::pair<std::string, Conversation> prompt_of(const Field& line, std::string_vi
       messages.insert(messages.begin(), {"system", options.system});
     return {"", std::move(messages)};
   }
-  const PromptFrame frame{.system = options.system};
+  const PromptFrame frame{.system = options.system, .shot_delimiter = "\n\n"};
   const std::string text = line.at(key).text();
   return options.chat ? std::pair(std::string(), frame.chat(text))
                       : std::pair(frame.plain(text), Conversation());

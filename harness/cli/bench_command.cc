@@ -6,7 +6,7 @@
 #include "engine/schedule/page_table.h"
 #include "harness/cli/commands.h"
 #include "harness/run/provenance.h"
-#include "harness/run/run.h"
+#include "harness/run/runner.h"
 #include "metrics/percentile.h"
 
 namespace assay {

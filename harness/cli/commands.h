@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/run/run_options.h"
+#include "reports/gate/verdict.h"
 
 // Each command writes its results to standard output, and throws an Error if it cannot.
 namespace assay {
@@ -8,6 +9,11 @@ namespace assay {
 void run_command(const RunOptions& options);
 void bench_command(const RunOptions& options);
 void doctor_command(const RunOptions& options);
+
+void compare_command(const RunOptions& options);
+Decision gate_command(const RunOptions& options);
+void history_command(const RunOptions& options);
+void report_command(const RunOptions& options);
 
 void tokenize_command(const RunOptions& options);
 void score_command(const RunOptions& options);

@@ -14,7 +14,9 @@ namespace assay {
 namespace {
 
 constexpr int kDone = 0;
+constexpr int kGateFailed = 1;
 constexpr int kBadInput = 2;
+constexpr int kGateInconclusive = 3;
 constexpr int kRunBroke = 4;
 
 class CommandLine {
@@ -24,9 +26,26 @@ class CommandLine {
     app_.set_version_flag("--version", std::string("assay ") + version());
     app_.require_subcommand(0, 1);
     add(app_, "run", "Score a model on suites", run_command,
-        {model, run, out, suite, prompt, sampling, engine, server, concurrency})
+        {model, run, out, text, suite, prompt, sampling, engine, server, concurrency})
         .add_option("--config", config_file_, "A YAML file of these options; flags override it")
         ->type_name("FILE");
+    const auto gate_and_exit = [this](const RunOptions& options) {
+      const Decision decision = gate_command(options);
+      exit_code_ = decision == Decision::pass   ? kDone
+                   : decision == Decision::fail ? kGateFailed
+                                                : kGateInconclusive;
+    };
+    add(app_, "gate", "Decide by a policy whether a candidate may replace a baseline", gate_and_exit,
+        {gate, model, out, text, prompt, engine, server, concurrency},
+        {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox"});
+    take_runs(
+        add(app_, "compare", "Compare runs with a baseline, item by item", compare_command, {out, text}),
+        "The baseline's folder, and then the others'");
+    take_runs(add(app_, "history", "Follow each metric across runs", history_command, {out, text}),
+              "Their folders, oldest first");
+    take_runs(add(app_, "report", "Write a run's report, CSV and model card", report_command, {out, text}),
+              "Its folder");
+
     add(app_, "tokenize", R"(Lines of {"text"} or {"messages"} to lines of {"ids"})", tokenize_command,
         {model});
     add(app_, "score", R"(Lines of {"context", "continuations"} to their log-likelihoods)", score_command,
@@ -51,12 +70,12 @@ class CommandLine {
     }
   }
 
-  void run(int argc, char** argv) {
+  // Returns the exit code.
+  int run(int argc, char** argv) {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help) {
-      app_.exit(help);
-      return;
+      return app_.exit(help);
     } catch (const CLI::ExtrasError&) {
       throw unknown_argument(app_.remaining(true).front());
     } catch (const CLI::ParseError& error) {
@@ -64,23 +83,30 @@ class CommandLine {
     }
     if (&chosen() == &app_) throw bad_input({}, "no command was given", "See `assay --help`.");
 
-    const RunOptions options = read_options(flags_, config_file_);
-    if (options.model.empty() && !options.suite.outputs &&
+    RunOptions options = read_options(flags_, config_file_);
+    options.runs = runs_;
+    if (options.model.empty() && !options.suite.outputs && chosen().get_name() != "gate" &&
         chosen().get_option_no_throw("--model") != nullptr) {
       throw bad_input({}, "no model was given",
                       "Add --model with a Hugging Face id, a folder or a server's URL.");
     }
     actions_.at (&chosen())(options);
+    return exit_code_;
   }
 
  private:
-  using Action = void (*)(const RunOptions&);
+  using Action = std::function<void(const RunOptions&)>;
+
+  void take_runs(CLI::App& command, const char* help) {
+    command.add_option("runs", runs_, help)->required()->type_name("RUN");
+  }
 
   CLI::App& add(CLI::App& parent, const char* name, const char* help, Action action,
-                std::initializer_list<OptionGroup> groups) {
+                std::initializer_list<OptionGroup> groups,
+                std::initializer_list<std::string_view> also = {}) {
     CLI::App& command = *parent.add_subcommand(name, help);
     for (const Option& option : all_options()) {
-      if (std::ranges::count(groups, option.group) == 0) continue;
+      if (std::ranges::count(groups, option.group) + std::ranges::count(also, option.name) == 0) continue;
       const std::string flag = std::string("--") + option.name;
       std::vector<std::string>& values = flags_[option.name];
       if (option.placeholder == nullptr) {
@@ -92,7 +118,7 @@ class CommandLine {
             ->option_text(option.placeholder);
       }
     }
-    actions_[&command] = action;
+    actions_[&command] = std::move(action);
     return command;
   }
 
@@ -114,16 +140,18 @@ class CommandLine {
       "assay"};
   GivenFlags flags_;
   std::string config_file_;
+  std::vector<std::string> runs_;
+  int exit_code_ = kDone;
   std::map<const CLI::App*, Action> actions_;
 };
 
 int run_program(int argc, char** argv) {
   try {
-    CommandLine().run(argc, argv);
+    const int exit_code = CommandLine().run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw run_failure({"standard output"}, "cannot write it", "Check where it is redirected to.");
     }
-    return kDone;
+    return exit_code;
   } catch (const Error& error) {
     log_error(error.what());
     return error.fault() == Fault::input ? kBadInput : kRunBroke;

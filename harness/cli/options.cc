@@ -84,6 +84,13 @@ constexpr std::array kOptions = {
     Option{"sandbox", "KIND", OptionGroup::run, "bubblewrap, landlock, or none to run a model's code unconfined [auto]",
            [](F field, O options) { options.sandbox = static_cast<Isolation>(field.one_of({kIsolationNames.begin(), kIsolationNames.end()})); }},
 
+    Option{"no-text", nullptr, OptionGroup::text, "Keep prompts and replies out of all that is written", [](F field, O options) { options.no_text = switch_from(field); }},
+
+    Option{"policy", "FILE", OptionGroup::gate, "The checks, as YAML", [](F field, O options) { options.policy = path_from(field); }},
+    Option{"baseline", "RUN", OptionGroup::gate, "The folder of the run to hold the candidate to", [](F field, O options) { options.baseline = path_from(field); }},
+    Option{"candidate", "RUN", OptionGroup::gate, "The folder of the candidate's run; or give --model", [](F field, O options) { options.candidate = path_from(field); }},
+    Option{"no-early-stop", nullptr, OptionGroup::gate, "With --model, run every item", [](F field, O options) { options.stops_early = !switch_from(field); }},
+
     Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none",
            set_data_folder},
     Option{"shots", "N", OptionGroup::suite, "Solved examples before each item [the suite's own count]",
@@ -98,7 +105,7 @@ constexpr std::array kOptions = {
     Option{"chat", nullptr, OptionGroup::prompt, "Ask in the model's chat template", [](F field, O options) { options.suite.chat = switch_from(field); }},
     Option{"system", "TEXT", OptionGroup::prompt, "An instruction to put before every prompt", [](F field, O options) { options.suite.system = field.text(); }},
 
-    Option{"seed", "N", OptionGroup::sampling, "Seeds the choice of shots, and sampling [1234]", [](F field, O options) { options.suite.seed = count_from(field, 0); }},
+    Option{"seed", "N", OptionGroup::sampling, "Seeds the shots and sampling, or a gate's order of items [1234]", [](F field, O options) { options.suite.seed = count_from(field, 0); }},
     Option{"max-tokens", "N", OptionGroup::sampling, "The longest reply, thinking included [the suite's own, else 256]", set_generation},
     Option{"samples", "N", OptionGroup::sampling, "Replies to each prompt [1]", set_generation},
     Option{"temperature", "T", OptionGroup::sampling, "0 takes the likeliest token [0]", set_generation},

@@ -10,7 +10,20 @@
 
 namespace assay {
 
-enum class OptionGroup { model, engine, server, concurrency, suite, prompt, sampling, run, out, load };
+enum class OptionGroup {
+  model,
+  engine,
+  server,
+  concurrency,
+  suite,
+  prompt,
+  sampling,
+  run,
+  out,
+  load,
+  text,
+  gate
+};
 
 // One table serves both the command line and --config, so the two cannot drift apart.
 struct Option {

@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "harness/cli/commands.h"
-#include "harness/run/run.h"
+#include "harness/run/runner.h"
 #include "suites/definition/catalog.h"
 
 namespace assay {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/log.h"
+
 namespace assay {
 namespace {
 
@@ -56,6 +58,8 @@ Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
                       "Add --judge with a Hugging Face id, a folder or a server's URL.");
     judge = open_model(options_of_judge(options));
     expect_it_to_chat(*judge);
+  } else if (!options.judge.empty() || options.suite.against) {
+    log_warning("no suite here has a judged metric, so --judge and --against change nothing");
   }
   if (!options.suite.outputs) model = open_model(options);
 }

@@ -16,7 +16,13 @@ Evaluation::Evaluation(const std::vector<Suite>& suites, const Cast& cast) : cas
   for (Entry& entry : entries_) by_id_[{entry.suite->name, entry.item->id}] = &entry;
 }
 
-void Evaluation::adopt(ItemRecord record) {
+std::vector<const Entry*> Evaluation::entries() const {
+  std::vector<const Entry*> all(entries_.size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = &entries_[i];
+  return all;
+}
+
+const Entry& Evaluation::entry_of(const ItemRecord& record) const {
   const auto found = by_id_.find({record.suite, record.id});
   if (found == by_id_.end() || found->second->item->digest != record.digest) {
     throw bad_input(
@@ -24,7 +30,12 @@ void Evaluation::adopt(ItemRecord record) {
         fmt::format("item {} of {} is not one of this run's", excerpt(record.id), excerpt(record.suite)),
         "Delete its line, or choose another --out.");
   }
-  found->second->record = std::move(record);
+  return *found->second;
+}
+
+void Evaluation::adopt(ItemRecord record) {
+  Entry& entry = entries_[&entry_of(record) - entries_.data()];
+  entry.record = std::move(record);
 }
 
 size_t Evaluation::restore(std::vector<ItemRecord> records) {
@@ -32,21 +43,20 @@ size_t Evaluation::restore(std::vector<ItemRecord> records) {
   return std::ranges::count_if(entries_, &Entry::is_done);
 }
 
-void Evaluation::submit() {
+void Evaluation::submit(std::span<const Entry* const> entries) {
   std::vector<const Entry*> to_score;
   std::vector<const Entry*> to_generate;
-  for (const Entry& entry : entries_) {
-    if (!entry.is_done()) (entry.suite->grading ? to_generate : to_score).push_back(&entry);
+  for (const Entry* entry : entries) {
+    if (!entry->is_done()) (entry->suite->grading ? to_generate : to_score).push_back(entry);
   }
   if (!to_score.empty()) scoring_.emplace(to_score, *cast_.model);
   if (!to_generate.empty()) generation_.emplace(to_generate, cast_);
   pending_ = to_score.size() + to_generate.size();
-  submitted_ = true;
 }
 
-std::vector<ItemRecord> Evaluation::finish(const Sink& sink) {
+void Evaluation::await(const Sink& sink, bool shows_progress) {
   using namespace std::chrono_literals;
-  if (!submitted_) submit();
+
   const size_t asked = pending_;
   const auto keep = [&](std::vector<ItemRecord> fresh) {
     sink(fresh);
@@ -57,8 +67,9 @@ std::vector<ItemRecord> Evaluation::finish(const Sink& sink) {
     const bool generating = generation_ && !generation_->finished();
     if (scoring_) keep(scoring_->take(generating ? 0ms : 250ms));
     if (generating) keep(generation_->take(20ms));
+    if (!shows_progress) continue;
 
-    const std::string detail = fmt::format("{} of {} items", size() - pending_, size());
+    const std::string detail = fmt::format("{} of {} items", entries_.size() - pending_, entries_.size());
     // Where they are known ahead, tokens are a far steadier measure of the time left than items are.
     const Work work = generation_ ? Work() : cast_.model->work();
     if (work.tokens_planned == 0) {
@@ -68,9 +79,8 @@ std::vector<ItemRecord> Evaluation::finish(const Sink& sink) {
       progress.update(work.tokens_computed, std::max(work.tokens_planned, work.tokens_computed), detail);
     }
   }
-  std::vector<ItemRecord> records;
-  for (Entry& entry : entries_) records.push_back(std::move(entry.record).value());
-  return records;
+  scoring_.reset();
+  generation_.reset();
 }
 
 }  // namespace assay

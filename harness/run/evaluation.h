@@ -11,24 +11,23 @@
 
 namespace assay {
 
-// Keeps account of a run's items, from those that an earlier attempt finished to the last record.
+// Keeps account of a run's items, and takes any of them through the cast.
 class Evaluation {
  public:
-  using Sink = std::function<void(std::span<const ItemRecord>)>;
+  using Sink = std::function<void(std::span<ItemRecord>)>;  // it may amend them
 
   Evaluation(const std::vector<Suite>& suites, const Cast& cast);
 
-  size_t size() const { return entries_.size(); }
+  std::vector<const Entry*> entries() const;  // in the suites' own order
+  const Entry& entry_of(const ItemRecord& record) const;
 
   // Takes over records from an earlier attempt. Returns how many items are now done.
   size_t restore(std::vector<ItemRecord> records);
 
-  // Starts on every item that is not done.
-  void submit();
-
-  // Submits if that is still to do, shows progress, and passes new records to the sink as they are made.
-  // Returns all the records, in the suites' own order.
-  std::vector<ItemRecord> finish(const Sink& sink);
+  // Starts on those of them that are not done.
+  void submit(std::span<const Entry* const> entries);
+  // Waits for those, and passes their records to the sink as they are made.
+  void await(const Sink& sink, bool shows_progress);
 
  private:
   void adopt(ItemRecord record);
@@ -36,7 +35,7 @@ class Evaluation {
   const Cast& cast_;
   std::vector<Entry> entries_;
   std::map<std::pair<std::string_view, std::string_view>, Entry*> by_id_;
-  bool submitted_ = false;
+
   size_t pending_ = 0;
   std::optional<ScoringPass> scoring_;
   std::optional<GenerationPass> generation_;

@@ -73,8 +73,9 @@ std::vector<ItemRecord> GenerationPass::take(std::chrono::milliseconds patience)
   });
   collect(with_judge_, [&](Attempt& attempt, size_t place, GenerateResult& result) {
     if (!result.error.empty()) attempt.error = "the judge failed: " + result.error;
-    // A judge that lost the start of its prompt never saw what it was asked.
-    if (result.error.empty() && !result.truncated)
+    // A judge that lost the start of its prompt never saw what it was asked, and one that was cut off had not
+    // made up its mind.
+    if (result.error.empty() && !result.truncated && !result.replies.front().cut_off)
       attempt.verdicts[place] = std::move(result.replies.front().text);
     if (--attempt.awaited_verdicts == 0) grade(attempt);
   });

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/machine.h"
 #include "harness/version.h"
+#include "reports/run/run.h"
 
 namespace assay {
 namespace {
@@ -18,12 +19,15 @@ Value digests_of(const ModelIdentity& model) {
 
 void append(Value::Map& map, const Value::Map& more) { map.insert(map.end(), more.begin(), more.end()); }
 
-Value::Map suite_settings(const SuiteOptions& suite) {
-  return {{"limit", value_of(suite.limit)},
-          {"seed", suite.seed},
-          {"chat", suite.chat},
-          {"system", suite.system},
-          {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))}};
+Value::Map suite_settings(const RunOptions& options) {
+  const SuiteOptions& suite = options.suite;
+  Value::Map settings = {{"limit", value_of(suite.limit)},
+                         {"seed", suite.seed},
+                         {"chat", suite.chat},
+                         {"system", suite.system},
+                         {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))},
+                         {"generated_choices", suite.generated_choices}};
+  return options.no_text ? without_text(std::move(settings)) : settings;
 }
 
 bool is_built_in(const ModelIdentity& model) { return model.batch_tokens > 0; }
@@ -108,7 +112,7 @@ Value manifest_of(const RunOptions& options, const Credits& credits, const std::
     identity.emplace_back("data", std::move(digests));
     by_name.emplace_back(suite.name, std::move(identity));
   }
-  Value::Map settings = suite_settings(options.suite);
+  Value::Map settings = suite_settings(options);
   append(settings, settings_that_change_bits(model));
   if (credits.judge)
     append(settings, {{"judge", settings_that_change_bits(*credits.judge)},
@@ -145,8 +149,10 @@ Value::Map describe_setting(const ModelIdentity& model, Value::Map settings) {
 
 Value describe_run(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites,
                    const std::vector<SuiteSummary>& summaries, const Effort& effort) {
-  Value::Map settings = {{"suite", Value::list_of(options.suites)}, {"shots", value_of(options.suite.shots)}};
-  append(settings, suite_settings(options.suite));
+  Value::Map settings = {{"suite", Value::list_of(options.suites)},
+                         {"shots", value_of(options.suite.shots)},
+                         {"data", options.suite.data ? Value(options.suite.data->string()) : Value()}};
+  append(settings, suite_settings(options));
   append(settings, engine_settings(options.engine, credits.model));
   Value::Map by_name;
   for (size_t i = 0; i < suites.size(); ++i)

@@ -27,6 +27,13 @@ struct RunOptions {
   SuiteOptions suite;
   Load load;
   std::optional<std::filesystem::path> out;
+  bool no_text = false;
+
+  std::vector<std::string> runs;  // folders to compare or to report on
+  std::string policy;
+  std::string baseline;
+  std::string candidate;
+  bool stops_early = true;
 };
 
 }  // namespace assay

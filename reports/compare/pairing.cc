@@ -6,11 +6,13 @@
 #include "base/text.h"
 
 namespace assay {
-namespace {
 
 // One from lm-eval has no digest, and its question is the whole context.
 bool is_same_item(const ItemRecord& a, const ItemRecord& b) {
   if (!a.digest.empty() && !b.digest.empty()) return a.digest == b.digest;
+  // A document has no question.
+  if (a.question.empty() && b.question.empty() && !a.target.empty() && !b.target.empty())
+    return a.target == b.target;
   const auto [part, whole] =
       std::minmax(a.question, b.question, [](const auto& x, const auto& y) { return x.size() < y.size(); });
   const bool answers_agree = a.choices.empty() || b.choices.empty() ||
@@ -18,8 +20,6 @@ bool is_same_item(const ItemRecord& a, const ItemRecord& b) {
                              a.choices.front().answers == b.choices.front().answers;
   return answers_agree && whole.find(strip(part)) != std::string::npos;
 }
-
-}  // namespace
 
 Pairing pair_items(const SuiteRun& baseline, const SuiteRun& candidate) {
   std::unordered_map<std::string_view, const ItemRecord*> unpaired(candidate.items.size());

@@ -22,6 +22,9 @@ struct Pairing {
   std::vector<const ItemRecord*> added;   // the candidate's
 };
 
+// Of two items with one id.
+bool is_same_item(const ItemRecord& a, const ItemRecord& b);
+
 Pairing pair_items(const SuiteRun& baseline, const SuiteRun& candidate);
 
 // The baseline's metric as the two runs can be compared on it; nothing if the candidate lacks it.

@@ -6,10 +6,14 @@ target_sources(assay_reports PRIVATE
   run_command.cc)
 target_link_libraries(assay_reports PRIVATE OpenSSL::Crypto)
 
-# The scripts are joined in this order, and so share one scope. main.js runs at once, so it is last.
+# Styles and scripts are joined in this order. The scripts so share one scope, and each import must be one line.
+# main.js runs at once, so it is last.
 assay_embed(assay_reports web_files
   web/page.html
+  web/theme.css
   web/page.css
+  web/parts.css
+  web/media.css
   web/plots.css
   web/items.css
   web/dom.js

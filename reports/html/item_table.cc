@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "base/json.h"
+#include "reports/compare/pairing.h"
 
 namespace assay {
 namespace {
@@ -46,7 +47,8 @@ Value pick_of(std::span<const double> loglikelihoods) {
   for (const double each : loglikelihoods) total += std::exp(each - *best);
   if (!std::isfinite(total) || loglikelihoods.empty()) return {};
   List pick = tuple_of(best - loglikelihoods.begin());
-  for (const double each : loglikelihoods) pick.emplace_back(std::lround(1e4 * std::exp(each - *best) / total));
+  for (const double each : loglikelihoods)
+    pick.emplace_back(std::lround(1e4 * std::exp(each - *best) / total));
   return pick;
 }
 
@@ -84,18 +86,18 @@ Value result_of(const ItemRecord& item, const ItemRecord& shown, const std::vect
   }
   List result = tuple_of(std::move(scores), picks_of(item));
   Value::Map rest = rest_of(item);
-  if (item.digest != shown.digest) rest.emplace_back("prompt", prompt_of(item));
+  if (&item != &shown && !is_same_item(item, shown)) rest.emplace_back("prompt", prompt_of(item));
   if (!rest.empty()) result.emplace_back(std::move(rest));
   return result;
 }
 
-// The first run's item, unless another has the same one with its text left in.
+// The first run's item, or a fuller record of it: an import has no digest or slices, and --no-text no text.
 const ItemRecord& shown_of(const Row& row) {
   const ItemRecord* first = *std::ranges::find_if(row, std::identity());
-  const auto with_text = std::ranges::find_if(row, [&](const ItemRecord* item) {
-    return item && item->digest == first->digest && !item->question.empty();
+  return **std::ranges::max_element(row, {}, [&](const ItemRecord* item) {
+    if (!item || !is_same_item(*item, *first)) return -1;
+    return (item->digest.empty() ? 0 : 2) + (item->question.empty() ? 0 : 1);
   });
-  return with_text == row.end() ? *first : **with_text;
 }
 
 void append_suite(std::string& table, const std::string& name, const std::vector<const Run*>& runs) {

@@ -62,8 +62,10 @@ struct View {
     Value::List scores;
     for (const SuiteComparison& suite : comparison.suites) {
       for (const auto& [metric, whole, slices] : suite.metrics) {
-        scores.emplace_back(Map{
-            {"suite", suite.name()}, {"metric", of(metric)}, {"difference", of(whole)}, {"slices", list(slices)}});
+        scores.emplace_back(Map{{"suite", suite.name()},
+                                {"metric", of(metric)},
+                                {"difference", of(whole)},
+                                {"slices", list(slices)}});
       }
     }
     return Map{{"changes", list(comparison.changes)},
@@ -72,24 +74,23 @@ struct View {
   }
 
   static Value of(const Finding& finding) {
-    return Map{{"slice", finding.slice},
-               {"decision", name_of(finding.decision)},
-               {"reason", finding.reason},
-               {"difference", of(finding.difference)},
-               {"bounds", of(finding.bounds)},
-               {"stopped_early", finding.stopped_early}};
+    return Map{{"slice", finding.slice},       {"decision", name_of(finding.decision)},
+               {"reason", finding.reason},     {"difference", of(finding.difference)},
+               {"bounds", of(finding.bounds)}, {"stopped_early", finding.stopped_early}};
   }
 
   static Value of(const CheckResult& result) {
     const Check& check = result.check;
-    return Map{{"name", check.name()},           {"demand", check.demand()},       {"suite", check.suite},
-               {"metric", check.metric},         {"slice_kind", check.slice_kind}, {"max_drop", of(check.max_drop)},
-               {"max_rise", of(check.max_rise)}, {"advisory", check.advisory},     {"finding", of(result.finding)},
-               {"slices", list(result.slices)}};
+    return Map{{"name", check.name()},           {"demand", check.demand()},
+               {"suite", check.suite},           {"metric", check.metric},
+               {"slice_kind", check.slice_kind}, {"max_drop", of(check.max_drop)},
+               {"max_rise", of(check.max_rise)}, {"advisory", check.advisory},
+               {"finding", of(result.finding)},  {"slices", list(result.slices)}};
   }
 
   static Value of(const CanaryAccount& canary) {
-    return Map{{"seed", canary.seed}, {"items_run", canary.items_run}, {"items_planned", canary.items_planned}};
+    return Map{
+        {"seed", canary.seed}, {"items_run", canary.items_run}, {"items_planned", canary.items_planned}};
   }
 
   static Value of(const Verdict& verdict) {
@@ -109,7 +110,8 @@ struct View {
   }
 
   static Value of(const Decline& decline) {
-    return Map{{"since", decline.since}, {"difference", of(decline.difference)}, {"is_slow", decline.is_slow}};
+    return Map{
+        {"since", decline.since}, {"difference", of(decline.difference)}, {"is_slow", decline.is_slow}};
   }
 
   static Value of(const Trend& trend) {

@@ -15,7 +15,8 @@ bool is_control(unsigned char byte) { return byte < ' ' || byte == 0x7f; }
 
 bool is_plain(unsigned char byte) {
   constexpr std::string_view kMarks = "_-.,/:@+";
-  return byte < 0x80 && (std::isalnum(byte) || kMarks.find(static_cast<char>(byte)) != std::string_view::npos);
+  return byte < 0x80 &&
+         (std::isalnum(byte) || kMarks.find(static_cast<char>(byte)) != std::string_view::npos);
 }
 
 // A terminal acts on a pasted control character even inside quotes, so those are spelt out.
@@ -129,7 +130,9 @@ std::optional<std::string> run_command(const Value& description) {
   command.add("limit", member(settings, "limit"));
   command.add("seed", member(settings, "seed"), 1234);
   command.add_switch("chat", member(settings, "chat") == Value(true));
-  command.add("system", member(settings, "system"));
+  const bool has_no_text = member(settings, "no_text") == Value(true);
+  command.add_switch("no-text", has_no_text);
+  if (!has_no_text) command.add("system", member(settings, "system"));  // else only its digest is left
   command.add("answer-format", member(settings, "answer_format"), "auto");
   if (const Value entries = member(description, "suites"); entries.is_map())
     add_generation(command, entries.map());

@@ -7,6 +7,7 @@
 
 #include "base/digest.h"
 #include "base/text.h"
+#include "reports/lm_eval/import.h"
 #include "reports/run/run_folder.h"
 #include "reports/run/summary.h"
 
@@ -66,6 +67,7 @@ Run assemble_run(std::string folder, const Field& description, std::vector<ItemR
 
 Run read_run(const fs::path& folder) {
   if (std::error_code ignored; !fs::exists(folder / "run.json", ignored)) {
+    if (holds_lm_eval_results(folder)) return import_lm_eval(folder);
     if (RunFolder::holds_a_run(folder))
       throw bad_input({folder}, "this run is not finished", "Repeat its command to complete it.");
     throw bad_input({folder}, "this is not a run's folder: it has no run.json",

@@ -115,14 +115,17 @@ void RunFolder::append(std::span<const ItemRecord> items) {
 
 bool RunFolder::finished() const { return has_content(path_ / kRun); }
 
-void RunFolder::finish(std::span<const ItemRecord> items, const Value& run) {
+void RunFolder::finish(const Run& run, std::string_view report) {
   std::string lines;
-  for (const ItemRecord& item : items) {
-    const auto known = lines_.find({item.suite, item.id});
-    lines += known == lines_.end() ? line_of(item) : known->second;
+  for (const SuiteRun& suite : run.suites) {
+    for (const ItemRecord& item : suite.items) {
+      const auto known = lines_.find({item.suite, item.id});
+      lines += known == lines_.end() ? line_of(item) : known->second;
+    }
   }
   write_file_atomically(path_ / kJournal, lines);
-  write_file_atomically(path_ / kRun, to_json(run, 2) + "\n");
+  write_file_atomically(path_ / "report.html", report);
+  write_file_atomically(path_ / kRun, to_json(run.description, 2) + "\n");
 }
 
 }  // namespace assay

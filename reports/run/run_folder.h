@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
-#include "reports/run/item_record.h"
+#include "reports/run/run.h"
 
 namespace assay {
 
@@ -34,8 +34,9 @@ class RunFolder {
 
   bool finished() const;
 
-  // Puts the journal in the suites' own order, so that equal runs have equal files, and writes run.json.
-  void finish(std::span<const ItemRecord> items, const Value& run);
+  // Puts the journal in the suites' own order, so that equal runs have equal files, and writes the report and
+  // run.json.
+  void finish(const Run& run, std::string_view report);
 
  private:
   std::filesystem::path path_;

@@ -23,16 +23,23 @@ std::set<size_t> tries_of(const GraderSpec& spec) {
 
 Grader code_grader(const GraderSpec& spec) {
   spec.allow_only({"program", "k", "seconds"});
-  const auto program_of = [program = Expression(spec.at("program"))](const Item& item, const std::string& output) { return program.text(item.scope.with({{"output", output}})); };
+  const auto program_of = [program = Expression(spec.at("program"))](const Item& item,
+                                                                     const std::string& output) {
+    return program.text(item.scope.with({{"output", output}}));
+  };
   SandboxLimits limits;
   if (const auto seconds = spec.find("seconds")) limits.cpu_seconds = seconds->number_between(0.1, 3600);
   const std::set<size_t> tries = tries_of(spec);
-  const size_t samples = spec.attempts().samples;
+  const size_t all_samples = spec.attempts().some_have_more ? 0 : spec.attempts().samples;
+  const std::string prefix = spec.find("name") && spec.find("scorer") ? spec.name() + "_" : "";
 
   Grader grader{.runs_code = true};
-  for (const size_t k : tries) grader.metrics.push_back({"pass@" + std::to_string(k), k == samples ? Aggregation::proportion : Aggregation::mean});
+  for (const size_t k : tries)
+    grader.metrics.push_back({prefix + "pass@" + std::to_string(k),
+                              k == all_samples ? Aggregation::proportion : Aggregation::mean});
   grader.grade = [=](const Submission& work) {
-    const std::span<const std::string> answers = samples > 1 ? std::span(work.answers) : std::span(&work.answer(), 1);
+    const std::span<const std::string> answers =
+        work.item.follow_ups.empty() ? std::span(work.answers) : std::span(&work.answer(), 1);
     Marks marks;
     Value::List details;
     size_t passed = 0;
@@ -45,13 +52,15 @@ Grader code_grader(const GraderSpec& spec) {
         marks.problems.emplace_back(name_of(result.outcome));
       }
     }
-    for (const size_t k : tries) marks.observations.emplace_back(Observation{pass_at_k(answers.size(), passed, k)});
+    for (const size_t k : tries)
+      marks.observations.emplace_back(Observation{pass_at_k(answers.size(), passed, k)});
     marks.detail = std::move(details);
     return marks;
   };
   grader.expectation = [=, place = spec.at("program").place()](const Item& item) {
     std::string bare = program_of(item, "");
-    if (bare == program_of(item, "pass")) throw bad_input(place, "the program leaves out what the model wrote", "Put {{ output }} in it.");
+    if (bare == program_of(item, "pass"))
+      throw bad_input(place, "the program leaves out what the model wrote", "Put {{ output }} in it.");
     return bare;
   };
   return grader;

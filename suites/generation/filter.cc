@@ -27,12 +27,19 @@ Answer number(std::string_view text) {
   return value ? Answer(fmt::format("{}", *value + 0.0)) : std::nullopt;  // adding 0 makes -0 plain
 }
 
-// The first fenced block, even if it is never closed; with no fence, all the text.
+// The first fenced block, less the fence's own indent, even if it is never closed. With no fence, all the
+// text.
 Answer code_block(std::string_view text) {
-  const size_t start = text.find('\n', text.find("```"));
-  if (start == std::string_view::npos) return std::string(text);
-  text.remove_prefix(start + 1);
-  return std::string(text.substr(0, text.find("```")));
+  std::optional<size_t> indent;
+  std::string block;
+  for (const std::string& line : split(text, '\n')) {
+    const size_t depth = std::min(line.find_first_not_of(" \t"), line.size());
+    const bool is_fence = line.substr(depth).starts_with("```");
+    if (indent && is_fence) break;
+    if (indent) block += line.substr(std::min(depth, *indent)) + "\n";
+    if (!indent && is_fence) indent = depth;
+  }
+  return indent ? block : std::string(text);
 }
 
 auto regex_step(const Field& step) {
@@ -64,8 +71,13 @@ Filter::Filter(const Field& steps) : name_(steps.key()), written_(steps.value())
     const size_t index =
         step.one_of({"strip", "lowercase", "first_line", "number", "code_block", "majority_vote"});
     votes_ = index == kPlain.size();
+    reads_numbers_ |= step.text() == "number";
     if (!votes_) steps_.emplace_back(kPlain[index]);
   }
+}
+
+std::string Filter::restate(const std::string& reference) const {
+  return reads_numbers_ ? number(reference).value_or(reference) : reference;
 }
 
 Filter::Answers Filter::apply(const std::vector<std::string>& outputs) const {

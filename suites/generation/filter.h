@@ -24,12 +24,15 @@ class Filter {
   bool votes() const { return votes_; }
 
   Answers apply(const std::vector<std::string>& outputs) const;
+  // A reference in the form of an answer: 1,200.50 as 1200.5, if answers are read as numbers.
+  std::string restate(const std::string& reference) const;
 
  private:
   std::string name_;
   Value written_;
   std::vector<std::function<std::optional<std::string>(std::string_view)>> steps_;
   bool votes_ = false;
+  bool reads_numbers_ = false;
 };
 
 }  // namespace assay

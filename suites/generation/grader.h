@@ -16,9 +16,10 @@ class Sandbox;
 
 // What every item of a suite gets in one run. It has several samples or several turns, never both.
 struct Attempts {
-  size_t samples = 1;
+  size_t samples = 1;  // the fewest
   size_t turns = 1;
   bool has_opponent = false;
+  bool some_have_more = false;  // samples, as outputs from elsewhere may
 };
 
 // One item's answers, after a filter. One that it did not find is empty.
@@ -27,6 +28,7 @@ struct Submission {
   std::vector<std::string> answers;
   std::span<const std::string> verdicts;  // the judge's, on this grader's questions
   const Sandbox* sandbox = nullptr;
+  std::vector<std::string> references;  // the item's, written as the filter writes an answer
 
   // As in lm-eval, the first sample stands for all. In a conversation it is the last turn.
   const std::string& answer() const { return item.follow_ups.empty() ? answers.front() : answers.back(); }

@@ -57,10 +57,11 @@ Grading::Grading(const Field& suite, const Attempts& attempts) {
 
 void Grading::add(const Field& entry, size_t filter, Attempts attempts) {
   // With one sample, a vote would only repeat what another filter says.
-  const bool is_idle = filters_[filter].votes() && attempts.samples == 1 && filters_.size() > 1;
+  const bool is_idle =
+      filters_[filter].votes() && attempts.samples == 1 && !attempts.some_have_more && filters_.size() > 1;
   if (filters_[filter].votes() && attempts.turns > 1)
     throw entry.error("a conversation has no samples to vote", "Remove majority_vote.");
-  if (filters_[filter].votes()) attempts.samples = 1;
+  if (filters_[filter].votes()) attempts = {1, attempts.turns, attempts.has_opponent};
   const GraderSpec spec(entry, attempts);
   Grader grader = make_grader(spec);
   if (is_idle || grader.metrics.empty()) return;
@@ -127,6 +128,8 @@ Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::spa
   for (const Entry& entry : entries_) {
     Submission work = submission_of(item, answers[entry.filter]);
     work.sandbox = sandbox;
+    for (const std::string& reference : item.references)
+      work.references.push_back(filters_[entry.filter].restate(reference));
     if (entry.grader.questions) {
       work.verdicts = verdicts.first(entry.grader.questions(work).size());
       verdicts = verdicts.subspan(work.verdicts.size());

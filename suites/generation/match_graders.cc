@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
+
 #include <cmath>
 
 #include "base/json.h"
@@ -19,23 +19,27 @@ Observation one_if(bool right) { return {right ? 1.0 : 0.0}; }
 
 template <class Test>
 Grader right_if(const GraderSpec& spec, Test test, std::function<Value(const Item&)> expectation) {
-  return {{{spec.name(), Aggregation::proportion}}, [test](const Submission& work) { return Marks{{one_if(test(work))}}; }, std::move(expectation)};
+  return {{{spec.name(), Aggregation::proportion}},
+          [test](const Submission& work) { return Marks{{one_if(test(work))}}; },
+          std::move(expectation)};
 }
 
 // What both sides go through before they are compared.
 class Normalizer {
  public:
-  explicit Normalizer(const GraderSpec& spec) : folds_case_(spec.is_set("ignore_case")), drops_punctuation_(spec.is_set("ignore_punctuation")) {
+  explicit Normalizer(const GraderSpec& spec)
+      : folds_case_(spec.is_set("ignore_case")), drops_punctuation_(spec.is_set("ignore_punctuation")) {
     spec.allow_only({"ignore", "ignore_case", "ignore_punctuation"});
     if (const auto ignore = spec.find("ignore")) {
-      for (const Field& pattern : ignore->one_or_many()) ignored_.emplace_back(pattern.text(), pattern.place());
+      for (const Field& pattern : ignore->one_or_many())
+        ignored_.emplace_back(pattern.text(), pattern.place());
     }
   }
 
   std::string operator()(std::string_view original) const {
-    std::string text(strip(original));
+    std::string text = to_nfc(strip(original));
     for (const Pattern& pattern : ignored_) pattern.erase_from(text);
-    if (drops_punctuation_) std::erase_if(text, [](unsigned char byte) { return std::ispunct(byte) != 0; });
+    if (drops_punctuation_) text = without_punctuation(text);
     return folds_case_ ? to_lower(strip(text)) : std::string(strip(text));
   }
 
@@ -45,17 +49,20 @@ class Normalizer {
   bool drops_punctuation_;
 };
 
-Grader comparing(const GraderSpec& spec, bool (*fits)(const std::string& answer, const std::string& reference)) {
+Grader comparing(const GraderSpec& spec,
+                 bool (*fits)(const std::string& answer, const std::string& reference)) {
   const Normalizer normal(spec);
   const auto test = [=](const Submission& work) {
     const std::string answer = normal(work.answer());
-    return std::ranges::any_of(work.item.references, [&](const std::string& reference) { return fits(answer, normal(reference)); });
+    return std::ranges::any_of(work.references,
+                               [&](const std::string& reference) { return fits(answer, normal(reference)); });
   };
   return right_if(spec, test, [=](const Item& item) {
     expect_references(item);
     for (const std::string& reference : item.references) {
       if (!normal(reference).empty()) continue;
-      throw bad_input(item.scope.place, "nothing is left of the target " + excerpt(reference), "Ignore less of it.");
+      throw bad_input(item.scope.place, "nothing is left of the target " + excerpt(reference),
+                      "Ignore less of it.");
     }
     return Value();
   });
@@ -63,24 +70,31 @@ Grader comparing(const GraderSpec& spec, bool (*fits)(const std::string& answer,
 
 double number_of(const std::string& reference, const Item& item) {
   if (const auto number = final_number(reference)) return *number;
-  throw bad_input(item.scope.place, "the target " + excerpt(reference) + " has no number", "Give it one, or use another scorer.");
+  throw bad_input(item.scope.place, "the target " + excerpt(reference) + " has no number",
+                  "Give it one, or use another scorer.");
 }
 
 }  // namespace
 
 Grader exact_match_grader(const GraderSpec& spec) {
-  return comparing(spec, [](const std::string& answer, const std::string& reference) { return answer == reference; });
+  return comparing(
+      spec, [](const std::string& answer, const std::string& reference) { return answer == reference; });
 }
 
 Grader contains_grader(const GraderSpec& spec) {
-  return comparing(spec, [](const std::string& answer, const std::string& reference) { return answer.find(reference) != std::string::npos; });
+  return comparing(spec, [](const std::string& answer, const std::string& reference) {
+    return answer.find(reference) != std::string::npos;
+  });
 }
 
 Grader regex_grader(const GraderSpec& spec) {
   spec.allow_only({"pattern"});
   const Expression source(spec.at("pattern"));
-  const auto pattern_of = [=](const Item& item) { return Pattern(source.text(item.scope), item.scope.place); };
-  return right_if(spec, [=](const Submission& work) { return pattern_of(work.item).occurs_in(strip(work.answer())); },
+  const auto pattern_of = [=](const Item& item) {
+    return Pattern(source.text(item.scope), item.scope.place);
+  };
+  return right_if(
+      spec, [=](const Submission& work) { return pattern_of(work.item).occurs_in(strip(work.answer())); },
       [=](const Item& item) {
         pattern_of(item);
         return source.evaluate(item.scope);
@@ -112,7 +126,8 @@ Grader json_grader(const GraderSpec& spec) {
   const auto parses = [](const Submission& work) {
     try {
       parse_json(work.answer(), {});
-      return true;
+      // The parser takes a zero byte for the end.
+      return work.answer().find('\0') == std::string::npos;
     } catch (const Error&) {
       return false;
     }
@@ -128,9 +143,11 @@ Grader instructions_grader(const GraderSpec& spec) {
     const std::vector<std::string> names = kinds.texts(item.scope);
     const Value each = arguments.evaluate(item.scope);
     if (names.empty() || !each.is_list() || each.list().size() != names.size())
-      throw bad_input(item.scope.place, "the instructions and their arguments do not pair up", "Give a map of arguments for each, and at least one.");
+      throw bad_input(item.scope.place, "the instructions and their arguments do not pair up",
+                      "Give a map of arguments for each, and at least one.");
     std::vector<Instruction> instructions;
-    for (size_t i = 0; i < names.size(); ++i) instructions.emplace_back(names[i], each.list()[i], item.scope.place);
+    for (size_t i = 0; i < names.size(); ++i)
+      instructions.emplace_back(names[i], each.list()[i], item.scope.place);
     return instructions;
   };
 
@@ -143,9 +160,11 @@ Grader instructions_grader(const GraderSpec& spec) {
     const std::vector<Instruction> instructions = instructions_of(work.item);
     Marks marks;
     Value::Map detail;
-    for (const auto& [rigour, test] : {std::pair("strict", &Instruction::is_followed), {"loose", &Instruction::is_loosely_followed}}) {
+    for (const auto& [rigour, test] :
+         {std::pair("strict", &Instruction::is_followed), {"loose", &Instruction::is_loosely_followed}}) {
       Value::List followed;
-      for (const Instruction& instruction : instructions) followed.emplace_back((instruction.*test)(work.answer()));
+      for (const Instruction& instruction : instructions)
+        followed.emplace_back((instruction.*test)(work.answer()));
       const auto count = static_cast<double>(std::ranges::count(followed, true, &Value::boolean));
       const auto all = static_cast<double>(followed.size());
       marks.observations.insert(marks.observations.end(), {one_if(count == all), Observation{count, all}});

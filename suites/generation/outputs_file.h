@@ -11,7 +11,8 @@ namespace assay {
 
 struct Item;
 
-// Text that was generated elsewhere: rows of `id` and `outputs`, and `suite` if it serves several. A run's journal is such a file.
+// Text that was generated elsewhere: rows of `id` and `outputs`, and `suite` if it serves several. A run's
+// journal is such a file.
 class OutputsFile {
  public:
   // Keeps the rows that are for this suite. `path` may be a run's folder.
@@ -29,6 +30,7 @@ class OutputsFile {
   struct Entry {
     std::vector<std::string> outputs;
     int line;
+    std::string question;
   };
 
   std::string file_;

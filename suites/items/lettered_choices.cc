@@ -12,10 +12,12 @@
 namespace assay {
 namespace {
 
-// A letter counts if it stands alone at the start, or follows the word "answer". "A cat" has none.
+// A letter counts if a word such as "answer" leads to it, or else if it stands alone at the start. "A cat"
+// has none.
 constexpr const char* kGrading = R"yaml(max_tokens: 32
 filters:
-  letter: {regex: '^\W*([A-Z])(?:[.:)*\]]|[ \t]*(?:\n|$))|(?i:answer)(?: is)?\W+([A-Z])(?:[.,:)*\]]|[ \t]*(?:\n|$))'}
+  letter:
+    regex: '(?s)^(?:.*?(?i:answer|choice|option|boxed)(?: is)?\W+([A-Z])(?:[^\w\s'']|\s+(?:because|as|since|-)|[ \t]*(?:[\r\n]|$))|\W*([A-Z])(?:[^\w\s'']| -|[ \t]*(?:[\r\n]|$)))'
 metrics: [{name: generated_acc, scorer: exact_match}]
 )yaml";
 
@@ -52,7 +54,8 @@ SuiteDefinition with_generated_choices(SuiteDefinition suite) {
 void letter_the_choices(Item& item, const SuiteDefinition& suite, const Place& row) {
   const ChoiceSet set = std::move(item.choice_sets.front());
   item.choice_sets.clear();
-  if (set.choices.size() > 26) throw bad_input(row, "there are more choices than letters", "Give at most 26.");
+  if (set.choices.size() > 26)
+    throw bad_input(row, "there are more choices than letters", "Give at most 26.");
   std::string text(suite.prompt ? without_cue(item.question) : "Which makes the most sense?");
   if (suite.answer_with_letter) {
     for (const size_t answer : set.answers) item.references.push_back(set.scored[answer]);

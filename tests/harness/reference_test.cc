@@ -56,6 +56,12 @@ TEST_P(ReferenceRun, MatchesItemByItem) {
     if (const auto value = peer.find(flag)) arguments += " --" + flag + " " + value->text();
   }
   done(arguments + (peer.at("chat").boolean() ? " --chat" : ""));
+  if (std::string_view(GetParam()) == "smol135_mmlu_anatomy_5shot") {
+    create_directory_symlink(absolute(shared_path("reference/lm_eval_samples")), folder / "samples");
+    done("compare samples r --out c");
+    EXPECT_TRUE(mentions(to_json(read_json_file(folder / "c/comparison.json").value()),
+                         {R"("worse":0,"better":0,"items":135)"}));
+  }
 
   const std::vector<Field> items = json_lines(journal("r"));
   ASSERT_EQ(items.size(), peer.at("items").items().size());

@@ -1,4 +1,8 @@
-assay_test(reports SOURCES run/run_test.cc LINK assay::reports)
-assay_test(export SOURCES export/escape_test.cc export/exports_test.cc LINK assay::reports)
-assay_test(lm_eval SOURCES lm_eval/import_test.cc LINK assay::reports)
+assay_library(scored_runs scored_runs.cc)
+target_link_libraries(assay_scored_runs PUBLIC assay::reports)
+
+assay_test(reports
+  SOURCES compare/comparison_test.cc export/escape_test.cc export/exports_test.cc gate/gate_test.cc
+    gate/simulation_test.cc lm_eval/import_test.cc run/run_test.cc
+  LINK assay::scored_runs)
 add_subdirectory(html)

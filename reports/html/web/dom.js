@@ -18,24 +18,38 @@ function furnish(element, attributes, children) {
 
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag @param {Record<string, any>} attributes @param {Child[]} children
+ * @param {Tag} tag
+ * @param {Record<string, any>} attributes
+ * @param {Child[]} children
  */
 export function html(tag, attributes = {}, ...children) {
   return furnish(document.createElement(tag), attributes, children);
 }
 
-/** @param {string} tag @param {Record<string, any>} attributes @param {Child[]} children */
+/**
+ * @param {string} tag
+ * @param {Record<string, any>} attributes
+ * @param {Child[]} children
+ */
 export function svg(tag, attributes = {}, ...children) {
   return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** @param {Element} element @param {Child[]} children */
+/**
+ * @param {Element} element
+ * @param {Child[]} children
+ */
 export function refill(element, ...children) {
   element.replaceChildren();
   furnish(element, {}, children);
 }
 
-/** @param {string} id @param {string} title @param {string} explanation @param {Child[]} children */
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {string} explanation
+ * @param {Child[]} children
+ */
 export function section(id, title, explanation, ...children) {
   const heading = [html("h2", {}, title), explanation && html("p", {}, explanation)];
   return html("section", { id, "aria-label": title }, heading, ...children);
@@ -46,25 +60,44 @@ export function card(...children) {
   return html("div", { class: "card stack" }, ...children);
 }
 
-/** @param {Tone} tone @param {string} text */
+/**
+ * @param {Tone} tone
+ * @param {string} text
+ */
 export function badge(tone, text) {
   return html("span", { class: `badge ${tone}` }, text);
 }
 
-/** @param {string} text @param {() => void} click */
+/**
+ * @param {string} text
+ * @param {() => void} click
+ */
 export function linkButton(text, click) {
   return html("button", { class: "link", click }, text);
 }
 
-/** Labelled values, without the empty ones. @param {[string, Child][]} pairs */
+/**
+ * Labelled values, without the empty ones.
+ * @param {[string, Child][]} pairs
+ */
 export function facts(pairs) {
-  const rows = pairs.flatMap(([label, value]) => (value ? [html("dt", {}, label), html("dd", {}, value)] : []));
+  const rows = pairs.flatMap(([label, value]) =>
+    value ? [html("dt", {}, label), html("dd", {}, value)] : [],
+  );
   return html("dl", { class: "facts" }, rows);
 }
 
-/** @param {string} label @param {[string, string][]} options values and texts @param {(value: string) => void} pick */
+/**
+ * @param {string} label
+ * @param {[string, string][]} options values and texts
+ * @param {(value: string) => void} pick
+ */
 export function menu(label, options, pick) {
-  const select = html("select", { "aria-label": label }, options.map(([value, text]) => html("option", { value }, text)));
+  const select = html(
+    "select",
+    { "aria-label": label },
+    options.map(([value, text]) => html("option", { value }, text)),
+  );
   select.addEventListener("change", () => pick(select.value));
   return select;
 }
@@ -72,7 +105,9 @@ export function menu(label, options, pick) {
 /**
  * The first few of a list, and a button for the rest.
  * @template T
- * @param {T[]} list @param {number} few @param {(shown: T[]) => Child} render
+ * @param {T[]} list
+ * @param {number} few
+ * @param {(shown: T[]) => Child} render
  */
 export function firstFew(list, few, render) {
   const holder = html("div", {}, render(list.slice(0, few)));
@@ -86,26 +121,68 @@ export function firstFew(list, few, render) {
   return html("div", { class: "stack" }, holder, toggle);
 }
 
-const SIGNS = { good: "M7 12.5l3.3 3.3L17 9", bad: "M8.5 8.5l7 7m0-7l-7 7", unsure: "M12 7v6m0 4v.01", neutral: "M8 10h8M8 14h8" };
+const SIGNS = {
+  good: "M7 12.5l3.3 3.3L17 9",
+  bad: "M8.5 8.5l7 7m0-7l-7 7",
+  unsure: "M12 7v6m0 4v.01",
+  neutral: "M8 10h8M8 14h8",
+};
 
-/** The card that opens a page. @param {Tone} tone @param {string} headline @param {Child} lead @param {Child[]} children */
+/**
+ * The card that opens a page.
+ * @param {Tone} tone
+ * @param {string} headline
+ * @param {Child} lead
+ * @param {Child[]} children
+ */
 export function hero(tone, headline, lead, ...children) {
-  const sign = tone !== "plain" &&
-    svg("svg", { class: "sign", viewBox: "0 0 24 24", "aria-hidden": "true" },
-      svg("circle", { cx: 12, cy: 12, r: 12 }), svg("path", { d: SIGNS[tone] }));
-  return html("div", { class: `card stack hero ${tone}` },
-    html("h1", {}, sign, headline), html("p", { class: "lead" }, lead), ...children);
+  const sign =
+    tone !== "plain" &&
+    svg(
+      "svg",
+      { class: "sign", viewBox: "0 0 24 24", "aria-hidden": "true" },
+      svg("circle", { cx: 12, cy: 12, r: 12 }),
+      svg("path", { d: SIGNS[tone] }),
+    );
+  return html(
+    "div",
+    { class: `card stack hero ${tone}` },
+    html("h1", {}, sign, headline),
+    html("p", { class: "lead" }, lead),
+    ...children,
+  );
 }
 
-/** The reasons under a headline. @param {{tone: Tone, tag: string, title: string, text: string}[]} list */
+/**
+ * The reasons under a headline.
+ * @param {{tone: Tone, tag: string, title: string, text: string}[]} list
+ */
 export function findings(list) {
-  return list.length > 0 && firstFew(list, 4, (shown) =>
-    html("ul", { class: "findings" }, shown.map(({ tone, tag, title, text }) =>
-      html("li", {}, badge(tone, tag), html("div", {}, html("strong", {}, title), html("p", {}, text))))));
+  return (
+    list.length > 0 &&
+    firstFew(list, 4, (shown) =>
+      html(
+        "ul",
+        { class: "findings" },
+        shown.map(({ tone, tag, title, text }) =>
+          html("li", {}, badge(tone, tag), html("div", {}, html("strong", {}, title), html("p", {}, text))),
+        ),
+      ),
+    )
+  );
 }
 
 /** @param {string[]} sentences */
 export function cautions(sentences) {
-  return sentences.length > 0 &&
-    card(html("h3", {}, "Keep in mind"), html("ul", { class: "cautions" }, sentences.map((text) => html("li", {}, text))));
+  return (
+    sentences.length > 0 &&
+    card(
+      html("h3", {}, "Keep in mind"),
+      html(
+        "ul",
+        { class: "cautions" },
+        sentences.map((text) => html("li", {}, text)),
+      ),
+    )
+  );
 }

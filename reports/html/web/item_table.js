@@ -1,16 +1,24 @@
 // Reads the lines that item_table.h describes.
 /** @import {Item, ItemSuite, Prompt, Result} from "./types.js" */
 
-/** @param {any[]} row @returns {Prompt} */
+/**
+ * @param {any[]} row
+ * @returns {Prompt}
+ */
 function readPrompt([question, target, sets, references = [], followUps = []]) {
   const choices = sets.map((/** @type {any[]} */ [name, texts, answers]) => ({ name, texts, answers }));
   return { question, target, choices, references, followUps };
 }
 
-/** @param {any[]} row @returns {Result} */
+/**
+ * @param {any[]} row
+ * @returns {Result}
+ */
 function readResult([scores, rows, rest]) {
-  const picks = rows.map((/** @type {number[] | null} */ row) =>
-    row && { chosen: row[0], probabilities: row.slice(1).map((parts) => parts / 1e4) });
+  const picks = rows.map(
+    (/** @type {number[] | null} */ row) =>
+      row && { chosen: row[0], probabilities: row.slice(1).map((parts) => parts / 1e4) },
+  );
   return { scores, picks, ...rest, prompt: rest?.prompt && readPrompt(rest.prompt) };
 }
 
@@ -37,21 +45,44 @@ export function readItemTable(lines) {
   return suites;
 }
 
-/** All that went wrong with a result. @param {Result | null} result */
+/**
+ * All that went wrong with a result.
+ * @param {Result | null} result
+ */
 export function problemsOf(result) {
   if (!result) return [];
-  return [...(result.error ? ["error"] : []), ...(result.truncated ? ["truncated"] : []), ...(result.problems ?? [])];
+  return [
+    ...(result.error ? ["error"] : []),
+    ...(result.truncated ? ["truncated"] : []),
+    ...(result.problems ?? []),
+  ];
 }
 
-/** Whether any text in a value, however deep, has the pattern. @param {unknown} value @param {RegExp} pattern @returns {boolean} */
+/**
+ * Whether any text in a value, however deep, has the pattern.
+ * @param {unknown} value
+ * @param {RegExp} pattern
+ * @returns {boolean}
+ */
 function hasText(value, pattern) {
   if (typeof value === "string") return pattern.test(value);
-  return typeof value === "object" && value !== null && Object.values(value).some((part) => hasText(part, pattern));
+  return (
+    typeof value === "object" && value !== null && Object.values(value).some((part) => hasText(part, pattern))
+  );
 }
 
-/** Tests whether an item has every word of the query, in any case. @param {string} query @param {number[]} runs */
+/**
+ * Tests whether an item has every word of the query, in any case.
+ * @param {string} query
+ * @param {number[]} runs
+ */
 export function searchFor(query, runs) {
-  const patterns = query.split(/\s+/).filter(Boolean).map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu"));
-  return (/** @type {Item} */ item) => patterns.every((pattern) =>
-    hasText([item.id, item.prompt, item.slices, runs.map((run) => item.results[run])], pattern));
+  const patterns = query
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => new RegExp(word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), "iu"));
+  return (/** @type {Item} */ item) =>
+    patterns.every((pattern) =>
+      hasText([item.id, item.prompt, item.slices, runs.map((run) => item.results[run])], pattern),
+    );
 }

@@ -31,18 +31,37 @@ const SECTIONS = {
   history: [historySummary, trendsSection, runsSection],
 };
 
-const part = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (document.querySelector(selector));
+const part = (/** @type {string} */ selector) =>
+  /** @type {HTMLElement} */ (document.querySelector(selector));
 const overview = JSON.parse(part("#overview-data").textContent ?? "");
 const itemSuites = readItemTable(part("#item-data").textContent ?? "");
 
 /** @param {number} subject */
 function showPage(subject) {
-  const sides = subject === 0 ? [{ run: 0, role: "Model" }] : [{ run: 0, role: "Baseline" }, { run: subject, role: "Candidate" }];
+  const sides =
+    subject === 0
+      ? [{ run: 0, role: "Model" }]
+      : [
+          { run: 0, role: "Baseline" },
+          { run: subject, role: "Candidate" },
+        ];
   /** @type {Page} */
-  const page = { comparisons: [], verdict: null, trends: [], ...overview, suites: itemSuites, subject, sides, choose: showPage };
+  const page = {
+    comparisons: [],
+    verdict: null,
+    trends: [],
+    ...overview,
+    suites: itemSuites,
+    subject,
+    sides,
+    choose: showPage,
+  };
   const sections = SECTIONS[page.kind].map((render) => render(page)).filter((view) => view !== null);
   refill(part("main"), sections);
-  refill(part("nav"), sections.map((view) => html("a", { href: `#${view.id}` }, view.getAttribute("aria-label"))));
+  refill(
+    part("nav"),
+    sections.map((view) => html("a", { href: `#${view.id}` }, view.getAttribute("aria-label"))),
+  );
   const name = page.kind === "comparison" && runName(page.runs[subject], page.runs);
   document.title = [part("h1").textContent, name, "assay"].filter(Boolean).join(" · ");
 }

@@ -4,17 +4,19 @@
 /** @typedef {[number, number] | null} Interval */
 /** @typedef {"pass" | "inconclusive" | "fail"} Decision */
 /** @typedef {"good" | "bad" | "unsure" | "neutral" | "plain"} Tone */
-/** @typedef {{name: string, lower_is_better: boolean, is_mean: boolean, is_binary: boolean, range: Interval}} Metric */
 
 /**
+ * @typedef {{name: string, lower_is_better: boolean, is_mean: boolean, is_binary: boolean,
+ *   range: Interval}} Metric
+ *
  * `description` and `entry` are parts of run.json, where any key may be absent.
  * @typedef {{name: string, metrics: Metric[], entry: any}} Suite
  * @typedef {{folder: string, model: string, command: string | null, description: any, suites: Suite[]}} Run
  */
 
 /**
- * @typedef {{items: number, baseline: Figure, candidate: Figure, delta: Figure, ci95: Interval, p_value: Figure,
- *   detectable: Figure, worse: number, better: number}} Difference
+ * @typedef {{items: number, baseline: Figure, candidate: Figure, delta: Figure, ci95: Interval,
+ *   p_value: Figure, detectable: Figure, worse: number, better: number}} Difference
  * @typedef {{kind: string, value: string, difference: Difference, holm_p_value: Figure}} Slice
  * @typedef {{suite: string, metric: Metric, difference: Difference, slices: Slice[]}} Score
  * @typedef {{what: string, baseline: string, candidate: string}} Change
@@ -24,15 +26,16 @@
 /**
  * @typedef {{slice: string, decision: Decision, reason: string, difference: Difference, bounds: Interval,
  *   stopped_early: boolean}} Finding
- * @typedef {{name: string, demand: string, suite: string, metric: string, slice_kind: string, max_drop: Figure,
- *   max_rise: Figure, advisory: boolean, finding: Finding, slices: Finding[]}} Check
+ * @typedef {{name: string, demand: string, suite: string, metric: string, slice_kind: string,
+ *   max_drop: Figure, max_rise: Figure, advisory: boolean, finding: Finding, slices: Finding[]}} Check
  * @typedef {{seed: number, items_run: number, items_planned: number}} Canary
  * @typedef {{decision: Decision, policy_file: string, confidence: number, checks: Check[],
  *   canary: Canary | null}} Verdict
  */
 
 /**
- * @typedef {{run: number, value: Figure, ci95: Interval, step: Difference | null, break_reason: string}} Point
+ * @typedef {{run: number, value: Figure, ci95: Interval, step: Difference | null,
+ *   break_reason: string}} Point
  * @typedef {{since: number, difference: Difference, is_slow: boolean}} Decline
  * @typedef {{suite: string, metric: Metric, points: Point[], decline: Decline | null}} Trend
  */

@@ -179,6 +179,20 @@ TEST(Scheduler, KeepsAPromptForALaterJob) {
   EXPECT_EQ(rig.computed, 101 + 2);
 }
 
+TEST(Scheduler, KeepsWhatRequestsSharedWhileTheirOwnEndsComeAndGo) {
+  Rig rig({.batch_tokens = 64, .cache_tokens = 400, .keeps_shared_prefixes = true});
+  for (Token wave = 0; wave < 9; ++wave) {
+    std::vector<Text> texts(4);
+    for (Token i = 0; i < 4; ++i) {
+      texts[i] = {Tokens(100, i / 2), {0}};
+      texts[i].context.resize(130, 10 + 2 * wave + i % 2);
+    }
+    rig.add(wave, texts);
+    rig.finish();
+  }
+  EXPECT_EQ(rig.computed, 2 * 100 + 9 * 4 * 30);
+}
+
 TEST(Scheduler, PlansAheadWhenScoring) {
   Rig rig({.batch_tokens = 10, .cache_tokens = 256});
   rig.add(0, {{Tokens(100, 1), {0}}});
@@ -215,7 +229,8 @@ TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
     Rig rig({.batch_tokens = 1 + random.below(40),
              .cache_tokens = 53 + random.below(100),  // the longest text feeds 53
              .idle_tokens = random.below(200),
-             .long_rope_after = 20 + random.below(60)});
+             .long_rope_after = 20 + random.below(60),
+             .keeps_shared_prefixes = seed % 2 == 0});
     for (JobId job = 0; job < 8; ++job) {
       std::vector<Text> texts = random_texts(random, random.below(15));
       for (Text& text : texts) {

@@ -61,11 +61,12 @@ Browser::Browser(const std::filesystem::path& program) {
   require(::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0, "no socket pair");
   socket_ = ends[0];
   // Its sandbox does not start as root or in most containers. No name resolves, so it reaches no host.
-  process_ = spawn({program, "--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu",
-                    "--disable-dev-shm-usage", "--no-first-run", "--disable-background-networking",
-                    "--disable-component-update", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
-                    "--no-startup-window", "--user-data-dir=" + (folder_ / "profile").string()},
-                   ends[1]);
+  process_ =
+      spawn({program, "--headless", "--remote-debugging-pipe", "--no-sandbox", "--disable-gpu",
+             "--disable-dev-shm-usage", "--no-first-run", "--disable-background-networking",
+             "--disable-component-update", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND",
+             "--no-startup-window", "--user-data-dir=" + (folder_ / "profile").string()},
+            ends[1]);
   ::close(ends[1]);
   const Value target = at(call("Target.createTarget", {{"url", "about:blank"}}), "targetId");
   session_ = at(call("Target.attachToTarget", {{"targetId", target}, {"flatten", true}}), "sessionId").text();
@@ -97,7 +98,8 @@ Value Browser::call(std::string_view method, Value::Map parameters) {
   Value::Map command = {{"id", ++calls_}, {"method", method}, {"params", std::move(parameters)}};
   if (!session_.empty()) command.emplace_back("sessionId", session_);
   const std::string bytes = to_json(command) + '\0';
-  require(::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes), "Chromium has gone");
+  require(::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes),
+          "Chromium has gone");
   while (true) {
     const Value message = receive();
     if (message.find("id")) return at(message, "result");

@@ -28,7 +28,7 @@ std::vector<ItemRecord> quiz_items(size_t count, size_t wrong) {
 Run made_up_run(const std::string& model, std::vector<ItemRecord> items, Value::Map settings) {
   const std::string suite = items.front().suite;
   const std::vector<Metric> metrics = {{items.front().scores.front().first, Aggregation::proportion}};
-  const Value entry = to_value(summarize(metrics, items));
+  const Value entry = to_value(summarize(suite, metrics, items));
   settings.emplace_back("suite", Value::List{suite});
   return {"runs/" + model,
           Value::Map{{"format", kRunFormat},

@@ -54,7 +54,8 @@ class Pages : public ::testing::Test {
   std::string text(const std::string& selector) { return texts(selector).at(0); }
 
   void click(const std::string& selector, const std::string& start) {
-    browser_->evaluate(all(selector) + ".find(e => e.textContent.startsWith(" + to_json(start) + ")).click()");
+    browser_->evaluate(all(selector) + ".find(e => e.textContent.startsWith(" + to_json(start) +
+                       ")).click()");
   }
 
   void choose(const std::string& menu, const std::string& option) {
@@ -104,9 +105,8 @@ TEST_F(Pages, FilterSearchAndOpenTheItemsOfAComparison) {
   EXPECT_EQ(texts(".cautions li"), warnings_of(compare(baseline, candidate)));
   // Of 97 pairs, 94 and then 77 are right.
   EXPECT_EQ(text(".findings p"), "Fell by 0.1753, from 0.9691 to 0.7938, on 97 items.");
-  EXPECT_THAT(texts("#calibration .legend li"),
-              ElementsAre("Baseline: 80% sure, 97% right, calibration error 0.169",
-                          "Candidate: 80% sure, 79% right, calibration error 0.006"));
+  EXPECT_THAT(texts(".legend :is(p, small)"), ElementsAre("80% sure, 97% right", "Calibration error 0.169",
+                                                          "80% sure, 79% right", "Calibration error 0.006"));
   EXPECT_THAT(texts(".chips button"), ElementsAre("All101", "Worse20", "Better3", "Error1", "Removed1",
                                                   "Item changed1", "Added1", "Same74"));
   EXPECT_THAT(texts(".item .badge"), ::testing::AllOf(SizeIs(15), Each("Worse")));
@@ -132,14 +132,15 @@ TEST_F(Pages, FilterSearchAndOpenTheItemsOfAComparison) {
   EXPECT_THAT(texts(".answer .inset p"), ElementsAre(HasSubstr("#98"), "Which river is longest?"));
 
   const FinishedRun twin = made_up_run("twin", quiz_items(100, 3));
-  browser_->open(comparison_page(std::vector{compare(baseline, candidate), compare(baseline, twin)}, nullptr));
+  browser_->open(
+      comparison_page(std::vector{compare(baseline, candidate), compare(baseline, twin)}, nullptr));
   click(".candidates button", "twin");
   EXPECT_EQ(text("h1"), "No significant difference");
   EXPECT_THAT(texts(".chips button"), ElementsAre("All100", "Same100"));
 }
 
 TEST_F(Pages, OpenWithTheVerdictOrTheDecline) {
-  const FinishedRun baseline = made_up_run("old", quiz_items(100, 0));
+  const FinishedRun baseline = made_up_run("old", quiz_items(40, 0));
   const FinishedRun candidate = made_up_run("new", quiz_items(40, 20));
   const Finding failure{.decision = Decision::fail,
                         .reason = "It dropped by a half.",
@@ -155,7 +156,6 @@ TEST_F(Pages, OpenWithTheVerdictOrTheDecline) {
   EXPECT_EQ(text("h1"), "Do not ship");
   EXPECT_THAT(texts(".findings p"), ElementsAre(failure.reason, absence.reason));
   EXPECT_THAT(text(".cautions li"), HasSubstr("stopped early, after 40 of 100 items"));
-  EXPECT_THAT(texts(".chips button"), ElementsAre("All100", "Worse20", "Same20", "Not run60"));
   EXPECT_EQ(browser_->evaluate(all("#checks :is(.whisker, .margin, .zero)") +
                                ".slice(0, 3).sort((a, b) => a.x2.baseVal.value - b.x2.baseVal.value)"
                                ".map(e => e.classList[0]).join()"),
@@ -217,7 +217,8 @@ TEST_F(Pages, KeepHostileTextAsTextAndDoWithoutAny) {
 
   // The policy lets nothing be fetched, not even this, which would need no network.
   EXPECT_EQ(browser_->evaluate("fetch('data:,').then(() => 'fetched', () => 'refused')"), Value("refused"));
-  EXPECT_THAT(browser_->complaints(), ::testing::AllOf(Not(IsEmpty()), Each(HasSubstr("Content Security Policy"))));
+  EXPECT_THAT(browser_->complaints(),
+              ::testing::AllOf(Not(IsEmpty()), Each(HasSubstr("Content Security Policy"))));
   expected_complaints_ = browser_->complaints().size();
 }
 

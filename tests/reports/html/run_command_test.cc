@@ -33,15 +33,21 @@ TEST(RunCommand, NamesServersJudgesAndFilesOfOutputs) {
 }
 
 TEST(RunCommand, IsNotGuessed) {
+  EXPECT_EQ(command_of(R"({"model": {"name": "m"},
+                           "settings": {"suite": ["a"], "no_text": true, "system": "sha256:00"}})"),
+            "assay run --model m --suite a --no-text");
   EXPECT_EQ(command_of("{}"), "none");
-  EXPECT_EQ(command_of(R"({"source": "lm-eval", "model": {"name": "m"}, "settings": {"suite": ["a"]}})"), "none");
+  EXPECT_EQ(command_of(R"({"source": "lm-eval", "model": {"name": "m"}, "settings": {"suite": ["a"]}})"),
+            "none");
 }
 
 TEST(RunCommand, GivesBashAnyTextUnchanged) {
   const TempFolder folder;
-  for (const std::string text : {"it's $(echo no) `echo no` \"$HOME\" \\ * ~ ; é", "two\nlines\x1b[0m '\\n!", "#"}) {
-    const Value description = Value::Map{{"model", Value::Map{{"name", "m"}}},
-                                         {"settings", Value::Map{{"suite", Value::List{"s"}}, {"system", text}}}};
+  for (const std::string text :
+       {"it's $(echo no) `echo no` \"$HOME\" \\ * ~ ; é", "two\nlines\x1b[0m '\\n!", "#"}) {
+    const Value description =
+        Value::Map{{"model", Value::Map{{"name", "m"}}},
+                   {"settings", Value::Map{{"suite", Value::List{"s"}}, {"system", text}}}};
     const std::string command = run_command(description).value_or("");
     EXPECT_EQ(command.find_first_of("\n\x1b"), std::string::npos);
     const auto script = folder.write("script", R"(assay() { printf %s "$7" > "$0.out"; }; )" + command);

@@ -72,7 +72,7 @@ TEST_F(Folder, LeavesResultsThatAreNotItsOwn) {
 
 TEST(Summary, IsCutIntoSlicesAndShownWithUsersTextMadePlain) {
   const std::vector items = {record("0", 1), record("1", 0), record("2", 1, "::error::\x1b[0m")};
-  const SuiteSummary summary = summarize("s", {{"acc", Aggregation::proportion}}, items);
+  const SuiteSummary summary = summarize("quiz", {{"acc", Aggregation::proportion}}, items);
   EXPECT_EQ(score_table({&summary, 1}),
             "suite                 metric   value  stderr      95% interval  items\n"
             "quiz                  acc     0.6667  0.3333  0.2077 to 0.9385      3\n"

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/yaml.h"
 #include "suites/sandbox/sandbox.h"
 #include "tests/suites/loading.h"
 
@@ -62,7 +63,7 @@ TEST(Grading, MatchesContainsAndSearches) {
       Graded("target: [Paris, Lyon]\nmetrics: exact_match").each({" Paris\n", "Lyon", "paris", "Paris.", ""}),
       "yynnn");
   EXPECT_EQ(Graded("target: Été\nmetrics: {scorer: exact_match, ignore_case: true, ignore_punctuation: true}")
-                .each({"été!", "ete"}),
+                .each({"“e\u0301té”!", "ete"}),
             "yn");
   EXPECT_EQ(Graded("target: Paris\nmetrics: contains").each({"In Paris, then", "Pari"}), "yn");
   EXPECT_EQ(Graded("metrics: {scorer: regex, pattern: '^a{ {{- n -}} }$'}").each({" aaa\n", "aaaa"}), "yn");
@@ -75,7 +76,16 @@ TEST(Grading, MatchesContainsAndSearches) {
             "yn");
 }
 
+TEST(Grading, TakesTheFirstFencedBlockWithoutItsIndent) {
+  const Filter filter(yaml_document("f: code_block", "f").at("f"));
+  EXPECT_EQ(filter.apply({"1. So:\n   ```py\n   if a:\n     b('```')\n   ```\n```\nc\n```"}).at(0),
+            "if a:\n  b('```')\n");
+}
+
 TEST(Grading, ComparesNumbersHoweverTheyAreWritten) {
+  EXPECT_EQ(
+      Graded("target: '1,200.50'\nfilters: {f: number}\nmetrics: exact_match").each({"$1200.5", "1200"}),
+      "yn");
   Graded numeric("target: 1,200\nmetrics: {scorer: numeric, tolerance: 0.5}");
   EXPECT_EQ(numeric.each({"$1,200.00", "3 x 400 = 1200.4", "1201", "#### Step 1\nSo 1200", "many"}), "yynyn");
   EXPECT_EQ(numeric.grades.problems, Texts{"unparsed"});
@@ -201,8 +211,10 @@ TEST(GeneratedChoices, ShowTheChoicesAndReadALetter) {
   EXPECT_EQ(suite.name + "/" + suite.metrics.at(0).name, "q_generated/generated_acc");
   EXPECT_EQ(asked(suite.items[0]), "Up?\nA. yes\nB. no\nGive the letter of the right choice alone.\nAnswer:");
   EXPECT_EQ(Graded(std::move(suite))
-                .each({" B", "B. no", "**B**", "(B)", "The answer is B.", "A", "B cells", "Both"}),
-            "yyyyynnn");
+                .each({" B", "B. no", "**B**", "(B)", "The answer is B.", "The correct choice is B because",
+                       "B - no", "\"B\"", "B\r\n", "\\boxed{B}", "A. yes\nB. no\nAnswer: B", "A", "B cells",
+                       "Both"}),
+            "yyyyyyyyyyynnn");
 }
 
 TEST(GeneratedChoices, AreShuffledWhereTheSuiteHasNoLetters) {

@@ -10,7 +10,10 @@ import { itemView } from "../item_view.js";
 
 const ITEMS_PER_SCREEN = 15;
 
-/** Takes the reader to these items. @param {ItemFilter} filter */
+/**
+ * Takes the reader to these items.
+ * @param {ItemFilter} filter
+ */
 export function browseItems(filter) {
   document.getElementById("items")?.dispatchEvent(new CustomEvent("browse", { detail: filter }));
 }
@@ -22,7 +25,12 @@ class ItemBrowser {
   /** @type {RankedItem[]} those that the filter and the search leave, of any status */ found = [];
   start = 0;
 
-  search = html("input", { type: "search", placeholder: "Search questions and answers", "aria-label": "Search items", input: () => this.find() });
+  search = html("input", {
+    type: "search",
+    placeholder: "Search questions and answers",
+    "aria-label": "Search items",
+    input: () => this.find(),
+  });
   menus = html("div", { class: "controls" }, this.search);
   chips = html("div", { class: "controls chips", role: "group", "aria-label": "Status" });
   list = html("div", { class: "card items" });
@@ -52,38 +60,67 @@ class ItemBrowser {
     this.find();
   }
 
-  /** @param {Page["suites"][number] | null} suite the only one in view, whose metrics and slices are on offer */
+  /**
+   * @param {Page["suites"][number] | null} suite the only one in view, whose metrics and slices are on offer
+   */
   showMenus(suite) {
     const { page, filter } = this;
     const focused = document.activeElement?.getAttribute("aria-label");
     this.menus.querySelectorAll("select").forEach((select) => select.remove());
-    /** @param {keyof ItemFilter} key @param {[unknown, string][]} options @param {unknown} chosen */
+    /**
+     * @param {keyof ItemFilter} key
+     * @param {[unknown, string][]} options
+     * @param {unknown} chosen
+     */
     const add = (key, options, chosen = filter[key]) => {
       if (options.length < 2) return;
-      const select = menu(words(key), options.map(([, text], i) => [String(i), text]), (index) =>
-        this.apply({ ...(key === "suite" ? {} : filter), [key]: options[Number(index)][0] }));
-      select.selectedIndex = Math.max(0, options.findIndex(([value]) => JSON.stringify(value) === JSON.stringify(chosen)));
+      const select = menu(
+        words(key),
+        options.map(([, text], i) => [String(i), text]),
+        (index) => this.apply({ ...(key === "suite" ? {} : filter), [key]: options[Number(index)][0] }),
+      );
+      select.selectedIndex = Math.max(
+        0,
+        options.findIndex(([value]) => JSON.stringify(value) === JSON.stringify(chosen)),
+      );
       this.menus.append(select);
       if (focused === words(key)) select.focus();
     };
-    if (page.suites.length > 1) add("suite", [[undefined, "All suites"], ...page.suites.map(({ name }) => option(name, name))]);
+    if (page.suites.length > 1)
+      add("suite", [[undefined, "All suites"], ...page.suites.map(({ name }) => option(name, name))]);
     if (suite) {
       const means = metricsOf(page, suite.name).filter((metric) => metric.is_mean);
-      add("metric", means.map(({ name }) => option(name, `By ${name}`)), leadingMetric(page, suite.name, filter.metric)?.name);
-      const slices = new Map(suite.slicings.flatMap(Object.entries).map((slice) => [slice.join(": "), slice]));
-      add("slice", [[undefined, "All slices"], ...[...slices.keys()].sort().map((text) => option(slices.get(text), text))]);
+      add(
+        "metric",
+        means.map(({ name }) => option(name, `By ${name}`)),
+        leadingMetric(page, suite.name, filter.metric)?.name,
+      );
+      const slices = new Map(
+        suite.slicings.flatMap(Object.entries).map((slice) => [slice.join(": "), slice]),
+      );
+      add("slice", [
+        [undefined, "All slices"],
+        ...[...slices.keys()].sort().map((text) => option(slices.get(text), text)),
+      ]);
     }
-    const problems = new Set(this.ranked.flatMap(({ item }) => this.runs.flatMap((run) => problemsOf(item.results[run]))));
-    add("problem", [[undefined, "Problem or not"], ...[...problems].sort().map((problem) => option(problem, words(problem)))]);
+    const problems = new Set(
+      this.ranked.flatMap(({ item }) => this.runs.flatMap((run) => problemsOf(item.results[run]))),
+    );
+    add("problem", [
+      [undefined, "Problem or not"],
+      ...[...problems].sort().map((problem) => option(problem, words(problem))),
+    ]);
   }
 
   find() {
     const { slice, problem } = this.filter;
     const matches = searchFor(this.search.value, this.runs);
-    this.found = this.ranked.filter(({ item }) =>
-      (!slice || item.slices[slice[0]] === slice[1]) &&
-      (!problem || this.runs.some((run) => problemsOf(item.results[run]).includes(problem))) &&
-      matches(item));
+    this.found = this.ranked.filter(
+      ({ item }) =>
+        (!slice || item.slices[slice[0]] === slice[1]) &&
+        (!problem || this.runs.some((run) => problemsOf(item.results[run]).includes(problem))) &&
+        matches(item),
+    );
     this.showChips();
     this.show(0);
   }
@@ -100,7 +137,12 @@ class ItemBrowser {
         this.show(0);
       };
       /** @type {HTMLElement} */
-      const chip = html("button", { "aria-pressed": String(status === this.status), click }, status?.tag ?? "All", html("span", {}, commas(count)));
+      const chip = html(
+        "button",
+        { "aria-pressed": String(status === this.status), click },
+        status?.tag ?? "All",
+        html("span", {}, commas(count)),
+      );
       return chip;
     });
     refill(this.chips, chips);
@@ -111,16 +153,25 @@ class ItemBrowser {
     const all = this.found.filter(({ status }) => !this.status || status === this.status);
     const shown = all.slice(start, start + ITEMS_PER_SCREEN);
     this.start = start;
-    refill(this.list, shown.map((ranked) => itemView(this.page, ranked)));
+    refill(
+      this.list,
+      shown.map((ranked) => itemView(this.page, ranked)),
+    );
     this.list.hidden = shown.length === 0;
     this.position.textContent =
-      shown.length === 0 ? "No item matches." : `${commas(start + 1)} to ${commas(start + shown.length)} of ${counted(all.length, "item")}`;
+      shown.length === 0
+        ? "No item matches."
+        : `${commas(start + 1)} to ${commas(start + shown.length)} of ${counted(all.length, "item")}`;
     this.previous.disabled = start === 0;
     this.next.disabled = start + shown.length === all.length;
   }
 }
 
-/** @param {unknown} value @param {string} text @returns {[unknown, string]} */
+/**
+ * @param {unknown} value
+ * @param {string} text
+ * @returns {[unknown, string]}
+ */
 function option(value, text) {
   return [value, text];
 }
@@ -129,11 +180,24 @@ function option(value, text) {
 export function itemsSection(page) {
   if (page.suites.every(({ items }) => items.length === 0)) return null;
   const browser = new ItemBrowser(page);
-  const explanation = page.kind === "run"
-    ? "The worst come first. Open one to see the answer."
-    : "Those that flipped come first. Open one to see the answers side by side.";
-  const view = section("items", "Items", explanation, browser.menus, browser.chips, browser.list,
-    html("div", { class: "spread" }, browser.position, html("div", { class: "controls" }, browser.previous, browser.next)));
+  const explanation =
+    page.kind === "run"
+      ? "The worst come first. Open one to see the answer."
+      : "Those that flipped come first. Open one to see the answers side by side.";
+  const view = section(
+    "items",
+    "Items",
+    explanation,
+    browser.menus,
+    browser.chips,
+    browser.list,
+    html(
+      "div",
+      { class: "spread" },
+      browser.position,
+      html("div", { class: "controls" }, browser.previous, browser.next),
+    ),
+  );
   view.tabIndex = -1;
   view.addEventListener("browse", (event) => {
     browser.open(/** @type {CustomEvent<ItemFilter>} */ (event).detail);

@@ -25,7 +25,11 @@ const MEANINGS = new Map([
   ["split_join", "a token spanned the join of prompt and choice"],
 ]);
 
-/** The commonest first. @param {Page} page @param {ItemSuite} suite */
+/**
+ * The commonest first.
+ * @param {Page} page
+ * @param {ItemSuite} suite
+ */
 function problemRows({ sides, suites }, suite) {
   const totals = sides.map(({ run }) => suite.items.filter((item) => item.results[run]).length);
   /** @type {Map<string, number[]>} */
@@ -39,19 +43,52 @@ function problemRows({ sides, suites }, suite) {
       }
     });
   }
-  return [...counts].sort(([, a], [, b]) => Math.max(...b) - Math.max(...a)).map(([problem, row]) =>
-    html("tr", {},
-      html("th", { scope: "row" },
-        linkButton(words(problem), () => browseItems({ suite: suite.name, problem })),
-        html("small", {}, [suites.length > 1 && suite.name, MEANINGS.get(problem)].filter(Boolean).join(" · "))),
-      row.map((count, side) => html("td", { class: "number" }, commas(count), count > 0 && html("small", {}, percent(count / totals[side], 1))))));
+  return [...counts]
+    .sort(([, a], [, b]) => Math.max(...b) - Math.max(...a))
+    .map(([problem, row]) =>
+      html(
+        "tr",
+        {},
+        html(
+          "th",
+          { scope: "row" },
+          linkButton(words(problem), () => browseItems({ suite: suite.name, problem })),
+          html(
+            "small",
+            {},
+            [suites.length > 1 && suite.name, MEANINGS.get(problem)].filter(Boolean).join(" · "),
+          ),
+        ),
+        row.map((count, side) =>
+          html(
+            "td",
+            { class: "number" },
+            commas(count),
+            count > 0 && html("small", {}, percent(count / totals[side], 1)),
+          ),
+        ),
+      ),
+    );
 }
 
 /** @type {Section} */
 export function problemsSection(page) {
   const rows = page.suites.flatMap((suite) => problemRows(page, suite));
   if (rows.length === 0) return null;
-  const headings = page.sides.map(({ role }) => html("th", { class: "number" }, page.kind === "run" ? "Items" : role));
-  return section("problems", "Problems", "What went wrong, apart from plain wrong answers. An item may have several.",
-    card(html("table", {}, html("thead", {}, html("tr", {}, html("th", {}, "Problem"), headings)), html("tbody", {}, rows))));
+  const headings = page.sides.map(({ role }) =>
+    html("th", { class: "number" }, page.kind === "run" ? "Items" : role),
+  );
+  return section(
+    "problems",
+    "Problems",
+    "What went wrong, apart from plain wrong answers. An item may have several.",
+    card(
+      html(
+        "table",
+        {},
+        html("thead", {}, html("tr", {}, html("th", {}, "Problem"), headings)),
+        html("tbody", {}, rows),
+      ),
+    ),
+  );
 }

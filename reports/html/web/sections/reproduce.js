@@ -10,7 +10,11 @@ function listed(...parts) {
 
 /** @param {string} command */
 function commandView(command) {
-  const text = html("pre", { class: "inset" }, command);
+  const text = html(
+    "pre",
+    { class: "inset command" },
+    command.split(/(?<= )(?=--)/).map((flag) => html("span", {}, flag)),
+  );
   const copy = html("button", { class: "screen-only", "aria-live": "polite" }, "Copy the command");
   copy.addEventListener("click", async () => {
     try {
@@ -28,8 +32,17 @@ function commandView(command) {
 function provenance(run) {
   const { model, judge, settings, machine, assay, work, source } = run.description;
   const notes = [
-    !run.command && (source ? `It was imported from ${source}, so there is no command for it.` : "It does not record enough for a command."),
-    run.command && run.suites.some(({ entry }) => entry?.against) && "Add --against with the run that its judge compared it with.",
+    !run.command &&
+      (source
+        ? `It was imported from ${source}, so there is no command for it.`
+        : "It does not record enough for a command."),
+    run.command &&
+      settings.no_text &&
+      settings.system &&
+      "Add --system with its system prompt, whose text was not kept.",
+    run.command &&
+      run.suites.some(({ entry }) => entry?.against) &&
+      "Add --against with the run that its judge compared it with.",
   ];
   const files = [
     ...Object.entries(model?.digests ?? {}),
@@ -40,15 +53,26 @@ function provenance(run) {
       ["Model", run.model],
       ["Judge", judge?.name],
       ["Folder", run.folder],
-      ["Finished", listed(dayOf(run), work?.seconds && `in ${work.seconds.toFixed(work.seconds < 10 ? 1 : 0)} s`)],
+      [
+        "Finished",
+        listed(dayOf(run), work?.seconds && `in ${work.seconds.toFixed(work.seconds < 10 ? 1 : 0)} s`),
+      ],
       ["Machine", listed(machine?.processor, settings?.isa, settings?.libraries)],
-      ["Program", assay && listed(`assay ${assay.version ?? ""}`, assay.build && `build ${String(assay.build).slice(0, 12)}`)],
+      [
+        "Program",
+        assay &&
+          listed(`assay ${assay.version ?? ""}`, assay.build && `build ${String(assay.build).slice(0, 12)}`),
+      ],
     ]),
     ...(run.command ? commandView(run.command) : []),
     ...notes.map((note) => note && html("p", { class: "note" }, note)),
-    files.length > 0 && html("details", { class: "screen-only" },
-      html("summary", { class: "note" }, "SHA-256 of its files"),
-      html("pre", { class: "passage" }, files.map(([name, digest]) => `${digest}  ${name}`).join("\n"))),
+    files.length > 0 &&
+      html(
+        "details",
+        { class: "screen-only" },
+        html("summary", { class: "note" }, "SHA-256 of its files"),
+        html("pre", { class: "passage" }, files.map(([name, digest]) => `${digest}  ${name}`).join("\n")),
+      ),
   ];
 }
 
@@ -60,16 +84,47 @@ export function reproduceSection({ runs, sides, verdict }) {
     verdict?.policy_file && `The policy was ${verdict.policy_file}.`,
     canary && `The canary's order of items had the seed ${canary.seed}.`,
   ];
-  return section("reproduce", "Reproduce", explanation.filter(Boolean).join(" "),
-    html("div", { class: "columns" }, sides.map(({ run, role }) => card(sides.length > 1 && html("h3", {}, role), provenance(runs[run])))));
+  return section(
+    "reproduce",
+    "Reproduce",
+    explanation.filter(Boolean).join(" "),
+    html(
+      "div",
+      { class: "columns" },
+      sides.map(({ run, role }) => card(sides.length > 1 && html("h3", {}, role), provenance(runs[run]))),
+    ),
+  );
 }
 
 /** @type {Section} */
 export function runsSection({ runs }) {
-  return section("runs", "Runs", "Oldest first, numbered as in the plots. Open one to see how to repeat it.",
-    html("div", { class: "card items" }, runs.map((run, i) =>
-      html("details", { class: "item run" },
-        html("summary", {}, html("strong", {}, String(i + 1)),
-          html("span", { class: "gist clipped" }, run.folder, " ", html("span", { class: "note" }, run.model)), html("small", {}, dayOf(run))),
-        html("div", { class: "stack" }, provenance(run))))));
+  return section(
+    "runs",
+    "Runs",
+    "Oldest first, numbered as in the plots. Open one to see how to repeat it.",
+    html(
+      "div",
+      { class: "card items" },
+      runs.map((run, i) =>
+        html(
+          "details",
+          { class: "item run" },
+          html(
+            "summary",
+            {},
+            html("strong", {}, String(i + 1)),
+            html(
+              "span",
+              { class: "gist clipped" },
+              run.folder,
+              " ",
+              html("span", { class: "note" }, run.model),
+            ),
+            html("small", {}, dayOf(run)),
+          ),
+          html("div", { class: "stack" }, provenance(run)),
+        ),
+      ),
+    ),
+  );
 }

@@ -3,25 +3,42 @@ import { cautions, hero, html } from "../dom.js";
 import { commas, counted, dayOf, figure, span } from "../format.js";
 /** @import {Metric, Run, Section, Suite} from "../types.js" */
 
-/** @param {Suite} suite @param {Metric} metric */
+/**
+ * @param {Suite} suite
+ * @param {Metric} metric
+ */
 function scoreTile(suite, metric) {
   const { value, ci95, items } = suite.entry?.metrics?.[metric.name] ?? {};
-  return html("li", {},
+  return html(
+    "li",
+    {},
     html("span", { class: "label" }, `${suite.name} ${metric.name}`),
     html("strong", {}, figure(value, metric)),
-    html("small", {}, [span(ci95, metric), items != null && counted(items, "item")].filter(Boolean).join(" · ")),
-    metric.lower_is_better && html("small", {}, "Lower is better"));
+    html(
+      "small",
+      {},
+      [span(ci95, metric), items != null && counted(items, "item")].filter(Boolean).join(" · "),
+    ),
+    metric.lower_is_better && html("small", {}, "Lower is better"),
+  );
 }
 
 /** @param {Run} run */
 function cautionsOf({ description, suites }) {
   const sentences = [];
-  if (description.settings?.random_weights) sentences.push("The weights were random, so these scores mean nothing.");
+  if (description.settings?.random_weights)
+    sentences.push("The weights were random, so these scores mean nothing.");
   if (description.settings?.limit)
-    sentences.push(`Only the first ${counted(description.settings.limit, "item")} of each subset ran, so these are not the suites' full scores.`);
+    sentences.push(`Only the first ${counted(description.settings.limit, "item")} of each subset ran.`);
   for (const { name, entry } of suites) {
-    if (entry?.errors) sentences.push(`In ${name}, ${counted(entry.errors, "item")} ended in an error, and the scores leave that many out.`);
-    if (entry?.truncated) sentences.push(`In ${name}, ${commas(entry.truncated)} of the prompts lost their start to fit the window.`);
+    if (entry?.errors)
+      sentences.push(
+        `In ${name}, ${counted(entry.errors, "item")} ended in an error, and the scores leave that many out.`,
+      );
+    if (entry?.truncated)
+      sentences.push(
+        `In ${name}, ${commas(entry.truncated)} of the prompts lost their start to fit the window.`,
+      );
   }
   return sentences;
 }
@@ -30,10 +47,14 @@ function cautionsOf({ description, suites }) {
 export function runSummary({ runs: [run], suites }) {
   const items = suites.reduce((total, suite) => total + suite.items.length, 0);
   const day = dayOf(run);
-  const lead = `${counted(items, "item")} of ${counted(run.suites.length, "suite")}${day && `, scored on ${day}`}. ` +
+  const lead =
+    `${counted(items, "item")} of ${counted(run.suites.length, "suite")}${day && `, scored on ${day}`}. ` +
     "Under each score is its 95% interval.";
   const tiles = run.suites.flatMap((suite) => suite.metrics.map((metric) => scoreTile(suite, metric)));
-  return html("section", { id: "summary", "aria-label": "Scores" },
+  return html(
+    "section",
+    { id: "summary", "aria-label": "Scores" },
     hero("plain", run.model, lead, html("ul", { class: "figures" }, tiles)),
-    cautions(cautionsOf(run)));
+    cautions(cautionsOf(run)),
+  );
 }

@@ -6,18 +6,31 @@ import { commas, counted, figure, runName, scoreName } from "../format.js";
 /** @import {Score, Section} from "../types.js" */
 /** @import {ForestRow} from "../forest.js" */
 
-/** @param {Score} score @param {string | false} candidate its name, if there are several @returns {ForestRow} */
+/**
+ * @param {Score} score
+ * @param {string | false} candidate its name, if there are several
+ * @returns {ForestRow}
+ */
 function scoreRow(score, candidate) {
   const { metric, difference } = score;
   const tone = toneOf(difference, metric);
   const notes = [
     counted(difference.items, "item"),
     metric.lower_is_better && "lower is better",
-    tone === "neutral" && !!difference.detectable && `could show a change of ${figure(difference.detectable, metric)}`,
+    tone === "neutral" &&
+      !!difference.detectable &&
+      `enough to show ±${figure(difference.detectable, metric)}`,
   ];
-  const flips = metric.is_mean && [`${commas(difference.worse)} worse`, html("small", {}, `${commas(difference.better)} better`)];
+  const flips = metric.is_mean && [
+    `${commas(difference.worse)} worse`,
+    html("small", {}, `${commas(difference.better)} better`),
+  ];
   return {
-    name: [html("strong", {}, scoreName(score)), candidate && html("div", {}, candidate), html("small", {}, notes.filter(Boolean).join(" · "))],
+    name: [
+      html("strong", {}, scoreName(score)),
+      candidate && html("div", {}, candidate),
+      html("small", {}, notes.filter(Boolean).join(" · ")),
+    ],
     metric,
     tone,
     cells: [...differenceCells(difference, metric, difference.ci95), flips],
@@ -33,8 +46,13 @@ export function scoresSection({ comparisons, runs }) {
   const rows = [...new Set(all.map(({ score }) => scoreName(score)))]
     .flatMap((name) => all.filter(({ score }) => scoreName(score) === name))
     .map(({ score, run }) => scoreRow(score, comparisons.length > 1 && runName(run, runs)));
-  const explanation = "Candidate less baseline on the same items, with its 95% interval. " +
+  const explanation =
+    "Candidate less baseline on the same items, with its 95% interval. " +
     "A filled dot is a significant difference; a hollow one may be chance.";
-  return section("scores", "Scores", explanation,
-    card(forest({ name: "Score", plot: "Difference", cells: [...DIFFERENCE_HEADINGS, "Items"] }, rows, true)));
+  return section(
+    "scores",
+    "Scores",
+    explanation,
+    card(forest({ name: "Score", plot: "Difference", cells: [...DIFFERENCE_HEADINGS, "Flips"] }, rows, true)),
+  );
 }

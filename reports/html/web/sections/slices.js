@@ -10,7 +10,12 @@ import { browseItems } from "./items.js";
 
 /** @typedef {{suite: string, metric: Metric, rows: ForestRow[]}} SlicedScore */
 
-/** @param {string} suite @param {Metric} metric @param {[string, string]} slice @param {number} items */
+/**
+ * @param {string} suite
+ * @param {Metric} metric
+ * @param {[string, string]} slice
+ * @param {number} items
+ */
 function sliceName(suite, metric, slice, items) {
   return [
     linkButton(slice[1] || "none", () => browseItems({ suite, metric: metric.name, slice })),
@@ -18,7 +23,12 @@ function sliceName(suite, metric, slice, items) {
   ];
 }
 
-/** @param {Page} page @param {SlicedScore[]} all @param {string} explanation @param {(rows: ForestRow[]) => HTMLElement} plot */
+/**
+ * @param {Page} page
+ * @param {SlicedScore[]} all
+ * @param {string} explanation
+ * @param {(rows: ForestRow[]) => HTMLElement} plot
+ */
 function slicesSection(page, all, explanation, plot) {
   const sliced = all.filter(({ rows }) => rows.length > 1);
   if (sliced.length === 0) return null;
@@ -29,11 +39,26 @@ function slicesSection(page, all, explanation, plot) {
       heading.textContent = scoreName(scores[Number(index)]);
       refill(holder, firstFew(scores[Number(index)].rows, 6, plot));
     };
-    const picker = menu(`Metric of ${suite}`, scores.map(({ metric }, i) => [String(i), metric.name]), show);
+    const picker = menu(
+      `Metric of ${suite}`,
+      scores.map(({ metric }, i) => [String(i), metric.name]),
+      show,
+    );
     const leading = leadingMetric(page, suite)?.name;
-    picker.selectedIndex = Math.max(0, scores.findIndex(({ metric }) => metric.name === leading));
+    picker.selectedIndex = Math.max(
+      0,
+      scores.findIndex(({ metric }) => metric.name === leading),
+    );
     show(picker.value);
-    return card(html("div", { class: "spread" }, heading, scores.length > 1 && html("div", { class: "controls" }, picker)), holder);
+    return card(
+      html(
+        "div",
+        { class: "spread" },
+        heading,
+        scores.length > 1 && html("div", { class: "controls" }, picker),
+      ),
+      holder,
+    );
   });
   return section("slices", "Slices", explanation, cards);
 }
@@ -52,17 +77,25 @@ export function comparedSlices(page) {
       interval: difference.ci95,
     })),
   }));
-  const explanation = "Worst first. Among many slices some look bad by chance, so a dot is filled only if it is " +
+  const explanation =
+    "Worst first. Among many slices some look bad by chance, so a dot is filled only if it is " +
     "still significant after Holm's correction.";
   return slicesSection(page, sliced, explanation, (rows) =>
-    forest({ name: "Slice", plot: "Difference", cells: DIFFERENCE_HEADINGS }, rows, true));
+    forest({ name: "Slice", plot: "Difference", cells: DIFFERENCE_HEADINGS }, rows, true),
+  );
 }
 
-/** @param {Suite} suite @param {Metric} metric @returns {ForestRow[]} */
+/**
+ * @param {Suite} suite
+ * @param {Metric} metric
+ * @returns {ForestRow[]}
+ */
 function rowsOfRun({ name, entry }, metric) {
   return Object.entries(entry?.slices ?? {})
     .filter(([, groups]) => Object.keys(groups).length > 1)
-    .flatMap(([kind, groups]) => Object.entries(groups).map(([label, group]) => ({ kind, label, ...group.metrics?.[metric.name] })))
+    .flatMap(([kind, groups]) =>
+      Object.entries(groups).map(([label, group]) => ({ kind, label, ...group.metrics?.[metric.name] })),
+    )
     .filter(({ value }) => typeof value === "number")
     .sort((a, b) => gain(a.value - b.value, metric))
     .map(({ kind, label, value, ci95 = null, items = 0 }) => ({
@@ -79,7 +112,12 @@ function rowsOfRun({ name, entry }, metric) {
 /** @type {Section} */
 export function runSlices(page) {
   const sliced = page.runs[0].suites.flatMap((suite) =>
-    suite.metrics.map((metric) => ({ suite: suite.name, metric, rows: rowsOfRun(suite, metric) })));
-  return slicesSection(page, sliced, "Worst first. The upright line is the score of the whole suite.", (rows) =>
-    forest({ name: "Slice", plot: "", cells: ["Score", "95% interval"] }, rows, false));
+    suite.metrics.map((metric) => ({ suite: suite.name, metric, rows: rowsOfRun(suite, metric) })),
+  );
+  return slicesSection(
+    page,
+    sliced,
+    "Worst first. The upright line is the score of the whole suite.",
+    (rows) => forest({ name: "Slice", plot: "", cells: ["Score", "95% interval"] }, rows, false),
+  );
 }

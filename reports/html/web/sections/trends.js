@@ -6,12 +6,22 @@ import { brief, figure, percent, scoreName, signed, span, ticks } from "../forma
 import { trendsInOrder } from "./history_summary.js";
 /** @import {Metric, Point, Run, Section, Trend} from "../types.js" */
 
-/** @param {Point} point @param {Metric} metric */
+/**
+ * @param {Point} point
+ * @param {Metric} metric
+ */
 function pointText({ value, ci95, step }, metric) {
-  return figure(value, metric) + (ci95 ? ` (${span(ci95, metric)})` : "") + (step ? `, a step of ${signed(step.delta, metric)}` : "");
+  return (
+    figure(value, metric) +
+    (ci95 ? ` (${span(ci95, metric)})` : "") +
+    (step ? `, a step of ${signed(step.delta, metric)}` : "")
+  );
 }
 
-/** @param {Trend} trend @param {Run[]} runs */
+/**
+ * @param {Trend} trend
+ * @param {Run[]} runs
+ */
 function trendChart(trend, runs) {
   const { metric, decline } = trend;
   const points = trend.points.flatMap(({ value, ...point }) => (value === null ? [] : [{ ...point, value }]));
@@ -19,41 +29,112 @@ function trendChart(trend, runs) {
   const values = points.flatMap(({ value, ci95 }) => [value, ...(ci95 ?? [])]);
   const [least, most] = [Math.min(...values), Math.max(...values)];
   const room = 0.1 * (most - least || Math.abs(most) || 1);
-  const up = { low: least - room, high: most + room, ticks: ticks(least - room, most + room, 6), spell: brief };
+  const up = {
+    low: least - room,
+    high: most + room,
+    ticks: ticks(least - room, most + room, 6),
+    spell: brief,
+  };
   const numbers = ticks(0.5, runs.length + 0.4, 12).filter(Number.isInteger);
-  const across = { low: -0.5, high: runs.length - 0.5, ticks: numbers.map((number) => number - 1), spell: (/** @type {number} */ run) => String(run + 1) };
+  const across = {
+    low: -0.5,
+    high: runs.length - 0.5,
+    ticks: numbers.map((number) => number - 1),
+    spell: (/** @type {number} */ run) => String(run + 1),
+  };
   return chart(`${scoreName(trend)} by run`, across, up, (x, y) => [
-    decline && svg("rect", {
-      class: "beyond", x: x(decline.since), width: percent((points[points.length - 1].run - decline.since) / runs.length, 2), height: "100%",
-    }),
-    ...points.map(({ run, value, step }, i) => i > 0 && step && svg("line", {
-      class: `trace ${toneOf(step, metric)}`, x1: x(points[i - 1].run), y1: y(points[i - 1].value), x2: x(run), y2: y(value),
-    })),
-    ...points.map((point) => svg("g", { class: "plain" },
-      svg("title", {}, `${runs[point.run].folder}: ${pointText(point, metric)}`),
-      point.ci95 && svg("line", { class: "whisker faint", x1: x(point.run), x2: x(point.run), y1: y(point.ci95[0]), y2: y(point.ci95[1]) }),
-      svg("circle", { class: "dot", cx: x(point.run), cy: y(point.value), r: 4.5 }))),
+    decline &&
+      svg("rect", {
+        class: "beyond",
+        x: x(decline.since),
+        width: percent((points[points.length - 1].run - decline.since) / runs.length, 2),
+        height: "100%",
+      }),
+    ...points.map(
+      ({ run, value, step }, i) =>
+        i > 0 &&
+        step &&
+        svg("line", {
+          class: `trace ${toneOf(step, metric)}`,
+          x1: x(points[i - 1].run),
+          y1: y(points[i - 1].value),
+          x2: x(run),
+          y2: y(value),
+        }),
+    ),
+    ...points.map((point) =>
+      svg(
+        "g",
+        { class: "plain" },
+        svg("title", {}, `${runs[point.run].folder}: ${pointText(point, metric)}`),
+        point.ci95 &&
+          svg("line", {
+            class: "whisker faint",
+            x1: x(point.run),
+            x2: x(point.run),
+            y1: y(point.ci95[0]),
+            y2: y(point.ci95[1]),
+          }),
+        svg("circle", { class: "dot", cx: x(point.run), cy: y(point.value), r: 4.5 }),
+      ),
+    ),
   ]);
 }
 
-/** @param {Trend} trend @param {Run[]} runs */
+/**
+ * @param {Trend} trend
+ * @param {Run[]} runs
+ */
 function trendCard(trend, runs) {
   const { metric, points, decline } = trend;
-  return html("figure", { class: "card stack" },
-    html("div", { class: "spread" },
-      html("h3", {}, scoreName(trend), html("small", {}, `Latest ${figure(points.at(-1)?.value, metric)}`, metric.lower_is_better && " · lower is better")),
-      decline && badge("bad", decline.is_slow ? "Slow decline" : "Decline")),
+  return html(
+    "figure",
+    { class: "card stack" },
+    html(
+      "div",
+      { class: "spread" },
+      html(
+        "h3",
+        {},
+        scoreName(trend),
+        html(
+          "small",
+          {},
+          `Latest ${figure(points.at(-1)?.value, metric)}`,
+          metric.lower_is_better && " · lower is better",
+        ),
+      ),
+      decline && badge("bad", decline.is_slow ? "Slow decline" : "Decline"),
+    ),
     trendChart(trend, runs),
-    points.map(({ run, break_reason }) => break_reason && html("small", {}, `Run ${run + 1} is not compared with the one before: ${break_reason}`)),
-    html("details", { class: "screen-only" }, html("summary", { class: "note" }, "Figures"),
-      facts(points.map((point) => [`Run ${point.run + 1}`, pointText(point, metric)]))));
+    points.map(
+      ({ run, break_reason }) =>
+        break_reason &&
+        html("small", {}, `Run ${run + 1} is not compared with the one before: ${break_reason}`),
+    ),
+    html(
+      "details",
+      { class: "screen-only" },
+      html("summary", { class: "note" }, "Figures"),
+      facts(points.map((point) => [`Run ${point.run + 1}`, pointText(point, metric)])),
+    ),
+  );
 }
 
 /** @type {Section} */
 export function trendsSection({ trends, runs }) {
   if (trends.length === 0) return null;
-  const explanation = "Each run's score with its 95% interval. A step is red or green where it was significant, " +
+  const explanation =
+    "Each run's score with its 95% interval. A step is red or green where it was significant, " +
     "and a decline is shaded.";
-  return section("trends", "Trends", explanation,
-    html("div", { class: "columns charts" }, trendsInOrder(trends).map((trend) => trendCard(trend, runs))));
+  return section(
+    "trends",
+    "Trends",
+    explanation,
+    html(
+      "div",
+      { class: "columns charts" },
+      trendsInOrder(trends).map((trend) => trendCard(trend, runs)),
+    ),
+  );
 }

@@ -1,0 +1,60 @@
+#include "harness/gate/publishing.h"
+
+#include <fmt/core.h>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "base/log.h"
+#include "harness/run/runner.h"
+#include "reports/export/exports.h"
+#include "reports/html/pages.h"
+
+namespace assay {
+
+namespace fs = std::filesystem;
+
+fs::path output_folder(const RunOptions& options, const std::string& kind) {
+  if (!options.out) return new_run_folder(kind);
+  if (RunFolder::holds_a_run(*options.out))
+    throw bad_input({*options.out}, "this is a run's folder, whose own report would be lost",
+                    "Choose another --out.");
+  make_folders(*options.out);
+  return *options.out;
+}
+
+void remove_verdict(const fs::path& folder) {
+  if (RunFolder::holds_a_run(folder)) return;
+  for (const char* name : {"verdict.json", "junit.xml", "metrics.prom", "summary.md", "report.html"}) {
+    std::error_code absent;
+    fs::remove(folder / name, absent);
+  }
+}
+
+void write_report(const fs::path& folder, const std::string& page) {
+  write_file_atomically(folder / "report.html", page);
+  log_info("The report is " + (folder / "report.html").string());
+}
+
+void publish(std::span<const Comparison> comparisons, const Verdict* verdict, const fs::path& folder) {
+  const std::string summary = markdown_summary(comparisons, verdict);
+  write_file_atomically(folder / "comparison.json", to_json(to_value(comparisons), 2) + "\n");
+  write_file_atomically(folder / "summary.md", summary);
+  write_file_atomically(folder / "metrics.csv", metrics_csv(comparisons));
+  for (size_t i = 0; i < comparisons.size(); ++i) {
+    write_file_atomically(folder / (i == 0 ? "items.csv" : fmt::format("items-{}.csv", i + 1)),
+                          items_csv(comparisons[i]));
+    for (const std::string& warning : warnings_of(comparisons[i])) log_warning(warning);
+    fmt::print("{}{}", i == 0 ? "" : "\n", comparison_table(comparisons[i]));
+  }
+  write_report(folder, comparison_page(comparisons, verdict));
+  if (const auto step_summary = environment("GITHUB_STEP_SUMMARY")) AppendFile(*step_summary).append(summary);
+  if (verdict == nullptr) return;
+
+  write_file_atomically(folder / "junit.xml", junit_xml(*verdict));
+  write_file_atomically(folder / "metrics.prom", prometheus_text(*verdict, comparisons.front()));
+  write_file_atomically(folder / "verdict.json", to_json(to_value(*verdict, comparisons.front()), 2) + "\n");
+  fmt::print("\n{}", verdict_text(*verdict));
+  if (environment("GITHUB_ACTIONS") == "true") fmt::print("{}", github_annotations(*verdict));
+}
+
+}  // namespace assay

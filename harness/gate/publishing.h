@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+
+#include "harness/run/run_options.h"
+#include "reports/gate/verdict.h"
+
+// Where comparisons and verdicts go: files, the terminal, and the CI system that the program runs in.
+namespace assay {
+
+// --out, or a new folder in runs/. It is made now.
+std::filesystem::path output_folder(const RunOptions& options, const std::string& kind);
+
+// So that a gate which breaks cannot leave an earlier pass standing.
+void remove_verdict(const std::filesystem::path& folder);
+
+void write_report(const std::filesystem::path& folder, const std::string& page);
+
+// A verdict, if there is one, is on the only comparison.
+void publish(std::span<const Comparison> comparisons, const Verdict* verdict,
+             const std::filesystem::path& folder);
+
+}  // namespace assay

@@ -1,0 +1,156 @@
+#include "harness/run/runner.h"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include <ctime>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "reports/html/pages.h"
+#include "suites/definition/catalog.h"
+
+namespace assay {
+namespace {
+
+namespace fs = std::filesystem;
+
+void warn_of_truncation(const Group& suite, size_t window) {
+  if (suite.truncated == 0) return;
+  log_warning(
+      fmt::format("{}: {} of {} items were truncated: they did not fit the window of {} tokens, and were "
+                  "asked without their start, as lm-eval asks them",
+                  suite.name, suite.truncated, suite.items, window));
+}
+
+}  // namespace
+
+fs::path new_run_folder(const std::string& name) {
+  std::array<char, 32> stamp{};
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::strftime(stamp.data(), stamp.size(), "%Y%m%d-%H%M%S", ::localtime_r(&now, &local));
+  const fs::path absolute = fs::absolute(name + "/").lexically_normal();
+  const std::string base =
+      fmt::format("runs/{}-{}", stamp.data(), absolute.parent_path().filename().string());
+
+  make_folders("runs");
+  for (int attempt = 1;; ++attempt) {
+    fs::path path = attempt == 1 ? base : fmt::format("{}-{}", base, attempt);
+    // Any failure but "it exists" is reported when the run opens the folder.
+    if (std::error_code failure; fs::create_directory(path, failure) || failure) return path;
+  }
+}
+
+std::vector<Suite> load_suites(const RunOptions& options) {
+  std::vector<Suite> suites;
+  for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
+    suites.push_back(load_suite(definition, options.suite));
+  }
+  return suites;
+}
+
+Runner::Runner(RunOptions options, std::vector<Suite> suites)
+    : options_(std::move(options)), suites_(std::move(suites)) {}
+
+// Put off, so that the engine can be at work while the checkpoint is digested.
+const Credits& Runner::credits() { return credits_ ? *credits_ : credits_.emplace(options_, cast_); }
+
+Run Runner::plan() {
+  std::vector<ItemRecord> blanks;
+  for (const Entry* entry : evaluation_.entries()) blanks.push_back(entry->blank_record());
+  return outcome_of(std::move(blanks), false, {}).run;
+}
+
+void Runner::open_folder() {
+  if (folder_) return;
+  path_ = options_.out ? *options_.out : new_run_folder(credits().model.name);
+  folder_ = std::make_unique<RunFolder>(path_, manifest_of(options_, credits(), suites_));
+  resumed_ = evaluation_.restore(folder_->recover());
+  if (resumed_ > 0)
+    log_info(fmt::format("Resuming {}: {} of {} items are done", path_.string(), resumed_,
+                         evaluation_.entries().size()));
+}
+
+void Runner::await(bool shows_progress) {
+  const auto save = [&](std::span<ItemRecord> records) {
+    for (ItemRecord& record : records) {
+      if (options_.no_text) remove_text(record);
+    }
+    folder_->append(records);
+  };
+  evaluation_.await(save, shows_progress);
+}
+
+RunOutcome Runner::run_all() {
+  const std::vector<const Entry*> all = evaluation_.entries();
+  // A new run submits first, so that input which the model refuses leaves no folder behind.
+  if (options_.out && RunFolder::holds_a_run(*options_.out)) open_folder();
+  evaluation_.submit(all);
+  open_folder();
+  if (resumed_ == 0)
+    log_info(fmt::format("Scoring {} items; if this stops, continue it with --out {}", all.size(),
+                         path_.string()));
+  await(true);
+  return finish();
+}
+
+std::vector<ItemRecord> Runner::run_some(const std::vector<const ItemRecord*>& planned) {
+  open_folder();
+  std::vector<const Entry*> entries(planned.size());
+  for (size_t i = 0; i < planned.size(); ++i) entries[i] = &evaluation_.entry_of(*planned[i]);
+  evaluation_.submit(entries);
+  await(false);
+  std::vector<ItemRecord> records(entries.size());
+  for (size_t i = 0; i < entries.size(); ++i) records[i] = entries[i]->record.value();
+  return records;
+}
+
+RunOutcome Runner::outcome_of(std::vector<ItemRecord> records, bool are_scored, const Value::Map& extra) {
+  RunOutcome outcome;
+  for (auto first = records.begin(); const Suite& suite : suites_) {
+    const auto end = std::find_if(first, records.end(),
+                                  [&](const ItemRecord& record) { return record.suite != suite.name; });
+    outcome.summaries.push_back(summarize(suite.name, suite.metrics, {first, are_scored ? end : first}));
+    first = end;
+  }
+  for (const ItemRecord& record : records) {
+    if (!record.error.empty())
+      outcome.errors.push_back(fmt::format("{} {}: {}", record.suite, excerpt(record.id), record.error));
+  }
+  const Effort effort{cast_.model ? cast_.model->work() : Work(), resumed_,
+                      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
+  Value::Map description = describe_run(options_, credits(), suites_, outcome.summaries, effort).map();
+  description.insert(description.end(), extra.begin(), extra.end());
+  outcome.run = assemble_run(path_.empty() ? credits().model.name : path_.string(),
+                             {std::move(description), "run.json", [](const auto& /*path*/) { return 0; }},
+                             std::move(records));
+  return outcome;
+}
+
+RunOutcome Runner::finish(const Value::Map& extra) {
+  open_folder();
+  std::vector<ItemRecord> records;
+  for (const Entry* entry : evaluation_.entries()) {
+    if (entry->record) records.push_back(*entry->record);
+  }
+  const bool was_complete = resumed_ == records.size() && folder_->finished();
+  RunOutcome outcome = outcome_of(std::move(records), true, extra);
+  for (const SuiteSummary& summary : outcome.summaries)
+    warn_of_truncation(summary.whole, credits().model.window);
+  if (was_complete) return outcome;
+
+  folder_->finish(outcome.run, run_page(outcome.run));
+  const Work work = cast_.model ? cast_.model->work() : Work();
+  const std::string done = work.tokens_planned == 0 ? "Finished"
+                                                    : fmt::format("Computed {} tokens for {} requested,",
+                                                                  with_commas(work.tokens_computed),
+                                                                  with_commas(work.tokens_requested));
+  log_info(fmt::format("{} in {}. The results are in {}", done,
+                       format_duration(outcome.run.description.find("work")->find("seconds")->number()),
+                       path_.string()));
+  return outcome;
+}
+
+}  // namespace assay

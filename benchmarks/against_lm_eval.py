@@ -37,6 +37,7 @@ CASES = [
     Case("--suite mmlu:anatomy --shots 5", 4),
     Case("--suite truthfulqa --limit 20", 4),
     Case("--suite hellaswag --limit 100", 16),
+    Case("--suite gsm8k --limit 16 --shots 0 --chat", 16),
 ]
 
 
@@ -65,14 +66,20 @@ def time_peer(script: Path, flags: list[str], batch_size: int) -> Timing:
 
 
 def worst_error(ours: Items, peer: Items) -> float:
-    """The largest difference in a log-likelihood, as a share of the tolerance of 1e-3 + 2e-5 of its size."""
-    return max(
+    """The largest difference in a log-likelihood, as a share of the tolerance of 1e-3 + 2e-5 of its size.
+
+    Generated text must be the same.
+    """
+    if any(ours[item_id].get("outputs") != item.get("outputs") for item_id, item in peer.items()):
+        return float("inf")
+    errors = [
         float(abs(got - expected) / (1e-3 + 2e-5 * abs(expected)))
         for item_id, item in peer.items()
         for key in item
         if key.endswith("loglikelihoods")
         for got, expected in zip(ours[item_id][key], item[key], strict=True)
-    )
+    ]
+    return max(errors, default=0)
 
 
 def main() -> None:
@@ -97,7 +104,7 @@ def main() -> None:
             flush=True,
         )
     if not agree:
-        sys.exit("the log-likelihoods do not agree")
+        sys.exit("the results do not agree")
 
 
 if __name__ == "__main__":

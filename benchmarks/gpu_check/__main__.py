@@ -25,7 +25,9 @@ def rows_of(name: str, check: Callable[[], Iterator[Row]]) -> Iterator[Row]:
         yield from check()
     except Exception as error:
         print(f"{name}: {error}", file=sys.stderr)
-        yield Row("the rest", Verdict.FAILED, f"{type(error).__name__}: {error}".strip().splitlines()[-1].replace("|", ""))
+        yield Row(
+            "the rest", Verdict.FAILED, f"{type(error).__name__}: {error}".strip().splitlines()[-1].replace("|", "")
+        )
 
 
 def main() -> None:

@@ -67,7 +67,11 @@ def two_ranks(program: Program) -> Iterator[Row]:
     error = distance(scores(program, "llama", "fp32", flags), scores(program, "llama", "fp32"))
     yield judged("threads against one rank, fp32", error <= 2e-4, f"off by {error:.1e}, at most 2.0e-04")
     # In fp32 these messages are too large to gather whole, so they are sent in shares as a large model's are.
-    yield same("NCCL against threads, fp32", scores(program, "llama", "fp32", OVER_NCCL), scores(program, "llama", "fp32", flags))
+    yield same(
+        "NCCL against threads, fp32",
+        scores(program, "llama", "fp32", OVER_NCCL),
+        scores(program, "llama", "fp32", flags),
+    )
 
 
 def replies(program: Program, flags: str, **settings: float) -> list[str]:
@@ -99,7 +103,9 @@ def sanitizer(program: Program) -> Iterator[Row]:
     for kind in ("memcheck", "racecheck", "synccheck"):
         # cuBLASLt's kernels are not ours to mend, and it probes the driver with calls that fail.
         options = f"--tool {kind} --kernel-name kns=assay --report-api-errors no --error-exitcode 9"
-        code, out, err = program.attempt(f"generate --model {model} --device cuda", [line], under=[tool, *options.split()])
+        code, out, err = program.attempt(
+            f"generate --model {model} --device cuda", [line], under=[tool, *options.split()]
+        )
         if "Device not supported" in out:
             yield Row(kind, Verdict.SKIPPED, "compute-sanitizer does not support this host")
         elif code != 0:

@@ -21,7 +21,8 @@ bool on_terminal() {
   return terminal;
 }
 
-// Messages quote users' files. No such text may drive the terminal, or start a line that a CI runner obeys.
+// Messages quote users' files. No such text may drive the terminal, or spell a command that a CI runner
+// obeys.
 std::string defused(std::string_view message) {
   std::string safe;
   for (size_t i = 0; i < message.size(); ++i) {
@@ -29,7 +30,7 @@ std::string defused(std::string_view message) {
     if (byte == '\n') {
       safe += "\n  | ";
       if (message.substr(i + 1).starts_with("  ")) i += 2;
-    } else if (byte < 0x20 || byte == 0x7F) {
+    } else if (byte < 0x20 || byte == 0x7F || (byte == '[' && safe.ends_with("##"))) {
       safe += fmt::format("\\x{:02x}", byte);
     } else {
       safe += message[i];

@@ -228,7 +228,9 @@ std::string excerpt(std::string_view text) {
   size_t offset = 0;
   while (offset < std::min(text.size(), kMostBytes)) {
     const char32_t code_point = next_code_point(text, offset);
-    if (code_point < 0x20 || (code_point >= 0x7F && code_point < 0xA0)) {
+    // GitHub's runner obeys "##[" anywhere in a line.
+    const bool opens_command = code_point == '[' && shown.ends_with("##");
+    if (code_point < 0x20 || (code_point >= 0x7F && code_point < 0xA0) || opens_command) {
       shown += code_point == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<uint32_t>(code_point));
     } else {
       append_code_point(shown, code_point);

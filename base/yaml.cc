@@ -86,13 +86,21 @@ class Converter {
 }  // namespace
 
 Field yaml_document(const std::string& text, const std::string& file) {
-  YAML::Node root;
+  std::vector<YAML::Node> documents;
   try {
-    root = YAML::Load(with_line_feeds(text));
+    documents = YAML::LoadAll(with_line_feeds(text));
   } catch (const YAML::Exception& error) {
     throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg,
                     "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.");
   }
+  // Not erase_if: to assign one node to another changes what it refers to.
+  std::vector<YAML::Node> filled;
+  std::copy_if(documents.begin(), documents.end(), std::back_inserter(filled),
+               [](const YAML::Node& document) { return !document.IsNull(); });
+  if (filled.size() > 1)
+    throw bad_input({file, filled[1].Mark().line + 1}, "a second YAML document starts here",
+                    "Remove the --- or ... before it, and merge the two.");
+  const YAML::Node root = filled.empty() ? YAML::Node() : filled.front();
   Converter converter(file);
   Value value = converter.convert(root, root.Mark());
   return {std::move(value), file,

@@ -18,7 +18,6 @@ std::vector<Run> read_runs(const RunOptions& options) {
   return runs;
 }
 
-// After comparing, since an item from lm-eval is known by its text.
 void honour_no_text(std::span<Run> runs, const RunOptions& options) {
   for (Run& run : runs) {
     if (options.no_text) remove_text(run);
@@ -39,7 +38,8 @@ void compare_command(const RunOptions& options) {
       throw bad_input({candidate.folder}, "it has no suite in common with " + runs.front().folder,
                       "Run both on the same suites.");
   }
-  honour_no_text(runs, options);
+  for (size_t i = 0; options.no_text && i < comparisons.size(); ++i)
+    remove_text(comparisons[i], runs.front(), runs[i + 1]);
   publish(comparisons, nullptr, output_folder(options, "comparison"));
 }
 

@@ -87,7 +87,8 @@ std::vector<Change> changes_between(const Run& baseline, const Run& candidate) {
   };
   if (!note("model", {"model", "name"}) && !note("revision", {"model", "revision"}))
     note("model's files", {"model", "digests"}, short_digest);
-  for (const char* setting : {"precision", "server", "api"}) note(setting, {"settings", setting});
+  for (const char* setting : {"precision", "adapter", "guard", "server", "api"})
+    note(setting, {"settings", setting});
   if (system_digest(baseline) != system_digest(candidate)) note("system prompt", {"settings", "system"});
   const bool is_other_model = !differ.changes.empty() && differ.changes.front().what == "model";
   if (!is_other_model) note("window", {"settings", "max_length"});
@@ -131,6 +132,13 @@ std::vector<Change> obstacles_between(const Run& baseline, const Run& candidate,
   };
   if (both_have("judged"))
     differ.note(suite + ": judge", identity_of_judge(baseline), identity_of_judge(candidate));
+  for (const auto& [foreign, own] : {std::pair(&baseline, &candidate), {&candidate, &baseline}}) {
+    if (!at(foreign->description, {"source"}).is_null() &&
+        at(own->description, {"settings", "no_text"}) == Value(true))
+      differ.changes.push_back({"what items are known by",
+                                foreign == &baseline ? "text" : "digest, for --no-text",
+                                foreign == &baseline ? "digest, for --no-text" : "text"});
+  }
   if (both_have("against")) note("opponent", "against", short_digest);
   return std::move(differ.changes);
 }

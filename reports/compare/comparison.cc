@@ -95,6 +95,12 @@ Comparison compare(const Run& baseline, const Run& candidate) {
   return comparison;
 }
 
+void remove_text(Comparison& comparison, Run& baseline, Run& candidate) {
+  remove_text(baseline);
+  remove_text(candidate);
+  comparison.changes = changes_between(baseline, candidate);
+}
+
 std::vector<std::string> warnings_of(const Comparison& comparison) {
   std::vector<std::string> warnings;
   for (const std::string& suite : comparison.missing_suites)

@@ -46,6 +46,10 @@ struct Comparison {
 void expect_comparable(const Run& baseline, const Run& candidate);
 Comparison compare(const Run& baseline, const Run& candidate);
 
+// --no-text, for a comparison and the two runs that it points into. It comes after comparing, since an item
+// from lm-eval is known by its text.
+void remove_text(Comparison& comparison, Run& baseline, Run& candidate);
+
 // Sentences on all that a reader must not miss: missing suites, metrics and items, and changes that are
 // noise.
 std::vector<std::string> warnings_of(const Comparison& comparison);

@@ -90,7 +90,7 @@ void Canary::add_lane(const SuiteRun& baseline, const SuiteRun& planned) {
 bool Canary::is_open(const Lane& lane) const {
   return lane.sent < lane.clusters.size() && std::ranges::any_of(lane.checks, [&](const Check* check) {
            const Watch* watch = watch_of(*check);
-           return watch == nullptr || watch->decision() == Decision::inconclusive;
+           return watch == nullptr || watch->has_gaps || watch->decision() == Decision::inconclusive;
          });
 }
 
@@ -138,7 +138,9 @@ void Canary::take(const Lane& lane, const std::vector<ItemPair>& cluster) {
     for (const ItemPair& pair : cluster) {
       const auto before = pair.baseline->observation(watch.metric);
       const auto after = pair.candidate->observation(watch.metric);
-      if (!before || !after || !check->covers(sliced_side(pair))) continue;
+      if (!check->covers(sliced_side(pair))) continue;
+      watch.has_gaps |= !before || !after;
+      if (!before || !after) continue;
       sum += (after->value - before->value) / width_of(watch.metric);
       ++items;
     }

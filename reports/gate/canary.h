@@ -18,6 +18,7 @@ class Canary {
     Metric metric;
     bool is_floor;
     Bet bet;
+    bool has_gaps = false;  // an item had no score, so the whole run is needed to count such items
 
     Decision decision() const;
     Interval bounds() const;  // of the delta

@@ -21,6 +21,18 @@ std::optional<std::string> smallest_slice(const SuiteRun& suite, const std::stri
   return std::ranges::min_element(sizes, {}, [](const auto& slice) { return slice.second; })->first;
 }
 
+// A limit may be meant so, but more likely the metric's direction was mistaken.
+std::string why_toothless(const Check& check, const Metric& metric) {
+  const bool guards =
+      metric.lower_is_better
+          ? check.max_rise || (check.max && (is_loss(metric.aggregation) || *check.max < metric.range.high))
+          : check.max_drop || (check.min && *check.min > metric.range.low);
+  if (guards || check.max_new_failures) return "";
+  return fmt::format("It passes however bad the candidate is, since {} is better. Did you mean {}?",
+                     metric.lower_is_better ? "lower" : "higher",
+                     metric.lower_is_better ? "max_rise or max" : "max_drop or min");
+}
+
 // Against itself for a margin, and with perfect scores for a limit on the value.
 std::string why_hopeless(const Check& check, const Metric& metric, const SuiteRun& suite, double confidence) {
   std::vector<ItemPair> pairs;
@@ -29,7 +41,7 @@ std::string why_hopeless(const Check& check, const Metric& metric, const SuiteRu
   }
   PairedSample sample = sample_of(metric, pairs);
   const auto shortfall = [&](const Check& part, const char* even_if) -> std::string {
-    const Finding best = test_limits(part, sample, confidence);
+    const Finding best = test_limits(part, sample, sample, confidence);
     if (best.decision == Decision::pass) return "";
     const std::string remedy =
         best.items_needed
@@ -83,7 +95,7 @@ double confidence_for(const Check& check, const Policy& policy, const Canary* ca
                                                                  : policy.confidence;
 }
 
-std::vector<std::string> hopeless_checks(const Policy& policy, const Run& baseline, const Canary* canary) {
+std::vector<std::string> futile_checks(const Policy& policy, const Run& baseline, const Canary* canary) {
   std::vector<std::string> sentences;
   for (const Check& check : policy.checks) {
     Check tried = check;
@@ -93,7 +105,8 @@ std::vector<std::string> hopeless_checks(const Policy& policy, const Run& baseli
       const Metric& metric = *suite.find_metric(check.metric);
       expect_it_can_fail(check, metric);
       if (check.is_on_each_slice()) tried.slice_value = smallest_slice(suite, check.slice_kind);
-      why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
+      why = why_toothless(check, metric);
+      if (why.empty()) why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
     }
     if (!why.empty())
       sentences.push_back(fmt::format("{}: {}: {}", to_string(check.place), label(tried.name()), why));

@@ -17,9 +17,9 @@ void expect_it_can_fail(const Check& check, const Metric& metric);
 // That of its test on all the items.
 double confidence_for(const Check& check, const Policy& policy, const Canary* canary);
 
-// A sentence for each check that cannot pass on this baseline's items, even if the candidate is as good as
-// the check could ask.
-std::vector<std::string> hopeless_checks(const Policy& policy, const Run& baseline,
-                                         const Canary* canary = nullptr);
+// A sentence for each check that cannot pass on this baseline's items, however good the candidate, or cannot
+// fail, however bad.
+std::vector<std::string> futile_checks(const Policy& policy, const Run& baseline,
+                                       const Canary* canary = nullptr);
 
 }  // namespace assay

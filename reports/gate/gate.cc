@@ -46,7 +46,7 @@ void heed_canary(Finding& finding, const Check& check, const Canary& canary) {
 size_t count_missing(const Check& check, const Metric& metric, const Pairing& pairing,
                      const std::vector<ItemPair>& pairs) {
   size_t missing = std::ranges::count_if(pairs, [&](const ItemPair& pair) {
-    return pair.baseline->observation(metric) && !pair.candidate->observation(metric);
+    return !pair.baseline->observation(metric) || !pair.candidate->observation(metric);
   });
   for (const auto* items : {&pairing.removed, &pairing.changed, &pairing.failed}) {
     // One that does not say which slice it is in may be in this one.
@@ -63,7 +63,11 @@ Finding examine(const Check& check, const Metric& metric, const Pairing& pairing
   std::vector<ItemPair> pairs;
   std::ranges::copy_if(pairing.pairs, std::back_inserter(pairs),
                        [&](const ItemPair& pair) { return check.covers(sliced_side(pair)); });
-  Finding finding = test_limits(check, sample_of(metric, pairs), confidence);
+  std::vector<ItemPair> own = check.min || check.max ? pairs : std::vector<ItemPair>();
+  for (const ItemRecord* added : pairing.added) {
+    if (check.covers(*added)) own.push_back({added, added});
+  }
+  Finding finding = test_limits(check, sample_of(metric, pairs), sample_of(metric, own), confidence);
   finding.slice = check.slice_value.value_or("");
   amend(finding);
   finding.missing = count_missing(check, metric, pairing, pairs);

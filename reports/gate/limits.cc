@@ -75,7 +75,8 @@ double error_of_candidate(PairedSample sample, const std::optional<Interval>& bo
 
 }  // namespace
 
-Finding test_limits(const Check& check, const PairedSample& sample, double confidence) {
+Finding test_limits(const Check& check, const PairedSample& sample, const PairedSample& own,
+                    double confidence) {
   Finding finding{.difference = difference_of(sample),
                   .lower_is_better = sample.metric.lower_is_better,
                   .bounds = bounds_of_difference(sample, confidence)};
@@ -94,12 +95,12 @@ Finding test_limits(const Check& check, const PairedSample& sample, double confi
                            sample.size(), confidence));
   };
   const auto limit_value = [&](double border, bool is_floor) {
-    finding.value_bounds = bounds_of_candidate(sample, confidence);
-    rulings.push_back(rule({difference.candidate, finding.value_bounds, border, is_floor},
-                           error_of_candidate(sample, finding.value_bounds, confidence),
-                           fmt::format("The value is {:.4f}", difference.candidate),
-                           fmt::format("the {} of {}", is_floor ? "minimum" : "maximum", border),
-                           sample.size(), confidence));
+    const double value = difference_of(own).candidate;
+    finding.value_bounds = bounds_of_candidate(own, confidence);
+    rulings.push_back(rule(
+        {value, finding.value_bounds, border, is_floor},
+        error_of_candidate(own, finding.value_bounds, confidence), fmt::format("The value is {:.4f}", value),
+        fmt::format("the {} of {}", is_floor ? "minimum" : "maximum", border), own.size(), confidence));
   };
   if (check.max_drop) limit_change(-*check.max_drop, true);
   if (check.max_rise) limit_change(*check.max_rise, false);

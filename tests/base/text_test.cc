@@ -43,6 +43,7 @@ TEST(Text, SuggestsOnlyANameThatIsNear) {
 
 TEST(Text, QuotesUsersTextOnOneLine) {
   EXPECT_EQ(excerpt("a\n\x1b[2J"), R"('a\n\x1b[2J')");
+  EXPECT_EQ(excerpt("##[error]"), R"('##\x5berror]')");
   EXPECT_EQ(excerpt(std::string(100, 'x')), "'" + std::string(60, 'x') + "...'");
 }
 

@@ -91,6 +91,9 @@ TEST_F(Gating, ACanaryStopsOnceItKnows) {
   EXPECT_EQ(canary("yes").exit_code, 0);
   EXPECT_TRUE(verdict().at("stopped_early").boolean());
   EXPECT_TRUE(verdict().at("warnings").items().empty());
+  EXPECT_TRUE(mentions(gate("--baseline g/candidate --candidate base").err, {"stopped early"}));
+  EXPECT_TRUE(mentions(gate("--baseline base --model " + server.url()).err, {"may have changed"}));
+  remove(folder / "g/candidate/run.json");
   server.forget_requests();
   EXPECT_EQ(gate("--baseline base --model " + server.url()).exit_code, 0);
   EXPECT_LT(server.requests().size(), 3) << "it did not resume";
@@ -98,6 +101,14 @@ TEST_F(Gating, ACanaryStopsOnceItKnows) {
   EXPECT_EQ(canary("yes", " --no-early-stop").exit_code, 0);
   EXPECT_EQ(verdict().at("checks").items().at(0).at("items").integer(), 400);
   EXPECT_EQ(canary("yes", " --limit 399").exit_code, 3);
+  // One item in ten fails, which is more than may.
+  remove_all(folder / "g");
+  server.script([](const FakeRequest& request) {
+    return request.prompt().ends_with('0') ? FakeAnswer{.status = 400} : FakeAnswer{"yes"};
+  });
+  folder.write("p.yaml", "checks:\n- {suite: s, metric: exact_match, max_drop: 0.1, max_missing: 30}");
+  EXPECT_EQ(gate("--baseline base --model " + server.url()).exit_code, 3);
+
   folder.write("p.yaml", "checks:\n- {suite: s, metric: chrf, max_drop: 5}");
   EXPECT_EQ(canary("no").exit_code, 1);
   EXPECT_FALSE(verdict().at("stopped_early").boolean());
@@ -124,7 +135,8 @@ TEST_F(Gating, ComparesManyRunsAndFollowsTheirHistory) {
 
 TEST_F(Gating, WithNoTextNoneIsWritten) {
   score("quiet", 60, "--no-text --system secret");
-  EXPECT_EQ(gate("--baseline base --candidate quiet --no-text").exit_code, 1);
+  score("told", 0, "--system secretly");
+  EXPECT_EQ(gate("--baseline told --candidate quiet --no-text").exit_code, 1);
   done("report base --no-text --out shown");
   EXPECT_NE(all_in("base").find("secret"), std::string::npos);
   const std::string written = all_in("quiet") + all_in("g") + all_in("shown");

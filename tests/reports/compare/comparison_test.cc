@@ -61,6 +61,7 @@ TEST(Comparison, RefusesOtherShotsScorersAndJudges) {
   EXPECT_TRUE(refused({}, {.entry = {{"shots", 5}}}, "s: shots was '0', and is '5'"));
   EXPECT_TRUE(refused({.entry = {{"shot_seed", 1}}}, {.entry = {{"shot_seed", 2}}}, "seed of the shots"));
   EXPECT_TRUE(refused({}, {.metric = {.name = "acc", .scorer = "acc_norm"}}, "scorer of acc"));
+  EXPECT_TRUE(refused({.extra = {{"source", "lm-eval"}}}, {.settings = {{"no_text", true}}}, "--no-text"));
   const auto judged = [](const char* judge) {
     return ScoredRun{.entry = {{"judged", true}}, .extra = {{"judge", Value::Map{{"name", judge}}}}};
   };

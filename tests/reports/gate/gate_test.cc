@@ -49,6 +49,10 @@ TEST(Gate, HoldsTheValueItselfAndCountsNewFailures) {
   }
 }
 
+TEST(Gate, CountsAddedItemsInTheCandidatesOwnValue) {
+  EXPECT_EQ(check("min: 0.9", ones(100), ones(200, 100, 200)).decision, fail);
+}
+
 TEST(Gate, ChecksOneSliceOrEach) {
   std::vector<double> scores = ones(400);
   for (size_t odd = 1; odd < 80; odd += 2) scores[odd] = 0;
@@ -87,6 +91,9 @@ TEST(Gate, NeverPassesWithAnItemMissing) {
     assay::Run candidate = baseline;
     lose(candidate.suites[0].items);
     EXPECT_EQ(gate(policy_of("max_drop: 0.2"), baseline, candidate).decision, inconclusive);
+    if (candidate.suites[0].items.size() == 100) {
+      EXPECT_EQ(gate(policy_of("max_drop: 0.2"), candidate, baseline).decision, inconclusive);
+    }
     EXPECT_EQ(gate(policy_of("max_drop: 0.2, max_missing: 1"), baseline, candidate).decision, pass);
   }
   EXPECT_EQ(check("max_drop: 0.2", ones(100), ones(99, 0, 90)).decision, fail);
@@ -99,15 +106,15 @@ TEST(Gate, TakesABareNameForTheFirstFilter) {
 
 TEST(Gate, ForeseesChecksThatCannotPass) {
   const assay::Run baseline = ScoredRun()(ones(100, 0, 50));
-  const auto forecast = [&](const std::string& limits) {
-    return hopeless_checks(policy_of(limits), baseline);
-  };
+  const auto forecast = [&](const std::string& limits) { return futile_checks(policy_of(limits), baseline); };
   EXPECT_TRUE(
       mentions(forecast("max_drop: 0.01").at(0), {"p.yaml:2", "100 items", "no item changes", "about 370"}));
   EXPECT_TRUE(mentions(forecast("min: 0.99").at(0), {"perfect"}));
   EXPECT_TRUE(mentions(forecast("max_drop: 0.05, slice: half").at(0), {"50 items"}));
   for (const char* limits : {"max_drop: 0.05", "min: 0.9", "max_new_failures: 0"})
     EXPECT_TRUE(forecast(limits).empty()) << limits;
+  for (const char* limits : {"max_rise: 0.2", "min: 0"})
+    EXPECT_TRUE(mentions(forecast(limits).at(0), {"however bad"}));
   EXPECT_TRUE(refuses([&] { forecast("max_drop: 1"); }, {"p.yaml:2", "0.01"}));
 }
 
@@ -122,6 +129,7 @@ TEST(Policy, RefusesWhatWouldWeakenItSilently) {
     EXPECT_TRUE(refuses([&] { policy_of(mistake.first); }, {"p.yaml:", mistake.second})) << mistake.first;
   }
   EXPECT_TRUE(refuses([] { policy_of("min: 0.1", "confidence: 95"); }, {"p.yaml:3"}));
+  EXPECT_TRUE(refuses([] { policy_of("min: 0.1", "---\nchecks: []"); }, {"p.yaml:4", "second"}));
 }
 
 }  // namespace

@@ -92,9 +92,6 @@ Value shared_generation(const Value::Map& suites, std::string_view key) {
 }
 
 void add_generation(Command& command, const Value::Map& suites) {
-  command.add_switch("generated-choices", std::ranges::any_of(suites, [](const auto& suite) {
-                       return member(suite.second, "metrics").find("generated_acc") != nullptr;
-                     }));
   command.add("max-tokens", shared_generation(suites, "max_tokens"));
   command.add("samples", shared_generation(suites, "samples"));
   const Value temperature = shared_generation(suites, "temperature");
@@ -126,10 +123,12 @@ std::optional<std::string> run_command(const Value& description) {
   Command command;
   add_model(command, "model", model, settings);
   for (const Value& suite : suites.list()) command.add("suite", suite);
+  command.add("data", member(settings, "data"));
   command.add("shots", member(settings, "shots"));
   command.add("limit", member(settings, "limit"));
   command.add("seed", member(settings, "seed"), 1234);
   command.add_switch("chat", member(settings, "chat") == Value(true));
+  command.add_switch("generated-choices", member(settings, "generated_choices") == Value(true));
   const bool has_no_text = member(settings, "no_text") == Value(true);
   command.add_switch("no-text", has_no_text);
   if (!has_no_text) command.add("system", member(settings, "system"));  // else only its digest is left

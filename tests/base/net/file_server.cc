@@ -1,17 +1,13 @@
 #include "tests/base/net/file_server.h"
 
 #include <fmt/core.h>
-#include <httplib.h>
-
-#include <atomic>
 #include <deque>
-#include <list>
 #include <mutex>
 #include <thread>
 
 #include "base/digest.h"
 #include "base/text.h"
-#include "tests/support/fixtures.h"
+#include "tests/base/net/loopback.h"
 
 namespace assay::testing {
 
@@ -51,55 +47,32 @@ struct FileServer::State {
     out.status = reply.status;
     for (const auto& [name, value] : reply.headers) out.set_header(name, value);
     if (!reply.cut_after) {
-      if (reply.stall) stopping.wait(false);
+      if (reply.stall) loopback.stopping.wait(false);
       out.body = reply.body;
       return;
     }
     out.set_content_provider(reply.body.size(), "application/octet-stream",
                              [this, reply, cut = *reply.cut_after](size_t, size_t, httplib::DataSink& sink) {
                                sink.write(reply.body.data(), cut);
-                               if (reply.stall) stopping.wait(false);
+                               if (reply.stall) loopback.stopping.wait(false);
                                return false;
                              });
   }
-
-  std::list<ScopedVariable> variables;
-  httplib::Server server;
-  int port = 0;
-  std::thread listener;
-  std::atomic<bool> stopping = false;
 
   std::mutex mutex;
   std::map<std::string, Handler> handlers;
   Handler others = [](const Request&) { return CannedResponse{.status = 404}; };
   std::deque<Handler> next;
   std::vector<Request> log;
+  Loopback loopback{std::bind_front(&State::answer, this)};  // last, so that it stops first
 };
 
-FileServer::FileServer() : state_(std::make_unique<State>()) {
-  for (const char* name : {"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY",
-                           "no_proxy", "NO_PROXY", "HF_HUB_OFFLINE"}) {
-    state_->variables.emplace_back(name, std::nullopt);
-  }
-  httplib::Server& server = state_->server;
-  const auto answer = std::bind_front(&State::answer, state_.get());
-  server.Get(".*", answer).Post(".*", httplib::Server::Handler(answer));
-  server.set_keep_alive_max_count(1);  // stopping would wait for an idle connection
-  state_->port = server.bind_to_any_port("127.0.0.1");
-  if (state_->port < 0) throw std::runtime_error("cannot listen on the loopback address");
-  state_->listener = std::thread([&server] { server.listen_after_bind(); });
-  while (!server.is_running()) std::this_thread::yield();  // or an early stop would be lost
-}
+FileServer::FileServer() : state_(std::make_unique<State>()) {}
 
-FileServer::~FileServer() {
-  state_->stopping = true;
-  state_->stopping.notify_all();
-  state_->server.stop();
-  state_->listener.join();
-}
+FileServer::~FileServer() = default;
 
 std::string FileServer::url(std::string_view path) const {
-  return fmt::format("http://127.0.0.1:{}{}", state_->port, path);
+  return state_->loopback.url() + std::string(path);
 }
 
 void FileServer::serve(const std::string& path, std::string content) {

@@ -2,7 +2,7 @@
 
     python against_transformers.py build/release/bin/assay FOLDER
 
-PyPI's trl package has some two hundred real templates in trl/chat_templates. The script fails if any chat
+The trl package has some two hundred real templates in trl/chat_templates. The script fails if any chat
 renders wrongly, which includes rendering one that transformers refuses. It lists assay's own refusals.
 """
 

@@ -1,17 +1,13 @@
 #include "tests/engine/remote/fake_openai.h"
 
-#include <httplib.h>
-
 #include <algorithm>
-#include <atomic>
 #include <deque>
-#include <list>
 #include <mutex>
 #include <thread>
 
 #include "base/json.h"
 #include "base/text.h"
-#include "tests/support/fixtures.h"
+#include "tests/base/net/loopback.h"
 
 namespace assay::testing {
 
@@ -60,7 +56,7 @@ struct FakeOpenAi::State {
     out.set_chunked_content_provider(body.starts_with('{') ? "application/json" : "text/event-stream",
                                      [this, sent, answer](size_t /*offset*/, httplib::DataSink& sink) {
                                        if (!sent.empty()) sink.write(sent.data(), sent.size());
-                                       while (answer.stall && !stopping && sink.is_writable())
+                                       while (answer.stall && !loopback.stopping && sink.is_writable())
                                          std::this_thread::sleep_for(std::chrono::milliseconds(5));
                                        if (answer.stall || answer.cut_after) return false;
                                        sink.done();
@@ -69,46 +65,20 @@ struct FakeOpenAi::State {
   }
 
   FakeSettings settings;
-  std::list<ScopedVariable> variables;
-  httplib::Server server;
-  int port = 0;
-  std::thread listener;
-  std::atomic<bool> stopping = false;
-
   std::mutex mutex;
   Script script = [](const FakeRequest& /*request*/) { return FakeAnswer(); };
   std::deque<FakeAnswer> next;
   std::vector<FakeRequest> log;
+  Loopback loopback{std::bind_front(&State::answer, this)};  // last, so that it stops first
 };
 
 FakeOpenAi::FakeOpenAi(FakeSettings settings) : state_(std::make_unique<State>()) {
   state_->settings = std::move(settings);
-  for (const char* name :
-       {"http_proxy", "HTTP_PROXY", "all_proxy", "ALL_PROXY", "ASSAY_API_KEY", "OPENAI_API_KEY"})
-    state_->variables.emplace_back(name, std::nullopt);
-  httplib::Server& server = state_->server;
-  const auto answer = std::bind_front(&State::answer, state_.get());
-  server.Get(".*", answer).Post(".*", httplib::Server::Handler(answer));
-  server.new_task_queue = [] { return new httplib::ThreadPool(32); };  // a stall holds a thread
-  server.set_keep_alive_max_count(1);  // stopping would wait for an idle connection
-  server.set_tcp_nodelay(true);
-  socket_t listening = INVALID_SOCKET;
-  server.set_socket_options([&listening](socket_t socket) { listening = socket; });
-  state_->port = server.bind_to_any_port("127.0.0.1");
-  // httplib's own queue holds five connections, and any that overflow it wait a second.
-  if (state_->port < 0 || listen(listening, SOMAXCONN) != 0)
-    throw std::runtime_error("cannot listen on the loopback address");
-  state_->listener = std::thread([&server] { server.listen_after_bind(); });
-  while (!server.is_running()) std::this_thread::yield();  // or an early stop would be lost
 }
 
-FakeOpenAi::~FakeOpenAi() {
-  state_->stopping = true;
-  state_->server.stop();
-  state_->listener.join();
-}
+FakeOpenAi::~FakeOpenAi() = default;
 
-std::string FakeOpenAi::url() const { return "http://127.0.0.1:" + std::to_string(state_->port); }
+std::string FakeOpenAi::url() const { return state_->loopback.url(); }
 
 void FakeOpenAi::script(Script script) {
   const std::scoped_lock lock(state_->mutex);

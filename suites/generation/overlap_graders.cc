@@ -16,7 +16,9 @@ constexpr Interval kPercent = {0, 100};
 template <class Measure>
 Grader measuring(const GraderSpec& spec, Aggregation aggregation, Interval range, Measure measure) {
   spec.allow_only({});
-  return {{{spec.name(), aggregation, range}}, [=](const Submission& work) { return Marks{{measure(work.answer(), work.item.references)}}; }, expect_references};
+  return {{{spec.name(), aggregation, range}},
+          [=](const Submission& work) { return Marks{{measure(work.answer(), work.item.references)}}; },
+          expect_references};
 }
 
 // ROUGE's summary level takes a line for a sentence.
@@ -40,23 +42,28 @@ std::array<double, 4> best_overlaps(const std::string& answer, std::vector<std::
 
 Grader squad_grader(const GraderSpec& spec) {
   const bool is_f1 = spec.scorer().text() == "f1";
-  return measuring(spec, is_f1 ? Aggregation::mean : Aggregation::proportion, {0, 1}, [=](const auto& answer, const auto& references) {
-    const SquadScore score = squad_score(answer, references);
-    return Observation{is_f1 ? score.f1 : score.exact_match};
-  });
+  return measuring(spec, is_f1 ? Aggregation::mean : Aggregation::proportion, {0, 1},
+                   [=](const auto& answer, const auto& references) {
+                     const SquadScore score = squad_score(answer, references);
+                     return Observation{is_f1 ? score.f1 : score.exact_match};
+                   });
 }
 
 Grader corpus_grader(const GraderSpec& spec) {
   const bool is_bleu = spec.scorer().text() == "bleu";
-  return measuring(spec, is_bleu ? Aggregation::bleu : Aggregation::chrf, kPercent, [=](const auto& answer, const auto& references) {
-    return Observation{.counts = is_bleu ? bleu_counts(answer, references) : chrf_counts(answer, references)};
-  });
+  return measuring(spec, is_bleu ? Aggregation::bleu : Aggregation::chrf, kPercent,
+                   [=](const auto& answer, const auto& references) {
+                     return Observation{.counts = is_bleu ? bleu_counts(answer, references)
+                                                          : chrf_counts(answer, references)};
+                   });
 }
 
 Grader rouge_grader(const GraderSpec& spec) {
   const char kind = spec.scorer().text().back();
   const auto part = kind == '1' ? &Rouge::unigrams : kind == '2' ? &Rouge::bigrams : &Rouge::subsequence;
-  return measuring(spec, Aggregation::mean, {0, 1}, [=](const auto& answer, const auto& references) { return Observation{rouge(answer, references).*part}; });
+  return measuring(spec, Aggregation::mean, {0, 1}, [=](const auto& answer, const auto& references) {
+    return Observation{rouge(answer, references).*part};
+  });
 }
 
 Grader contrast_grader(const GraderSpec& spec) {
@@ -64,14 +71,18 @@ Grader contrast_grader(const GraderSpec& spec) {
   const Expression wrong(spec.at("wrong"));
   Grader grader;
   for (const std::string measure : {"bleu", "rouge1", "rouge2", "rougeL"}) {
-    grader.metrics.insert(grader.metrics.end(), {{measure + "_max", Aggregation::mean, kPercent}, {measure + "_acc", Aggregation::proportion}, {measure + "_diff", Aggregation::mean, {-100, 100}}});
+    grader.metrics.insert(grader.metrics.end(), {{measure + "_max", Aggregation::mean, kPercent},
+                                                 {measure + "_acc", Aggregation::proportion},
+                                                 {measure + "_diff", Aggregation::mean, {-100, 100}}});
   }
   grader.grade = [=](const Submission& work) {
     const auto to_right = best_overlaps(work.answer(), work.item.references);
     const auto to_wrong = best_overlaps(work.answer(), wrong.text_or_texts(work.item.scope));
     Marks marks;
     for (size_t i = 0; i < to_right.size(); ++i) {
-      for (const double value : {to_right[i], to_right[i] > to_wrong[i] ? 1.0 : 0.0, to_right[i] - to_wrong[i]}) marks.observations.emplace_back(Observation{value});
+      for (const double value :
+           {to_right[i], to_right[i] > to_wrong[i] ? 1.0 : 0.0, to_right[i] - to_wrong[i]})
+        marks.observations.emplace_back(Observation{value});
     }
     return marks;
   };

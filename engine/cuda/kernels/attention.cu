@@ -148,7 +148,8 @@ class BlockAttention {
     }
   }
 
-  // A few threads share each key, so that a thread has few slots to look up and few addresses to hold. Keys beyond the tile's last are zeroed: stale memory might hold a NaN, which a weight of 0 would not hide.
+  // A few threads share each key, so that a thread has few slots to look up and few addresses to hold. Keys
+  // beyond the tile's last are zeroed: stale memory might hold a NaN, which a weight of 0 would not hide.
   template <int kWidth>
   ASSAY_DEVICE void load_tile(SharedRow<T, kWidth>* to, const KeyTile& tile, int first_column) const {
     constexpr int kSharers = std::gcd(kWidth / kPiece, 8);

@@ -9,7 +9,9 @@ namespace {
 
 class Generation : public ::testing::Test {
  protected:
-  std::unique_ptr<LanguageModel> open(const EngineOptions& options = {}) const { return open_builtin_model(model_, options); }
+  std::unique_ptr<LanguageModel> open(const EngineOptions& options = {}) const {
+    return open_builtin_model(model_, options);
+  }
   Reply reply_to(const GenerateRequest& request) const { return generate_all(*open(), {request})[0][0]; }
 
   TempFolder folder;
@@ -20,14 +22,19 @@ class Generation : public ::testing::Test {
 
 TEST_F(Generation, IsLmEvalsWhenGreedy) {
   std::vector<std::string> texts;
-  for (const std::vector<Reply>& replies : generate_all(*open(), tiny_prompts())) texts.push_back(replies.at(0).text);
+  for (const std::vector<Reply>& replies : generate_all(*open(), tiny_prompts()))
+    texts.push_back(replies.at(0).text);
   EXPECT_EQ(texts, peer_generations());
 }
 
 TEST_F(Generation, SamplesTheSameInAnyBatchOrderAndCache) {
   std::vector<GenerateRequest> requests;
   for (const char* prompt : {"the cat", "the cat sat", "a dog", ""})
-    requests.push_back({.prompt = prompt, .max_tokens = 80, .samples = 5, .sampling = {0.9, 50, 0.9}, .seed = requests.size()});
+    requests.push_back({.prompt = prompt,
+                        .max_tokens = 80,
+                        .samples = 5,
+                        .sampling = {0.9, 50, 0.9},
+                        .seed = requests.size()});
   const std::unique_ptr<LanguageModel> roomy = open();
   const auto expected = generate_all(*roomy, requests);
   std::set<std::string> distinct;
@@ -68,14 +75,22 @@ TEST_F(Generation, KnowsThatAPromptHasOpenedItsThinking) {
 TEST_F(Generation, PutsMessagesInTheChatTemplateAndDropsASystemMessageThatItRefuses) {
   const GenerateRequest chat{.max_tokens = 9, .messages = {{"system", "be"}, {"user", "the cat"}}};
   EXPECT_TRUE(refuses([&] { reply_to(chat); }, {"chat template"}));
-  folder.write("chat_template.jinja", "{% for m in messages %}{{ m.role[0] }}:{{ m.content }} {% endfor %}a:");
+  folder.write("chat_template.jinja",
+               "{% for m in messages %}{{ m.role[0] }}:{{ m.content }} {% endfor %}a:");
   EXPECT_EQ(reply_to(chat), reply_to({.prompt = "s:be u:the cat a:", .max_tokens = 9}));
-  folder.write("chat_template.jinja", "{{ raise_exception('No system') if messages[0].role == 'system' else messages[0].content }}");
-  EXPECT_TRUE(mentions(logged([&] { EXPECT_EQ(reply_to(chat), reply_to({.prompt = "the cat", .max_tokens = 9})); }), {"left out", "No system"}));
+  folder.write("chat_template.jinja",
+               "{{ raise_exception('No system') if messages[0].role == 'system' else messages[0].content }}");
+  EXPECT_TRUE(
+      mentions(logged([&] { EXPECT_EQ(reply_to(chat), reply_to({.prompt = "the cat", .max_tokens = 9})); }),
+               {"left out", "No system"}));
 }
 
 TEST_F(Generation, RefusesABudgetThatFillsTheWindow) {
-  EXPECT_TRUE(refuses([&] { reply_to({.prompt = "a", .max_tokens = 96, .origin = {"rows", 3}}); }, {"rows:3", "--max-tokens"}));
+  EXPECT_TRUE(refuses(
+      [&] {
+        reply_to({.prompt = "a", .max_tokens = 96, .origin = {"rows", 3}});
+      },
+      {"rows:3", "--max-tokens"}));
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ TEST(ReplyWriter, KeepsThinkingApartAndLetsNoStopEndIt) {
   EXPECT_FALSE(opens_thinking("<think>\n\n</think>\n\n"));
 }
 
-TEST(ReplyWriter, JoinsCharactersAndMendsOneThatIsCutOff) { expect_reply("é€\xF0\x9F", {"é€\uFFFD", "", true}); }
+TEST(ReplyWriter, JoinsCharactersAndMendsOneThatIsCutOff) {
+  expect_reply("é€\xF0\x9F", {"é€\uFFFD", "", true});
+}
 
 }  // namespace
 }  // namespace assay::testing

@@ -18,7 +18,9 @@ Budget::Budget() : outer_(std::exchange(current, this)) {}
 Budget::~Budget() { current = outer_; }
 
 void Budget::spend(size_t steps) {
-  if (current == nullptr || (current->steps_ += steps) <= kMostSteps) return;
+  if (current == nullptr) return;
+  current->steps_ += steps;
+  if (current->steps_ <= kMostSteps) return;
   refuse(fmt::format("the template takes more than {} steps", with_commas(kMostSteps)),
          "Look for loops within loops, or a range that is too long.");
 }
@@ -29,7 +31,9 @@ void Budget::spend_on_search(size_t text_bytes, size_t wanted_bytes) {
 }
 
 void Budget::spend_bytes(size_t bytes) {
-  if (current == nullptr || (current->bytes_ += bytes) <= kMostBytesInAll) return;
+  if (current == nullptr) return;
+  current->bytes_ += bytes;
+  if (current->bytes_ <= kMostBytesInAll) return;
   refuse(fmt::format("the template makes more than {} MiB of values in all", kMostBytesInAll >> 20),
          "Look for a loop that copies a large value.");
 }

@@ -30,7 +30,7 @@ struct Builtin {
   Object (*function)(const Call& call);
   std::array<std::string_view, 4> parameters = {};
   size_t required = 0;
-  std::optional<Dialect> only = {};  // if one dialect alone has it
+  std::optional<Dialect> only;  // if one dialect alone has it
 };
 
 // Matches the arguments to the parameters, and calls it.

@@ -164,6 +164,7 @@ Object Evaluator::call_macro(const Statement& macro, const List& arguments, cons
   line_ = caller_line;
   if (used != arguments.size() + keywords.size()) {
     std::vector<std::string> names;
+    names.reserve(scope.names.size());
     for (const auto& parameter : scope.names) names.emplace_back(parameter.first);
     refuse(fmt::format("'{}' is given an argument that it does not take", macro.target.name),
            fmt::format("Call it as {}({}).", macro.target.name, join(names, ", ")));

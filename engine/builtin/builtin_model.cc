@@ -44,11 +44,11 @@ class BuiltinModel final : public LanguageModel {
   }
 
   ScoreStream score(const std::vector<ScoreRequest>& requests) override {
-    expect_real_weights();
+    const ModelTokenizer& tokenizer = text_tokenizer();
     std::vector<TokenizedRequest> tokenized(requests.size());
     ThreadPool(std::min(threads(), requests.size()))
         .for_each(requests.size(), [&](size_t i, size_t /*worker*/) {
-          tokenized[i] = tokenize_request(requests[i], *tokenizer_, window_);
+          tokenized[i] = tokenize_request(requests[i], tokenizer, window_);
           for (const Passage& passage : tokenized[i].passages) check(passage, requests[i].origin);
         });
     auto stream = std::make_shared<ResultStream<ScoreResult>>(requests.size());
@@ -63,17 +63,17 @@ class BuiltinModel final : public LanguageModel {
   }
 
   GenerateStream generate(const std::vector<GenerateRequest>& requests) override {
-    expect_real_weights();
+    const ModelTokenizer& tokenizer = text_tokenizer();
     std::vector<TokenizedPrompt> prompts(requests.size());
     ThreadPool(std::min(threads(), requests.size()))
         .for_each(requests.size(), [&](size_t i, size_t /*worker*/) {
-          prompts[i] = tokenize_prompt(requests[i], *tokenizer_, window_);
+          prompts[i] = tokenize_prompt(requests[i], tokenizer, window_);
           check({prompts[i].tokens, {}, requests[i].max_tokens}, requests[i].origin);
         });
     auto stream = std::make_shared<ResultStream<GenerateResult>>(requests.size());
     // Dealt out in turn, since no one knows which replies will be long.
     for (size_t first = 0; first < std::min(replicas_.size(), requests.size()); ++first) {
-      auto job = std::make_unique<GenerateJob>(tokenizer_->plain(), tokenizer_->ends(), stream);
+      auto job = std::make_unique<GenerateJob>(tokenizer.plain(), tokenizer.ends(), stream);
       for (size_t i = first; i < requests.size(); i += replicas_.size())
         job->add(requests[i], std::move(prompts[i]), i);
       next_replica().submit(std::move(job));
@@ -143,8 +143,8 @@ class BuiltinModel final : public LanguageModel {
   size_t threads() const { return options_.threads.value_or(usable_cores()); }
   EngineThread& next_replica() { return replicas_[turn_++ % replicas_.size()]; }
 
-  void expect_real_weights() const {
-    if (tokenizer_) return;
+  const ModelTokenizer& text_tokenizer() const {
+    if (tokenizer_) return *tokenizer_;
     throw bad_input({"--random-weights"}, "random weights give neither scores nor text",
                     "Use them to measure speed alone.");
   }

@@ -17,6 +17,7 @@ using Clock = std::chrono::steady_clock;
 struct Nccl {
   SharedLibrary library{"libnccl.so.2"};
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared, not evaluated
 #define ASSAY_NCCL(name) decltype(&nccl##name) name = library.find<decltype(nccl##name)>("nccl" #name)
   ASSAY_NCCL(AllGather);
   ASSAY_NCCL(CommAbort);

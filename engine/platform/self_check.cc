@@ -31,7 +31,7 @@ Step tree_step() {
     const Span& span = step.spans[index];
     for (int32_t key = 0; key < span.key_count; ++key) {
       const auto row = static_cast<int32_t>(step.rows.size());
-      step.key_slots.push_back(row * 100 % kSlots);
+      step.key_slots.push_back(step.rows.size() * 100 % kSlots);
       step.rows.push_back({row % 320, span.first_position + key, index, step.key_slots.back()});
       if (key + 1 < span.key_count && row != 100) continue;
       for (const Token token : {3, 7 + row % 301})

@@ -66,7 +66,7 @@ template <class Result, class Request, class Describe>
 void print_in_order(ResultStream<Result>& stream, const std::vector<Request>& requests,
                     const Describe& describe) {
   std::map<size_t, Result> waiting;
-  std::optional<Error> failure;
+  std::exception_ptr failure;
   for (size_t printed = 0; !stream.finished(); std::fflush(stdout)) {
     for (Result& result : stream.take()) waiting[result.request] = std::move(result);
     for (; waiting.contains(printed); waiting.erase(printed++)) {
@@ -75,11 +75,12 @@ void print_in_order(ResultStream<Result>& stream, const std::vector<Request>& re
       if (result.truncated)
         log_warning(to_string(origin) + ": its start was truncated to fit the model's window");
       if (!result.error.empty() && !failure)
-        failure = run_failure(origin, result.error, "Repeat the lines that gave an error.");
+        failure = std::make_exception_ptr(
+            run_failure(origin, result.error, "Repeat the lines that gave an error."));
       print_line(result.error.empty() ? describe(result) : Value::Map{{"error", result.error}});
     }
   }
-  if (failure) throw *failure;
+  if (failure) std::rethrow_exception(failure);
 }
 
 Value::Map describe_reply(const Reply& reply) {

@@ -21,6 +21,7 @@ bool is_staged(const Entry& entry) {
 // Those that were given, or that an earlier attempt got before its judge failed.
 std::vector<Reply> replies_in_hand(const Entry& entry) {
   std::vector<Reply> replies;
+  replies.reserve(entry.item->given.size());
   for (const std::string& text : entry.item->given) replies.push_back({text});
   if (!replies.empty() || !entry.record) return replies;
   const bool unfinished = std::ranges::count(entry.record->problems, "unfinished_thinking") > 0;

@@ -103,6 +103,7 @@ void remove_text(Comparison& comparison, Run& baseline, Run& candidate) {
 
 std::vector<std::string> warnings_of(const Comparison& comparison) {
   std::vector<std::string> warnings;
+  warnings.reserve(comparison.missing_suites.size());
   for (const std::string& suite : comparison.missing_suites)
     warnings.push_back(fmt::format("The candidate lacks the suite {}.", label(suite)));
   for (const SuiteComparison& suite : comparison.suites) {

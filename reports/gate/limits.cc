@@ -39,7 +39,7 @@ std::optional<size_t> items_to_settle(const Limit& limit, const Interval& bounds
   const double growth =
       std::pow((by_root + std::sqrt(by_root * by_root + 4 * gap * by_count)) / (2 * gap), 2);
   const double needed = static_cast<double>(items) * std::max(growth, 1.1);
-  if (!(gap > 0 && needed < 1e8)) return std::nullopt;
+  if (!std::isfinite(needed) || needed > 1e8) return std::nullopt;
   const double unit = std::pow(10, std::max(0.0, std::floor(std::log10(needed)) - 1));
   return static_cast<size_t>(std::ceil(needed / unit) * unit);
 }

@@ -65,7 +65,7 @@ bool Check::covers(const ItemRecord& item) const {
 }
 
 std::string Check::name() const {
-  const std::string whole = suite + " " + metric;
+  std::string whole = suite + " " + metric;
   if (slice_kind.empty()) return whole;
   return slice_value ? fmt::format("{} ({}: {})", whole, slice_kind, *slice_value)
                      : fmt::format("{} (each {})", whole, slice_kind);

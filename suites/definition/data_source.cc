@@ -100,7 +100,7 @@ Table load_split(const Split& split, const Value& subset, const DataFolders& fol
     if (source.rows) return reshape(*source.rows, source);
     for (const auto& folder : {folders.suite, folders.data}) {
       for (size_t i = 0; folder && i < source.files.size(); ++i) {
-        const fs::path path = *folder / source.files[i].text({subset, source.place});
+        const fs::path path = folder.value() / source.files[i].text({subset, source.place});
         tried.push_back(path);
         if (std::error_code ignored; !fs::exists(path, ignored)) continue;
         Table table = reshape(read_table(path, source.reading), source);

@@ -163,6 +163,7 @@ std::vector<Metric> metrics_of(const SuiteDefinition& suite) {
   if (suite.generation)
     return Grading(suite.generation->root, {.turns = 1 + suite.follow_ups.size()}).metrics();
   std::vector<Metric> metrics;
+  metrics.reserve(suite.metrics.size());
   for (const MetricSpec& spec : suite.metrics)
     metrics.push_back({.name = spec.name,
                        .aggregation = spec.scorer->aggregation,

@@ -84,7 +84,7 @@ Filter::Answers Filter::apply(const std::vector<std::string>& outputs) const {
   Answers answers(outputs.begin(), outputs.end());
   for (Answer& answer : answers) {
     for (const auto& step : steps_) {
-      if (answer) answer = step(*answer);
+      if (answer) answer = step(answer.value());
     }
   }
   return votes_ ? Answers{commonest(answers)} : answers;

@@ -18,10 +18,11 @@ namespace {
 Observation one_if(bool right) { return {right ? 1.0 : 0.0}; }
 
 template <class Test>
-Grader right_if(const GraderSpec& spec, Test test, std::function<Value(const Item&)> expectation) {
+Grader right_if(const GraderSpec& spec, const Test& test,
+                const std::function<Value(const Item&)>& expectation) {
   return {{{spec.name(), Aggregation::proportion}},
           [test](const Submission& work) { return Marks{{one_if(test(work))}}; },
-          std::move(expectation)};
+          expectation};
 }
 
 // What both sides go through before they are compared.
@@ -146,6 +147,7 @@ Grader instructions_grader(const GraderSpec& spec) {
       throw bad_input(item.scope.place, "the instructions and their arguments do not pair up",
                       "Give a map of arguments for each, and at least one.");
     std::vector<Instruction> instructions;
+    instructions.reserve(names.size());
     for (size_t i = 0; i < names.size(); ++i)
       instructions.emplace_back(names[i], each.list()[i], item.scope.place);
     return instructions;

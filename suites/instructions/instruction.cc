@@ -9,13 +9,6 @@
 namespace assay {
 namespace {
 
-// A model may stop in the middle of a character, and patterns match no malformed byte.
-std::string well_formed(std::string_view text) {
-  std::string mended;
-  for (size_t offset = 0; offset < text.size();) append_code_point(mended, next_code_point(text, offset));
-  return mended;
-}
-
 std::string_view without_first_line(std::string_view text) {
   const size_t end = text.find('\n');
   return end == std::string_view::npos ? "" : text.substr(end + 1);
@@ -38,7 +31,8 @@ Instruction::Instruction(const std::string& kind, const Value& arguments, const 
     : check_(std::make_shared<instructions::Check>(instructions::make_check(kind, arguments, place))) {}
 
 bool Instruction::is_followed(std::string_view response) const {
-  return !strip(response).empty() && (*check_)(well_formed(response));
+  // A model may stop in the middle of a character, and patterns match no malformed byte.
+  return !strip(response).empty() && (*check_)(mend_utf8(response));
 }
 
 bool Instruction::is_loosely_followed(std::string_view response) const {

@@ -38,7 +38,6 @@ struct Settings {
 struct Tally {
   size_t allocations = 0;
   size_t full_waits = 0;  // for a stream or a device, as against polling an event
-  size_t kernel_launches = 0;
   size_t graph_launches = 0;
   size_t device_bytes = 0;  // held now
   std::set<Algorithm> algorithms;

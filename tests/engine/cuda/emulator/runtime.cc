@@ -171,7 +171,6 @@ cudaError_t launch(const void* kernel, const cuda::Launch& how, const std::funct
   }
   if (how.shared_bytes > std::max(kSharedWithoutAsking, shared_allowed[{current_gpu(), kernel}]))
     return refuse(cudaErrorInvalidValue, "a kernel must ask for more than 48 KiB of shared memory");
-  ++tally().kernel_launches;
   return enqueue_action(how.stream,
                         [=] { run_grid(grid, static_cast<int>(how.threads), how.shared_bytes, thread); });
 }

@@ -4,12 +4,7 @@ assay_library(reports
   compare/comparison_output.cc
   compare/history.cc
   compare/pairing.cc
-  gate/canary.cc
-  gate/forecast.cc
-  gate/gate.cc
-  gate/limits.cc
-  gate/policy.cc
-  gate/verdict.cc
+  fidelity/fidelity.cc
   run/item_record.cc
   run/run.cc
   run/run_folder.cc
@@ -19,5 +14,6 @@ assay_library(reports
 target_link_libraries(assay_reports PUBLIC assay::metrics)
 
 add_subdirectory(export)
+add_subdirectory(gate)
 add_subdirectory(lm_eval)
 add_subdirectory(html)

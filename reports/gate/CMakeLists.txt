@@ -1,0 +1,7 @@
+target_sources(assay_reports PRIVATE
+  canary.cc
+  forecast.cc
+  gate.cc
+  limits.cc
+  policy.cc
+  verdict.cc)

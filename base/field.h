@@ -20,7 +20,9 @@ class Field {
   // Gives the line of the value that a path of keys (and list indices, as digits) leads to.
   using LineFinder = std::function<int(const std::vector<std::string>& path)>;
 
-  Field(Value root, std::string file, LineFinder find_line);
+  // Without a finder, it has no lines.
+  Field(
+      Value root, std::string file, LineFinder find_line = [](const auto& /*path*/) { return 0; });
 
   const Value& value() const { return *value_; }
   Place place() const;

@@ -4,6 +4,7 @@ target_link_libraries(assay_api INTERFACE assay::base)
 
 assay_library(engine
   backend/architecture.cc
+  backend/quantized.cc
   backend/rendezvous.cc
   backend/step.cc
   backend/tensor.cc

@@ -2,14 +2,13 @@ assay_library(harness
   cli/bare_commands.cc
   cli/bench_command.cc
   cli/doctor_command.cc
+  cli/engine_options.cc
   cli/gate_command.cc
+  cli/load_options.cc
   cli/options.cc
   cli/report_commands.cc
   cli/run_command.cc
   cli/suites_command.cc
-  gate/candidate.cc
-  gate/publishing.cc
-  load/load.cc
   run/cast.cc
   run/evaluation.cc
   run/generation_pass.cc
@@ -18,6 +17,9 @@ assay_library(harness
   run/scoring_pass.cc)
 target_link_libraries(assay_harness PUBLIC assay::engine assay::reports assay::suites)
 target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(gate)
+add_subdirectory(load)
 
 # Apart, since the tests link it a second time.
 add_library(assay_main OBJECT cli/main.cc)

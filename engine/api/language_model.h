@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "base/value.h"
 #include "engine/api/decode.h"
 #include "engine/api/generate.h"
 #include "engine/api/result_stream.h"
@@ -27,11 +29,16 @@ struct ModelIdentity {
   size_t tensor_parallel = 1;
   size_t window = 0;
   size_t vocabulary = 0;
+  // How it is quantized beyond what the precision says, as flags with their values: {"kv_cache", "int8"}.
+  Value::Map quantization;
 
   // For the record: these change no result.
   size_t replicas = 1;
   size_t batch_tokens = 0;
   size_t cache_tokens = 0;
+  bool native_speed = true;    // if not, the device only imitates the precision, and its timings say nothing
+  double bits_per_weight = 0;  // in the layers, scales included
+  std::set<std::string> gpu_addresses;  // on the PCI bus
 };
 
 // Totals since the model was opened.

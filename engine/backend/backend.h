@@ -54,6 +54,7 @@ class Backend {
   // All memory is taken here, before the first step.
   virtual std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse use) = 0;
   virtual std::unique_ptr<Norm> load(const NormSource& source) = 0;
+  // A quantized cache codes each head's key, and its value, by a scale of its own, as a product codes a row.
   virtual std::unique_ptr<KvCache> make_cache(size_t slots) = 0;
   virtual std::unique_ptr<Activations> make_activations(size_t width) = 0;
 
@@ -85,8 +86,8 @@ class Backend {
   virtual void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
                       Activations& out) = 0;
 
-  // The vocabulary head, its log-softmax and the step's draws. Logits stay on the device, and ranks share
-  // only the rows that are drawn from.
+  // The vocabulary head, its log-softmax and the step's draws. Logits stay on the device unless the step
+  // shows them, and ranks share only the rows that are drawn from.
   virtual void predict(const Activations& normed, const Matrix& head) = 0;
 
   // The rows as floats, one after another. These wait for the device, so they are for checks and not for a

@@ -47,6 +47,7 @@ struct Step {
   std::vector<int32_t> scored_rows;  // ascending; only these reach the vocabulary head
   std::vector<Target> targets;       // in the order of their scored rows
   std::vector<Draw> draws;           // likewise
+  std::vector<int32_t> shown_rows;   // ascending, into `scored_rows`: those whose logits are wanted whole
 };
 
 // Those of a step's draws that follow a run of its scored rows.
@@ -64,6 +65,7 @@ struct ShardResult {
   std::vector<Softmax> softmaxes;    // per scored row
   std::vector<float> target_logits;  // per target; 0 if the token is another rank's
   std::vector<Token> drawn;          // per draw; the same on every rank
+  std::vector<float> logits;         // [shown row][the rank's part of the vocabulary]
 };
 
 struct StepResult {

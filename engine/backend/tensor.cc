@@ -37,6 +37,13 @@ size_t MatrixSource::outputs() const {
   return total;
 }
 
+size_t MatrixSource::bytes() const {
+  if (!narrowing) return outputs() * inputs() * size_of(element());
+  const size_t codes = narrowing->padded_inputs();
+  if (narrowing->scheme.code != Code::int4) return outputs() * (codes + sizeof(float));
+  return outputs() * (codes / 2 + codes / narrowing->scheme.group * (size_of(Element::f16) + 1));
+}
+
 std::vector<float> widen(const std::vector<TensorView>& vectors, size_t length) {
   std::vector<float> floats;
   for (const TensorView& vector : vectors) {

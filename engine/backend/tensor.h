@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "engine/backend/quantized.h"
+
 namespace assay {
 
 enum class Element { f32, bf16, f16 };
@@ -46,13 +48,15 @@ inline TensorView view_of(std::span<const float> values, size_t columns) {
 
 // The weights W[N,K] and bias of y = x·Wᵀ + b. Several parts are stacked by rows into one product.
 struct MatrixSource {
-  std::vector<TensorView> parts;   // of one element type and one K
-  std::vector<TensorView> biases;  // one per part, or none
+  std::vector<TensorView> parts;       // of one element type and one K
+  std::vector<TensorView> biases;      // one per part, or none
+  std::optional<Narrowing> narrowing;  // if there is one, its codes take the place of the parts
 
   size_t outputs() const;
   size_t inputs() const { return parts.front().columns; }
   Element element() const { return parts.front().element; }
-  size_t bytes() const { return outputs() * inputs() * size_of(element()); }
+  // As it is stored, or as its packed codes with their scales.
+  size_t bytes() const;
 };
 
 struct NormSource {

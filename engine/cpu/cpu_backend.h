@@ -13,6 +13,8 @@ struct Setup {
   size_t threads = 1;
   size_t batch_tokens = 0;
   Seat seat;
+  Element precision = Element::f32;  // a narrower one is imitated, by rounding where a GPU would
+  std::optional<Code> cache;         // int8 or fp8, in place of the precision
 };
 
 // fp32 arithmetic and an fp32 cache, over weights in their stored width.

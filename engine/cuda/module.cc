@@ -28,7 +28,9 @@ class CudaModule final : public Module {
     for (int index = 0; index < count; ++index) {
       cudaDeviceProp gpu{};
       check(cudaGetDeviceProperties(&gpu, index), "looking for GPUs");
-      found.push_back({index, gpu.name, gpu.major * 10 + gpu.minor, gpu.totalGlobalMem});
+      found.push_back(
+          {index, gpu.name, gpu.major * 10 + gpu.minor, gpu.totalGlobalMem,
+           fmt::format("{:08x}:{:02x}:{:02x}.0", gpu.pciDomainID, gpu.pciBusID, gpu.pciDeviceID)});
     }
     return found;
   }

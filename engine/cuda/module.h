@@ -16,6 +16,7 @@ struct Gpu {
   std::string name;
   int capability = 0;  // 90 for sm_90
   size_t bytes = 0;
+  std::string address;  // on the PCI bus
 };
 
 struct Versions {
@@ -33,6 +34,7 @@ struct Setup {
   // For ranks that do not share a process.
   std::string nccl_id;
   std::chrono::milliseconds patience{0};
+  std::optional<Code> cache;  // int8 or fp8, in place of the precision
 };
 
 // Each of these throws an Error that gives CUDA's reason if it cannot.

@@ -26,7 +26,7 @@ Error cut_off(const std::string& file, size_t size, uint64_t needed) {
 Field read_header(std::string_view text, const std::string& file) {
   try {
     // No lines: the header is not something to mend in an editor.
-    return {parse_json(text, {file}), file, [](const auto& /*path*/) { return 0; }};
+    return {parse_json(text, {file}), file};
   } catch (const Error& error) {
     throw bad_input({file}, "the checkpoint's header is " + error.problem(), kFetchAgain);
   }

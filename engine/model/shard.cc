@@ -5,15 +5,8 @@
 namespace assay {
 namespace {
 
-struct Run {
-  size_t first;
-  size_t count;
-
-  Run times(size_t unit) const { return {first * unit, count * unit}; }
-};
-
 // Cut at multiples of the unit where that leaves every rank something.
-Run share_of(size_t total, size_t rank, size_t ranks, size_t unit = 1) {
+Slice share_of(size_t total, size_t rank, size_t ranks, size_t unit = 1) {
   if (total < ranks * unit) unit = 1;
   const auto start = [&](size_t index) {
     return index == ranks ? total : divide_up(total / unit * index, ranks) * unit;
@@ -22,15 +15,17 @@ Run share_of(size_t total, size_t rank, size_t ranks, size_t unit = 1) {
 }
 
 // Keeps the run of each part.
-void keep_outputs(MatrixSource& matrix, Run run) {
+void keep_outputs(MatrixSource& matrix, Slice run) {
   for (TensorView& part : matrix.parts) part = part.slice_rows(run.first, run.count);
   for (TensorView& bias : matrix.biases) bias = bias.slice_rows(run.first, run.count);
+  if (matrix.narrowing) matrix.narrowing->rows = run;
 }
 
 // The ranks' products will be added up, so only one may have the bias.
-void keep_inputs(MatrixSource& matrix, Run run, size_t rank) {
+void keep_inputs(MatrixSource& matrix, Slice run, size_t rank) {
   for (TensorView& part : matrix.parts)
     part = part.transposed().slice_rows(run.first, run.count).transposed();
+  if (matrix.narrowing) matrix.narrowing->inputs = run;
   if (rank > 0) matrix.biases.clear();
 }
 
@@ -44,11 +39,11 @@ Shard shard_of(const Shard& whole, size_t rank, size_t ranks) {
   // Whole tiles for the matrix kernels of every device.
   constexpr size_t kUnit = 64;
   const AttentionShape& shape = whole.architecture.attention;
-  const Run heads = share_of(shape.heads, rank, ranks);
+  const Slice heads = share_of(shape.heads, rank, ranks);
   const size_t first_kv_head = heads.first / shape.group;
-  const Run kv_heads = {first_kv_head, divide_up(heads.first + heads.count, shape.group) - first_kv_head};
-  const Run mlp = share_of(whole.architecture.mlp, rank, ranks, kUnit);
-  const Run tokens = share_of(whole.architecture.vocabulary, rank, ranks, kUnit);
+  const Slice kv_heads = {first_kv_head, divide_up(heads.first + heads.count, shape.group) - first_kv_head};
+  const Slice mlp = share_of(whole.architecture.mlp, rank, ranks, kUnit);
+  const Slice tokens = share_of(whole.architecture.vocabulary, rank, ranks, kUnit);
 
   Shard shard = whole;
   shard.architecture.attention = {heads.count, kv_heads.count, shape.head_size, shape.group,

@@ -84,26 +84,26 @@ void Channel::receive_arrays(std::vector<T>&... arrays) {
 
 // The bindings make it a compile error to add a member and leave it out here.
 void Channel::send(const Step& step) {
-  const auto& [rows, spans, key_slots, scored_rows, targets, draws] = step;
-  send_arrays(rows, spans, key_slots, scored_rows, targets, draws);
+  const auto& [rows, spans, key_slots, scored_rows, targets, draws, shown_rows] = step;
+  send_arrays(rows, spans, key_slots, scored_rows, targets, draws, shown_rows);
 }
 
 Step Channel::receive_step() {
   Step step;
-  auto& [rows, spans, key_slots, scored_rows, targets, draws] = step;
-  receive_arrays(rows, spans, key_slots, scored_rows, targets, draws);
+  auto& [rows, spans, key_slots, scored_rows, targets, draws, shown_rows] = step;
+  receive_arrays(rows, spans, key_slots, scored_rows, targets, draws, shown_rows);
   return step;
 }
 
 void Channel::send(const ShardResult& result) {
-  const auto& [softmaxes, target_logits, drawn] = result;
-  send_arrays(softmaxes, target_logits, drawn);
+  const auto& [softmaxes, target_logits, drawn, logits] = result;
+  send_arrays(softmaxes, target_logits, drawn, logits);
 }
 
 ShardResult Channel::receive_result() {
   ShardResult result;
-  auto& [softmaxes, target_logits, drawn] = result;
-  receive_arrays(softmaxes, target_logits, drawn);
+  auto& [softmaxes, target_logits, drawn, logits] = result;
+  receive_arrays(softmaxes, target_logits, drawn, logits);
   return result;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/backend/tensor.h"
+#include "engine/quantize/recipe.h"
 
 namespace assay {
 
@@ -15,7 +16,7 @@ enum class CollectivesKind { automatic, nccl, local };
 struct EngineOptions {
   // These change results.
   DeviceKind device = DeviceKind::automatic;
-  std::optional<Element> precision;  // fp32 on a CPU and bf16 on a GPU
+  std::optional<Element> precision;  // of all that is not quantized: fp32 on a CPU and bf16 on a GPU
   size_t tensor_parallel = 1;
   std::string instruction_set = "auto";
   std::optional<size_t> max_length;  // a window shorter than the model's
@@ -29,6 +30,10 @@ struct EngineOptions {
   std::optional<size_t> batch_tokens;
   std::optional<size_t> cache_tokens;
   bool keeps_shared_prefixes = false;  // from one submission to the next, as far as the cache holds them
+
+  // These change results too.
+  Recipe quantization;
+  std::optional<Code> kv_cache;
 };
 
 }  // namespace assay

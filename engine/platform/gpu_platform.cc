@@ -125,6 +125,7 @@ class GpuPlatform final : public Platform {
     identity.libraries = fmt::format("cuBLASLt {}, module {}", module_.versions().cublas_lt,
                                      sha256_of_file(cuda_module_path()).substr(0, 16));
     identity.precision = name_of(precision_);
+    for (const cuda::Gpu& gpu : gpus_) identity.gpu_addresses.insert(gpu.address);
   }
 
  private:

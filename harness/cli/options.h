@@ -22,7 +22,8 @@ enum class OptionGroup {
   out,
   load,
   text,
-  gate
+  gate,
+  fidelity
 };
 
 // One table serves both the command line and --config, so the two cannot drift apart.
@@ -35,6 +36,10 @@ struct Option {
 };
 
 std::span<const Option> all_options();
+
+// A key of a YAML file, spelt as its flag is, with - or _. If any groups are given, it must be of one of
+// them.
+void apply_option(const Field& setting, RunOptions& options, std::initializer_list<OptionGroup> groups = {});
 
 // Flags by name, as they were typed; one that was repeated has several values.
 using GivenFlags = std::map<std::string, std::vector<std::string>>;

@@ -8,11 +8,6 @@
 namespace assay {
 namespace {
 
-// For the errors that `Field` gives.
-Field fields_of(const Value& value, const Run& run) {
-  return {value, run.folder + "/run.json", [](const auto& /*path*/) { return 0; }};
-}
-
 void adopt_settings(const Field& settings, RunOptions& options) {
   SuiteOptions& suite = options.suite;
   if (options.suites.empty()) {
@@ -46,7 +41,7 @@ void adopt_judge(const Field& judge, RunOptions& options) {
 }  // namespace
 
 std::vector<Suite> suites_like(const Run& baseline, const Policy& policy, RunOptions& options) {
-  const Field description = fields_of(baseline.description, baseline);
+  const Field description(baseline.description, baseline.folder + "/run.json");
   adopt_settings(description.at("settings"), options);
   std::vector<Suite> suites;
   for (SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {

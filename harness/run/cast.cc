@@ -11,6 +11,8 @@ namespace {
 RunOptions options_of_judge(const RunOptions& options) {
   RunOptions judge{.model = options.judge, .engine = options.engine};
   judge.engine.precision.reset();
+  judge.engine.quantization = {};
+  judge.engine.kv_cache.reset();
   judge.engine.max_length.reset();
   judge.engine.cache_tokens.reset();
   judge.server = {.model_name = options.judge_name,

@@ -39,8 +39,11 @@ Value::Map settings_that_change_bits(const ModelIdentity& model) {
             {"model_name", model.name},
             {"api", model.libraries}};
   if (!is_built_in(model)) return {};
-  return {{"max_length", model.window},   {"device", model.device},       {"precision", model.precision},
-          {"isa", model.instruction_set}, {"libraries", model.libraries}, {"tp", model.tensor_parallel}};
+  Value::Map settings = {{"max_length", model.window},   {"device", model.device},
+                         {"precision", model.precision}, {"isa", model.instruction_set},
+                         {"libraries", model.libraries}, {"tp", model.tensor_parallel}};
+  append(settings, model.quantization);
+  return settings;
 }
 
 Value::Map identity_of(const Suite& suite) {
@@ -132,7 +135,9 @@ Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& mo
                     {"replicas", model.replicas},
                     {"threads", options.threads.value_or(usable_cores())},
                     {"batch_tokens", model.batch_tokens},
-                    {"cache_tokens", model.cache_tokens}});
+                    {"cache_tokens", model.cache_tokens},
+                    {"native_speed", model.native_speed},
+                    {"bits_per_weight", model.bits_per_weight}});
   return settings;
 }
 

@@ -14,6 +14,11 @@
 
 namespace assay {
 
+struct FidelityOptions {
+  std::string text;  // a file
+  bool scans_layers = false;
+};
+
 // What flags and --config can set. Each command takes the part that it needs.
 struct RunOptions {
   std::string model;
@@ -34,6 +39,8 @@ struct RunOptions {
   std::string baseline;
   std::string candidate;
   bool stops_early = true;
+
+  FidelityOptions fidelity;  // its windows are `suite.limit`
 };
 
 }  // namespace assay

@@ -124,8 +124,7 @@ RunOutcome Runner::outcome_of(std::vector<ItemRecord> records, bool are_scored, 
   Value::Map description = describe_run(options_, credits(), suites_, outcome.summaries, effort).map();
   description.insert(description.end(), extra.begin(), extra.end());
   outcome.run = assemble_run(path_.empty() ? credits().model.name : path_.string(),
-                             {std::move(description), "run.json", [](const auto& /*path*/) { return 0; }},
-                             std::move(records));
+                             {std::move(description), "run.json"}, std::move(records));
   return outcome;
 }
 

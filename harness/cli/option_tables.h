@@ -1,0 +1,20 @@
+// The parts of `all_options`, and what their entries read values with.
+#pragma once
+
+#include "harness/cli/options.h"
+
+namespace assay {
+
+std::span<const Option> engine_options();
+std::span<const Option> load_options();
+
+// Far beyond any use, but within what the operating system will hand out.
+constexpr int kMostThreads = 1024;
+
+inline size_t count_from(const Field& field, int least) { return field.count_between(least, INT32_MAX); }
+std::string path_from(const Field& field);
+bool switch_from(const Field& field);
+// A YAML list, or text with commas.
+std::vector<Field> list_from(const Field& field);
+
+}  // namespace assay

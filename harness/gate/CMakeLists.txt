@@ -1,0 +1,3 @@
+target_sources(assay_harness PRIVATE
+  candidate.cc
+  publishing.cc)

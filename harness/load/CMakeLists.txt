@@ -1,0 +1,2 @@
+target_sources(assay_harness PRIVATE
+  load.cc)

@@ -7,21 +7,11 @@
 #include "base/digest.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "reports/run/lookup.h"
 #include "reports/run/text_table.h"
 
 namespace assay {
 namespace {
-
-using Path = std::initializer_list<std::string_view>;
-
-// Null if any step is absent.
-Value at(const Value& root, Path path) {
-  const Value* value = &root;
-  for (const std::string_view key : path) {
-    if (value = value->find(key); value == nullptr) return {};
-  }
-  return *value;
-}
 
 std::string text_of(const Value& value) {
   if (value.is_null() || value == Value("")) return "none";
@@ -81,7 +71,7 @@ Value identity_of_judge(const Run& run) {
 
 std::vector<Change> changes_between(const Run& baseline, const Run& candidate) {
   Differ differ(baseline, candidate);
-  const auto note = [&](const char* what, Path path, std::string (*show)(const Value&) = text_of,
+  const auto note = [&](const char* what, KeyPath path, std::string (*show)(const Value&) = text_of,
                         bool is_noise = false) {
     return differ.note(what, at(baseline.description, path), at(candidate.description, path), show, is_noise);
   };
@@ -96,7 +86,7 @@ std::vector<Change> changes_between(const Run& baseline, const Run& candidate) {
   for (const SuiteRun& before : baseline.suites) {
     const SuiteRun* after = candidate.find_suite(before.name);
     if (after == nullptr) continue;
-    const auto note_suite = [&](std::string_view what, Path path,
+    const auto note_suite = [&](std::string_view what, KeyPath path,
                                 std::string (*show)(const Value&) = text_of) {
       differ.note(fmt::format("{}: {}", before.name, what), at(before.entry, path), at(after->entry, path),
                   show);

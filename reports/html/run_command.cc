@@ -7,6 +7,7 @@
 
 #include "base/json.h"
 #include "base/text.h"
+#include "reports/run/lookup.h"
 
 namespace assay {
 namespace {
@@ -36,14 +37,12 @@ std::string shell_word(std::string_view text) {
   return word + "'";
 }
 
-Value member(const Value& map, std::string_view key) {
-  const Value* value = map.find(key);
-  return value ? *value : Value();
-}
-
 std::string spelling(const Value& value) {
   if (value.is_text()) return value.text();
-  return value.is_number() ? to_json(value) : "";
+  if (!value.is_list()) return value.is_number() ? to_json(value) : "";
+  std::vector<std::string> parts;
+  for (const Value& part : value.list()) parts.push_back(spelling(part));
+  return join(parts, ",");
 }
 
 class Command {
@@ -67,12 +66,12 @@ class Command {
 
 // `role` is "model" or "judge".
 void add_model(Command& command, const std::string& role, const Value& model, const Value& settings) {
-  const std::string name = spelling(member(model, "name"));
-  const std::string revision = spelling(member(model, "revision"));
+  const std::string name = spelling(at(model, {"name"}));
+  const std::string revision = spelling(at(model, {"revision"}));
   if (const Value* server = settings.find("server")) {
     command.add(role, *server);
     command.add(role + "-name", name);
-  } else if (member(model, "family") == Value("outputs")) {
+  } else if (at(model, {"family"}) == Value("outputs")) {
     command.add("outputs", name);
   } else {
     command.add(role, revision.empty() ? name : name + "@" + revision);
@@ -83,7 +82,7 @@ void add_model(Command& command, const std::string& role, const Value& model, co
 Value shared_generation(const Value::Map& suites, std::string_view key) {
   Value shared;
   for (const auto& [name, suite] : suites) {
-    const Value value = member(member(suite, "generation"), key);
+    const Value value = at(suite, {"generation", key});
     if (value.is_null()) continue;
     if (!shared.is_null() && value != shared) return {};
     shared = value;
@@ -101,42 +100,55 @@ void add_generation(Command& command, const Value::Map& suites) {
   command.add("top-p", shared_generation(suites, "top_p"));
 }
 
+// A run records only those that apply to it, under their flags' names.
+void add_quantization(Command& command, const Value& settings) {
+  for (std::string name :
+       {"kv_cache", "quantizer", "group_size", "no_rotation", "smooth", "activation_scales", "keep_wide",
+        "wide_layers", "calibration", "calibration_windows"}) {
+    const Value value = at(settings, {name});
+    std::ranges::replace(name, '_', '-');
+    command.add_switch(name, value.is_boolean() && value.boolean());
+    command.add(name, value);
+  }
+}
+
 void add_engine(Command& command, const Value& settings) {
-  command.add("max-length", member(settings, "max_length"), 0);
-  command.add("device", member(settings, "device"));
-  command.add("precision", member(settings, "precision"));
+  command.add("max-length", at(settings, {"max_length"}), 0);
+  command.add("device", at(settings, {"device"}));
+  command.add("precision", at(settings, {"precision"}));
+  add_quantization(command, settings);
   // On a GPU this key holds its type.
-  if (member(settings, "device") == Value("cpu")) command.add("isa", member(settings, "isa"));
-  command.add("tp", member(settings, "tp"), 1);
-  command.add_switch("random-weights", member(settings, "random_weights") == Value(true));
-  if (member(settings, "api") == Value("chat API")) command.add("api", "chat");
+  if (at(settings, {"device"}) == Value("cpu")) command.add("isa", at(settings, {"isa"}));
+  command.add("tp", at(settings, {"tp"}), 1);
+  command.add_switch("random-weights", at(settings, {"random_weights"}) == Value(true));
+  if (at(settings, {"api"}) == Value("chat API")) command.add("api", "chat");
 }
 
 }  // namespace
 
 std::optional<std::string> run_command(const Value& description) {
-  const Value model = member(description, "model");
-  const Value settings = member(description, "settings");
-  const Value suites = member(settings, "suite");
+  const Value model = at(description, {"model"});
+  const Value settings = at(description, {"settings"});
+  const Value suites = at(settings, {"suite"});
   if (description.find("source") || !model.find("name") || !suites.is_list()) return std::nullopt;
 
   Command command;
   add_model(command, "model", model, settings);
   for (const Value& suite : suites.list()) command.add("suite", suite);
-  command.add("data", member(settings, "data"));
-  command.add("shots", member(settings, "shots"));
-  command.add("limit", member(settings, "limit"));
-  command.add("seed", member(settings, "seed"), 1234);
-  command.add_switch("chat", member(settings, "chat") == Value(true));
-  command.add_switch("generated-choices", member(settings, "generated_choices") == Value(true));
-  const bool has_no_text = member(settings, "no_text") == Value(true);
+  command.add("data", at(settings, {"data"}));
+  command.add("shots", at(settings, {"shots"}));
+  command.add("limit", at(settings, {"limit"}));
+  command.add("seed", at(settings, {"seed"}), 1234);
+  command.add_switch("chat", at(settings, {"chat"}) == Value(true));
+  command.add_switch("generated-choices", at(settings, {"generated_choices"}) == Value(true));
+  const bool has_no_text = at(settings, {"no_text"}) == Value(true);
   command.add_switch("no-text", has_no_text);
-  if (!has_no_text) command.add("system", member(settings, "system"));  // else only its digest is left
-  command.add("answer-format", member(settings, "answer_format"), "auto");
-  if (const Value entries = member(description, "suites"); entries.is_map())
+  if (!has_no_text) command.add("system", at(settings, {"system"}));  // else only its digest is left
+  command.add("answer-format", at(settings, {"answer_format"}), "auto");
+  if (const Value entries = at(description, {"suites"}); entries.is_map())
     add_generation(command, entries.map());
   if (const Value* judge = description.find("judge"))
-    add_model(command, "judge", *judge, member(*judge, "settings"));
+    add_model(command, "judge", *judge, at(*judge, {"settings"}));
   add_engine(command, settings);
   return command.text();
 }

@@ -23,6 +23,17 @@ TEST(RunCommand, HasTheSettingsThatDecideResults) {
             "--temperature 0.5 --device cpu --precision fp32 --isa avx2");
 }
 
+TEST(RunCommand, SaysHowTheModelWasQuantized) {
+  EXPECT_EQ(command_of(R"({"model": {"name": "m"},
+      "settings": {"suite": ["a"], "precision": "int8", "kv_cache": "fp8", "quantizer": "gptq", "group_size": 64,
+                   "no_rotation": true, "smooth": 0.5, "activation_scales": "entropy", "keep_wide": 1,
+                   "wide_layers": [0, 11], "calibration": "my notes.txt", "calibration_windows": 8,
+                   "native_speed": true, "bits_per_weight": 8.5}})"),
+            "assay run --model m --suite a --precision int8 --kv-cache fp8 --quantizer gptq --group-size 64 "
+            "--no-rotation --smooth 0.5 --activation-scales entropy --keep-wide 1 --wide-layers 0,11 "
+            "--calibration 'my notes.txt' --calibration-windows 8");
+}
+
 TEST(RunCommand, NamesServersJudgesAndFilesOfOutputs) {
   EXPECT_EQ(command_of(R"({"model": {"name": "my replies.jsonl", "family": "outputs"},
       "settings": {"suite": ["a", "b"]},

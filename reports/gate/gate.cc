@@ -126,10 +126,13 @@ CheckResult run_check(const Check& check, const Policy& policy, const Comparison
 
 }  // namespace
 
-Verdict decide(const Policy& policy, const Comparison& comparison, const Canary* canary) {
+Verdict decide(const Policy& policy, const Evidence& evidence) {
+  const Canary* canary = evidence.canary;
   Verdict verdict{Decision::pass, policy.file, policy.confidence};
   for (const Check& check : policy.checks) {
-    const CheckResult& result = verdict.checks.emplace_back(run_check(check, policy, comparison, canary));
+    const CheckResult& result = verdict.checks.emplace_back(
+        evidence.comparison != nullptr ? run_check(check, policy, *evidence.comparison, canary)
+                                       : CheckResult{check, without_evidence("No suite was run.")});
     if (!check.advisory) verdict.decision = std::max(verdict.decision, result.finding.decision);
   }
   if (canary != nullptr) verdict.canary = canary->account();

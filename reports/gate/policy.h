@@ -8,16 +8,23 @@
 
 namespace assay {
 
+// What a check is about: a suite's scores, a load's timings, or how far the model's outputs stray.
+enum class CheckKind { suite, bench, fidelity };
+
 // It passes if every one of its limits holds. It has at least one.
 struct Check {
   Place place;
+  CheckKind kind = CheckKind::suite;
   std::string suite;
-  std::string metric;
+  std::string metric;  // or the figure of bench.json or fidelity.json
+  std::string load;
   std::string slice_kind;                  // empty for the whole suite
   std::optional<std::string> slice_value;  // with none, every slice of that kind must pass
 
   std::optional<double> max_drop;  // on candidate less baseline, in the metric's own units
   std::optional<double> max_rise;
+  std::optional<double> max_ratio;  // on candidate over baseline
+  std::optional<double> min_ratio;
   std::optional<double> min;  // on the candidate's own value
   std::optional<double> max;
   std::optional<size_t> max_new_failures;

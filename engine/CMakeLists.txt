@@ -32,6 +32,7 @@ assay_library(engine
   parallel/rank_group.cc
   parallel/rank_process.cc
   platform/cpu_platform.cc
+  platform/gpu_meter.cc
   platform/gpu_platform.cc
   platform/gpus.cc
   platform/memory_budget.cc

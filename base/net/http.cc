@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <fmt/core.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -250,6 +251,17 @@ HttpResponse send(const HttpRequest& request) {
     }
   }
   return response;
+}
+
+size_t allow_senders(size_t threads) {
+  // A connection, and a pair of sockets each to wake the thread and to hear of a name's lookup.
+  constexpr rlim_t kFilesEach = 5;
+  constexpr rlim_t kOtherFiles = 64;
+  rlimit limit{};
+  ::getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = std::clamp<rlim_t>(kOtherFiles + kFilesEach * threads, limit.rlim_cur, limit.rlim_max);
+  ::setrlimit(RLIMIT_NOFILE, &limit);
+  return std::clamp<size_t>((std::max(limit.rlim_cur, kOtherFiles) - kOtherFiles) / kFilesEach, 1, threads);
 }
 
 Error failure_of(const HttpRequest& request, const HttpResponse& response) {

@@ -51,6 +51,10 @@ struct HttpRequest {
 // failures are reported in the response. Each thread keeps its connections open for its next request.
 HttpResponse send(const HttpRequest& request);
 
+// Raises the limit on open files as far as so many threads need to `send` at once. Returns how many of them
+// can.
+size_t allow_senders(size_t threads);
+
 // What to tell the user about a response that is not `ok`.
 Error failure_of(const HttpRequest& request, const HttpResponse& response);
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
+#include <string>
 #include <vector>
 
 #include "engine/api/token.h"
@@ -17,6 +19,17 @@ struct DecodeRequest {
 struct DecodedToken {
   size_t request = 0;  // its index in the submission
   Token token = 0;
+  // Stamped by the engine, since a caller's thread may wake late while the engine has every core.
+  std::chrono::steady_clock::time_point known_at;
+};
+
+// When each piece of a reply came: a token of the built-in engine, or a chunk of a server's text.
+struct TimedReply {
+  std::vector<std::chrono::steady_clock::time_point> pieces;  // at least one, unless it failed
+  size_t prompt_tokens = 0;
+  size_t cached_tokens = 0;  // of the prompt's
+  size_t output_tokens = 0;
+  std::string error;
 };
 
 }  // namespace assay

@@ -16,7 +16,8 @@ class DecodeJob final : public Job {
   bool record(const Answer& answer) override {
     expect_finite(answer, {});
     ++decoded_;
-    if (const DecodeStream stream = stream_.lock()) stream->push({index_, answer.decoded});
+    if (const DecodeStream stream = stream_.lock())
+      stream->push({index_, answer.decoded, std::chrono::steady_clock::now()});
     return true;
   }
 

@@ -10,4 +10,5 @@ target_sources(assay_engine PRIVATE
   sampler.cc
   served_model.cc
   server.cc
+  timed_client.cc
   window.cc)

@@ -72,6 +72,17 @@ std::vector<std::string> Dialect::refused_settings() const {
   return settings;
 }
 
+ModelIdentity identity_of(const Endpoint& endpoint, const Dialect& dialect) {
+  ModelIdentity identity{.name = endpoint.without_secrets(dialect.model),
+                         .family = "server",
+                         .server = endpoint.base(),
+                         .device = "server",
+                         .libraries = dialect.chat ? "chat API" : "completions API"};
+  if (const std::vector<std::string> lost = dialect.refused_settings(); !lost.empty())
+    identity.libraries += ", without " + join(lost, " and ");
+  return identity;
+}
+
 Value as_messages(const Conversation& conversation) {
   Value::List messages;
   for (const auto& [role, content] : conversation)
@@ -93,6 +104,7 @@ HttpRequest generation_request(const Endpoint& endpoint, const Dialect& dialect,
   if (sampling.top_k > 0) body.emplace_back("top_k", sampling.top_k);
   if (const size_t stops = std::min(question.stop.size(), kMostStops); stops > 0)
     body.emplace_back("stop", Value::List(question.stop.data(), question.stop.data() + stops));
+  if (dialect.ignores_eos) body.emplace_back("ignore_eos", true);
   switch_off_defaults(body, dialect.owner, sampling);
   std::erase_if(body,
                 [&](const auto& field) { return std::ranges::count(dialect.refused, field.first) > 0; });

@@ -17,11 +17,15 @@ struct Dialect {
   std::string owner;
   bool chat = false;
   std::string limit_field = "max_tokens";
+  bool ignores_eos = false;          // asks for replies of their full length
   std::vector<std::string> refused;  // fields that are left out
 
   // Those of them that no work here can make up for.
   std::vector<std::string> refused_settings() const;
 };
+
+// All but its window and its tokenizer.
+ModelIdentity identity_of(const Endpoint& endpoint, const Dialect& dialect);
 
 struct Question {
   Value prompt;  // text or token ids; for the chat API, messages

@@ -91,7 +91,7 @@ class RemoteModel final : public LanguageModel {
   }
 
   DecodeStream decode(const std::vector<DecodeRequest>& /*requests*/) override {
-    throw bad_input({server_.endpoint().base()}, "`bench` times the built-in engine only",
+    throw bad_input({server_.endpoint().base()}, "a server does not decode token by token",
                     "Give --model a Hugging Face id or a folder.");
   }
 
@@ -107,14 +107,8 @@ class RemoteModel final : public LanguageModel {
   }
 
   ModelIdentity identity() const override {
-    ModelIdentity identity{.name = server_.endpoint().without_secrets(served_.name),
-                           .family = "server",
-                           .server = server_.endpoint().base(),
-                           .device = "server",
-                           .libraries = chat_only() ? "chat API" : "completions API",
-                           .window = window_.known ? window_.to_generate : 0};
-    if (const std::vector<std::string> lost = plain_.dialect().refused_settings(); !lost.empty())
-      identity.libraries += ", without " + join(lost, " and ");
+    ModelIdentity identity = identity_of(server_.endpoint(), plain_.dialect());
+    identity.window = window_.known ? window_.to_generate : 0;
     if (!files_) return identity;
     identity.vocabulary = tokenizer_->plain().vocabulary_size();
     for (const char* name :

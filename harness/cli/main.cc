@@ -53,8 +53,8 @@ class CommandLine {
     add(app_, "generate", R"(Lines of {"prompt"} or {"messages"} to the model's replies)", generate_command,
         {model, prompt, sampling, engine, server, concurrency});
 
-    add(app_, "bench", "Time prefill and decoding on made-up prompts", bench_command,
-        {model, out, load, concurrency, engine});
+    add(app_, "bench", "Measure latency and throughput under load", bench_command,
+        {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"});
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
         {});
 
@@ -90,6 +90,8 @@ class CommandLine {
       throw bad_input({}, "no model was given",
                       "Add --model with a Hugging Face id, a folder or a server's URL.");
     }
+    if (options.load.lists_concurrencies() && chosen().get_name() != "bench")
+      throw bad_input({"--concurrency"}, "only `bench` takes a list", "Give one number.");
     actions_.at (&chosen())(options);
     return exit_code_;
   }

@@ -1,2 +1,10 @@
 target_sources(assay_harness PRIVATE
-  load.cc)
+  bench_run.cc
+  callers.cc
+  engine_responder.cc
+  load_target.cc
+  prompts.cc
+  rate_search.cc
+  resource_watch.cc
+  server_responder.cc
+  traffic.cc)

@@ -8,7 +8,8 @@
 #include "base/error.h"
 #include "engine/builtin/builtin_model.h"
 #include "engine/remote/remote_model.h"
-#include "harness/load/load.h"
+#include "harness/load/meter_options.h"
+#include "reports/load/load.h"
 #include "suites/sandbox/sandbox.h"
 #include "suites/suite.h"
 
@@ -30,7 +31,8 @@ struct RunOptions {
   std::vector<std::string> suites;
   Place suites_origin;
   SuiteOptions suite;
-  Load load;
+  LoadSettings load;
+  MeterOptions meter;
   std::optional<std::filesystem::path> out;
   bool no_text = false;
 

@@ -16,6 +16,9 @@ struct RateSearch {
   std::optional<double> failing_rate;  // the lowest that did not; without one, the limit was not reached
 };
 
+// As a sentence.
+std::string outcome_of(const RateSearch& search);
+
 // bench.json.
 struct Bench {
   Value::Map description;  // `format`, `assay`, `finished`, `model`, `settings` and `machine`

@@ -51,7 +51,7 @@ struct Load {
 class LoadSettings {
  public:
   // Its key is spelt as the flag is, with - or _. `values` are its items, if it may be a list.
-  void set(const Field& setting, const std::vector<Field>& values);
+  void set(const Field& field, const std::vector<Field>& values);
 
   // One for each combination. Settings that contradict each other are refused at `place`.
   std::vector<Load> loads(const Place& place = {}) const;
@@ -61,6 +61,7 @@ class LoadSettings {
  private:
   Load common_;
   std::optional<size_t> requests_;
+  std::optional<Arrivals> arrivals_;
   std::vector<size_t> prompt_tokens_;
   std::vector<size_t> output_tokens_;
   std::vector<size_t> concurrencies_;

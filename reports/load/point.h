@@ -43,6 +43,10 @@ struct LoadPoint {
   double seconds() const;
 };
 
+// As in bench.json.
+Value to_value(const RequestTiming& timing);
+LoadPoint point_in(const Field& point);
+
 // At least one block of one load, as if each had started when the one before it ended.
 LoadPoint join_blocks(std::span<const LoadPoint> blocks);
 

@@ -176,7 +176,7 @@ std::vector<std::vector<Reply>> generate_all(LanguageModel& model,
 std::vector<std::vector<Token>> decode_all(LanguageModel& model, const std::vector<DecodeRequest>& requests) {
   std::vector<std::vector<Token>> tokens(requests.size());
   for (const DecodeStream stream = model.decode(requests); !stream->finished();) {
-    for (const auto& [request, token] : stream->take()) tokens[request].push_back(token);
+    for (const DecodedToken& next : stream->take()) tokens[next.request].push_back(next.token);
   }
   return tokens;
 }

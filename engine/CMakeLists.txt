@@ -11,15 +11,21 @@ assay_library(engine
   builtin/builtin_model.cc
   builtin/engine_thread.cc
   builtin/generate_job.cc
+  builtin/model_setup.cc
   builtin/score_job.cc
   cpu/arena.cc
   cpu/cpu_backend.cc
   cpu/draw.cc
   cpu/kernels.cc
+  cpu/packed_codes.cc
   cpu/packed_matrix.cc
+  fidelity/divergence.cc
+  fidelity/side_by_side.cc
+  fidelity/windows.cc
   model/checkpoint.cc
   model/family.cc
   model/gpt2.cc
+  model/layer.cc
   model/llama.cc
   model/model_source.cc
   model/random_weights.cc
@@ -48,6 +54,7 @@ target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(chat)
 add_subdirectory(hub)
+add_subdirectory(quantize)
 add_subdirectory(remote)
 add_subdirectory(tokenizer)
 if(ASSAY_CUDA)

@@ -39,6 +39,14 @@ float QuantizedMatrix::weight(size_t output, size_t input) const {
   return static_cast<float>(code - zeros[group]) * scales[group];
 }
 
+QuantizedMatrix blank_matrix(const Scheme& scheme, size_t outputs, size_t inputs) {
+  QuantizedMatrix matrix{scheme, outputs, round_up(inputs, scheme.unit())};
+  matrix.codes.resize(outputs * matrix.inputs);
+  matrix.scales.resize(outputs * matrix.groups());
+  if (scheme.code == Code::int4) matrix.zeros.resize(matrix.scales.size());
+  return matrix;
+}
+
 QuantizedMatrix Narrowing::produce(ThreadPool& pool) const {
   QuantizedMatrix matrix = make(rows, pool);
   matrix.staging.lead = inputs.first % scheme.unit();

@@ -67,6 +67,9 @@ struct QuantizedMatrix {
   float weight(size_t output, size_t input) const;
 };
 
+// With room for those weights, and all of them zero.
+QuantizedMatrix blank_matrix(const Scheme& scheme, size_t outputs, size_t inputs);
+
 // Consecutive rows or columns.
 struct Slice {
   size_t first = 0;
@@ -79,7 +82,7 @@ struct Slice {
 // codes. Shards are cut from the quantized whole, so every --tp has the same weights.
 struct Narrowing {
   Scheme scheme;
-  // Those rows of each part of the whole matrix, with all its inputs.
+  // Those rows of each part of the whole matrix, as far as it has them, with all its inputs.
   std::function<QuantizedMatrix(Slice rows, ThreadPool& pool)> make;
   Slice rows;
   Slice inputs;

@@ -1,6 +1,9 @@
 #include "engine/backend/tensor.h"
 
+#include <algorithm>
+#include <array>
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -25,16 +28,51 @@ float from_f16(uint32_t bits) {
 
 }  // namespace
 
+uint16_t narrow(float value, Element element) {
+  if (std::isnan(value)) return 0x7FFF;
+  const auto rounded = [](uint32_t bits, int dropped) {
+    return (bits + (1U << (dropped - 1)) - 1 + (bits >> dropped & 1)) >> dropped;
+  };
+  if (element == Element::bf16) return static_cast<uint16_t>(rounded(std::bit_cast<uint32_t>(value), 16));
+  // Below 2^-14 it counts steps of 2^-24, which is the last place of a half.
+  const float size = std::abs(value);
+  const uint32_t magnitude = size < 0x1p-14F ? std::bit_cast<uint32_t>(size + 0.5F) & 0x7FF
+                                             : rounded(std::bit_cast<uint32_t>(size), 13) - (112 << 10);
+  return static_cast<uint16_t>((std::signbit(value) ? 0x8000 : 0) | std::min<uint32_t>(magnitude, 0x7C00));
+}
+
+float widen(uint16_t bits, Element element) {
+  return element == Element::bf16 ? std::bit_cast<float>(uint32_t{bits} << 16) : from_f16(bits);
+}
+
 float TensorView::at(size_t row, size_t column) const {
-  if (element == Element::f32) return load<float>(address(row, column));
-  const uint32_t bits = load<uint16_t>(address(row, column));
-  return element == Element::bf16 ? std::bit_cast<float>(bits << 16) : from_f16(bits);
+  const std::byte* from = address(row, column);
+  return element == Element::f32 ? load<float>(from) : widen(load<uint16_t>(from), element);
+}
+
+void TensorView::read_row(size_t row, float* to) const {
+  size_t column = 0;
+  // The usual case, in blocks that the compiler turns into vectors.
+  constexpr size_t kBlock = 32;
+  for (; element == Element::bf16 && column_stride == 1 && column + kBlock <= columns; column += kBlock) {
+    const auto block = load<std::array<uint16_t, kBlock>>(address(row, column));
+    for (size_t i = 0; i < kBlock; ++i) to[column + i] = widen(block[i], Element::bf16);
+  }
+  for (; column < columns; ++column) to[column] = at(row, column);
 }
 
 size_t MatrixSource::outputs() const {
   size_t total = 0;
   for (const TensorView& part : parts) total += part.rows;
   return total;
+}
+
+std::vector<TensorView> MatrixSource::rows() const {
+  std::vector<TensorView> each;
+  for (const TensorView& part : parts) {
+    for (size_t row = 0; row < part.rows; ++row) each.push_back(part.slice_rows(row, 1));
+  }
+  return each;
 }
 
 size_t MatrixSource::bytes() const {

@@ -18,6 +18,10 @@ constexpr const char* name_of(Element element) {
   return element == Element::f32 ? "fp32" : element == Element::bf16 ? "bf16" : "fp16";
 }
 
+// The bits of the nearest bf16 or fp16, with ties to even; and back.
+uint16_t narrow(float value, Element element);
+float widen(uint16_t bits, Element element);
+
 // A matrix in host memory that something else owns, usually a mapped checkpoint. A vector is one column.
 // Transposing and slicing copy nothing, so fused, transposed and sharded weights are all just views.
 struct TensorView {
@@ -38,6 +42,7 @@ struct TensorView {
   }
   size_t bytes() const { return rows * columns * size_of(element); }
   float at(size_t row, size_t column = 0) const;
+  void read_row(size_t row, float* to) const;
 };
 
 // Rows of floats that follow one another.
@@ -53,6 +58,7 @@ struct MatrixSource {
   std::optional<Narrowing> narrowing;  // if there is one, its codes take the place of the parts
 
   size_t outputs() const;
+  std::vector<TensorView> rows() const;  // one for each output
   size_t inputs() const { return parts.front().columns; }
   Element element() const { return parts.front().element; }
   // As it is stored, or as its packed codes with their scales.

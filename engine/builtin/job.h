@@ -4,7 +4,7 @@
 #include <exception>
 #include <vector>
 
-#include "base/error.h"
+#include "engine/backend/not_finite.h"
 #include "engine/schedule/passage.h"
 
 namespace assay {
@@ -24,9 +24,7 @@ class Job {
 
  protected:
   static void expect_finite(const Answer& answer, const Place& origin) {
-    if (std::isfinite(answer.loglikelihood)) return;
-    throw run_failure(origin, "the model's output is not a finite number",
-                      "Check the checkpoint for NaN or infinite weights. In fp16, try --precision bf16.");
+    if (!std::isfinite(answer.loglikelihood)) throw not_finite(origin);
   }
 };
 

@@ -15,6 +15,7 @@
 #include <array>
 #include <vector>
 
+#include "engine/cpu/coding-inl.h"
 #include "engine/cpu/kernels.h"
 #include "engine/cpu/vectors-inl.h"
 
@@ -38,8 +39,9 @@ struct VisibleSpan {
 // One thread's working memory. It grows to the longest context and is then reused.
 struct AttentionScratch {
   std::vector<VisibleSpan> visible;  // parents first
-  std::vector<const float*> values;
+  std::vector<float*> values;
   std::vector<float> floats;
+  std::vector<float> decoded;  // the keys or values in use, if the cache holds codes
 
   float* aligned_floats(size_t count) {
     if (floats.size() < count + kLanes) floats.resize(count + kLanes);
@@ -99,6 +101,7 @@ class QueryTile {
     scores_ = outputs_ + head_size_ * kQueries;
     std::fill(queries_, scores_, 0.0F);
     largest_.fill(-kInfinity);
+    if (problem_.cache.code) scratch_.decoded.resize(kKeysPerPass * round_up(head_size_, kLanes));
 
     for (size_t lane = 0; lane < count_; ++lane) {
       const float* query = head_of(problem_.queries, lane);
@@ -157,11 +160,19 @@ class QueryTile {
     for (size_t i = first; i < std::min(first + kTileHeight, slots.size()); ++i) {
       const float* key = problem_.cache.key(kv_head_, slots[std::min(i + kAhead, slots.size() - 1)]);
       const float* value = problem_.cache.value(kv_head_, slots[i]);
-      for (size_t d = 0; d < head_size_; d += kCacheLine / sizeof(float)) {
+      for (size_t d = 0; d < problem_.cache.entry_size; d += kCacheLine / sizeof(float)) {
         __builtin_prefetch(key + d);
         __builtin_prefetch(value + d, 0, 2);
       }
     }
+  }
+
+  // An entry of the cache as floats. `place` tells apart those that are in use together.
+  HWY_INLINE const float* floats_of(float* entry, size_t place) {
+    if (!problem_.cache.code) return entry;
+    float* decoded = &scratch_.decoded[place * round_up(head_size_, kLanes)];
+    decode_row(*problem_.cache.code, entry[0], KvLayer::codes_of(entry), head_size_, decoded);
+    return decoded;
   }
 
   // Appends the span's scores and values to those before.
@@ -178,7 +189,7 @@ class QueryTile {
       Vector sums[kTileHeight][kVectors];
       ASSAY_UNROLLED
       for (size_t i = 0; i < kTileHeight; ++i) {
-        keys[i] = problem_.cache.key(kv_head_, slots[std::min(first + i, slots.size() - 1)]);
+        keys[i] = floats_of(problem_.cache.key(kv_head_, slots[std::min(first + i, slots.size() - 1)]), i);
         ASSAY_UNROLLED
         for (size_t v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(kFloats);
       }
@@ -218,7 +229,8 @@ class QueryTile {
       }
       store(total, &total_[lane]);
     }
-    const float* const* values = &scratch_.values[first_key];
+    const float* values[kKeysPerPass];
+    for (size_t key = 0; key < keys; ++key) values[key] = floats_of(scratch_.values[first_key + key], key);
     size_t d = 0;
     for (; d + kTileHeight <= head_size_; d += kTileHeight)
       add_dimensions<kTileHeight>(d, weights, values, keys);

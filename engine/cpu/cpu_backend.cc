@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <variant>
 
 #include "engine/cpu/draw.h"
 
@@ -14,12 +15,13 @@ constexpr size_t kDrawsAtOnce = 16;
 // Enough rows to be worth handing to another thread.
 constexpr size_t kRowsPerTask = 16;
 
-using HeldMatrix = Held<Matrix, PackedMatrix>;
+using HeldMatrix = Held<Matrix, std::variant<PackedMatrix, PackedCodes>>;
 using HeldNorm = Held<Norm, NormWeights>;
 using HeldCache = Held<KvCache, KvLayer>;
 using HeldRows = Held<Activations, Rows>;
 
-const PackedMatrix& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
+const auto& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
+const PackedMatrix& open_table(const Matrix& matrix) { return std::get<PackedMatrix>(open(matrix)); }
 const NormWeights& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
 const KvLayer& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
 
@@ -30,12 +32,17 @@ class CpuBackend final : public Backend {
         kernels_(setup.kernels),
         batch_tokens_(setup.batch_tokens),
         seat_(setup.seat),
+        precision_(setup.precision),
+        cache_code_(setup.cache),
         pool_(setup.threads),
         logits_(allocate_rows(dense_, kLogitRows, architecture.vocabulary)),
         whole_logits_(allocate_rows(sparse_, kDrawsAtOnce, architecture.whole_vocabulary())) {}
 
   std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse /*use*/) override {
-    return std::make_unique<HeldMatrix>(pack(source, kernels_.panel_width, dense_, pool_));
+    if (source.narrowing)
+      return std::make_unique<HeldMatrix>(
+          pack(source.narrowing->produce(pool_), source.biases, kernels_.panel_width, dense_, pool_));
+    return std::make_unique<HeldMatrix>(pack(source, kernels_.panel_width, dense_, pool_, precision_));
   }
 
   std::unique_ptr<Norm> load(const NormSource& source) override {
@@ -46,9 +53,12 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<KvCache> make_cache(size_t slots) override {
-    const size_t floats = slots * shape().key_width();
-    return std::make_unique<HeldCache>(
-        KvLayer{sparse_.allocate<float>(floats), sparse_.allocate<float>(floats), slots, shape().head_size});
+    KvLayer cache{.slots = slots, .head_size = shape().head_size, .code = cache_code_};
+    // Codes are read a vector at a time.
+    const size_t floats = slots * shape().kv_heads * cache.entry_size + kRowPadding;
+    cache.keys = sparse_.allocate<float>(floats);
+    cache.values = sparse_.allocate<float>(floats);
+    return std::make_unique<HeldCache>(cache);
   }
 
   std::unique_ptr<Activations> make_activations(size_t width) override {
@@ -87,8 +97,9 @@ class CpuBackend final : public Backend {
         for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] += entry.at(i);
       };
       std::fill_n(embedded[row], embedded.width, 0.0F);
-      if (const auto token = own_index(rows_[row].token)) add(open(tokens).row(*token));
-      if (positions != nullptr) add(open(*positions).row(rows_[row].position));
+      if (const auto token = own_index(rows_[row].token)) add(open_table(tokens).row(*token));
+      if (positions != nullptr) add(open_table(*positions).row(rows_[row].position));
+      round(embedded, row);
     });
   }
 
@@ -97,12 +108,15 @@ class CpuBackend final : public Backend {
     const Rows stream = rows_of(residual);
     for_each_row([&](size_t row) {
       if (update != nullptr) kernels_.add(rows_of(*update)[row], stream[row], stream.width);
+      round(stream, row);
       kernels_.normalize(stream[row], open(norm), rows_of(out)[row], stream.width);
+      round(rows_of(out), row);
     });
   }
 
   void multiply(const Activations& in, const Matrix& matrix, Activations& out) override {
-    kernels_.multiply(rows_of(in), open(matrix), rows_of(out), pool_);
+    multiply(rows_of(in), matrix, rows_of(out));
+    round(rows_of(out));
   }
 
   void activate(const Activations& in, Activations& out) override {
@@ -110,10 +124,15 @@ class CpuBackend final : public Backend {
       const float* gate = rows_of(in)[row];
       const float* up = architecture_.gated ? gate + architecture_.mlp : nullptr;
       kernels_.activate(architecture_.activation, gate, up, rows_of(out)[row], architecture_.mlp);
+      round(rows_of(out), row);
     });
   }
 
-  void all_reduce(Activations& rows) override { sum_over_ranks(rows_of(rows)); }
+  void all_reduce(Activations& rows) override {
+    if (seat_.ranks == 1) return;
+    sum_over_ranks(rows_of(rows));
+    round(rows_of(rows));
+  }
 
   void write_cache(Activations& keys_values, KvCache& cache) override {
     const size_t size = shape().head_size;
@@ -121,28 +140,34 @@ class CpuBackend final : public Backend {
       float* keys = rows_of(keys_values)[row];
       const float* values = keys + shape().key_width();
       rotate_heads(row, keys, shape().kv_heads);
+      round(rows_of(keys_values), row);
       for (size_t head = 0; head < shape().kv_heads; ++head) {
-        std::copy_n(keys + head * size, size, open(cache).key(head, rows_[row].slot));
-        std::copy_n(values + head * size, size, open(cache).value(head, rows_[row].slot));
+        store_head(keys + head * size, open(cache).key(head, rows_[row].slot));
+        store_head(values + head * size, open(cache).value(head, rows_[row].slot));
       }
     });
   }
 
   void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
               Activations& out) override {
-    for_each_row([&](size_t row) { rotate_heads(row, rows_of(queries)[row], shape().heads); });
+    for_each_row([&](size_t row) {
+      rotate_heads(row, rows_of(queries)[row], shape().heads);
+      round(rows_of(queries), row);
+    });
     kernels_.attend({shape(), rule, rows_of(queries), rows_, step_->spans, step_->key_slots, open(cache),
                      architecture_.causal},
                     rows_of(out), pool_);
+    round(rows_of(out));
   }
 
   void predict(const Activations& normed, const Matrix& head) override {
     result_ = {std::vector<Softmax>(rows_.size()), std::vector<float>(step_->targets.size())};
     for (size_t first = 0; first < rows_.size(); first += kLogitRows) {
       const size_t count = std::min(kLogitRows, rows_.size() - first);
-      kernels_.multiply(rows_of(normed).slice(first, count), open(head), logits_, pool_);
+      multiply(rows_of(normed).slice(first, count), head, logits_);
       pool_.for_each(count, [&](size_t i, size_t /*worker*/) { read_logits(logits_[i], first + i); });
       draw(draws_after(step_->draws, first, count), first);
+      show_logits(first, count);
     }
   }
 
@@ -183,6 +208,29 @@ class CpuBackend final : public Backend {
     for_each_row(action, rows_.size());
   }
 
+  void multiply(const Rows& in, const Matrix& matrix, const Rows& out) {
+    if (const auto* codes = std::get_if<PackedCodes>(&open(matrix)))
+      return kernels_.multiply_codes(in, *codes, out, pool_);
+    kernels_.multiply(in, std::get<PackedMatrix>(open(matrix)), out, pool_);
+  }
+
+  // Wherever a GPU would store an activation.
+  void round(const Rows& rows, size_t row) const {
+    if (precision_ != Element::f32) kernels_.round(precision_, rows[row], rows.width);
+  }
+
+  void round(const Rows& rows) {
+    if (precision_ != Element::f32) for_each_row([&](size_t row) { round(rows, row); });
+  }
+
+  void store_head(const float* head, float* entry) const {
+    if (cache_code_) {
+      entry[0] = kernels_.encode(*cache_code_, head, shape().head_size, KvLayer::codes_of(entry));
+    } else {
+      std::copy_n(head, shape().head_size, entry);
+    }
+  }
+
   // Each rank adds up a share of the rows for all.
   void sum_over_ranks(const Rows& own) {
     if (seat_.ranks == 1) return;
@@ -221,6 +269,14 @@ class CpuBackend final : public Backend {
     }
   }
 
+  void show_logits(size_t first_row, size_t rows) {
+    result_.logits.reserve(step_->shown_rows.size() * logits_.width);
+    for (const int32_t shown : step_->shown_rows) {
+      if (const size_t row = shown - first_row; row < rows)
+        result_.logits.insert(result_.logits.end(), logits_[row], logits_[row] + logits_.width);
+    }
+  }
+
   // Each rank puts its logits in their place in a row of zeros, so that the sum is the whole row.
   void draw(std::span<const Draw> draws, size_t first_row) {
     while (!draws.empty()) {
@@ -244,6 +300,8 @@ class CpuBackend final : public Backend {
   Kernels kernels_;
   size_t batch_tokens_;
   Seat seat_;
+  Element precision_;
+  std::optional<Code> cache_code_;
   ThreadPool pool_;
   Arena dense_{Arena::Pages::huge};
   Arena sparse_{Arena::Pages::small};
@@ -263,13 +321,19 @@ std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Se
 }
 
 MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
-                         size_t batch_tokens) {
+                         const Setup& setup) {
   MemoryNeeds needs;
-  for (const MatrixSource& matrix : matrices) needs.weights += matrix.bytes();
+  for (const MatrixSource& matrix : matrices) {
+    const bool is_rounded = setup.precision != Element::f32 && !matrix.narrowing;
+    needs.weights +=
+        is_rounded ? matrix.outputs() * matrix.inputs() * size_of(setup.precision) : matrix.bytes();
+  }
   needs.workspace =
-      (batch_tokens * architecture.activations_per_token() + kLogitRows * architecture.vocabulary) *
+      (setup.batch_tokens * architecture.activations_per_token() + kLogitRows * architecture.vocabulary) *
       sizeof(float);
-  needs.per_cached_token = architecture.cached_per_token() * sizeof(float);
+  const KvLayer cache{.head_size = architecture.attention.head_size, .code = setup.cache};
+  needs.per_cached_token =
+      architecture.cached_per_token() / cache.head_size * cache.entry_size * sizeof(float);
   return needs;
 }
 

@@ -17,10 +17,10 @@ struct Setup {
   std::optional<Code> cache;         // int8 or fp8, in place of the precision
 };
 
-// fp32 arithmetic and an fp32 cache, over weights in their stored width.
+// Wide weights stay in their stored width, and meet fp32 arithmetic.
 std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup);
 
 MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
-                         size_t batch_tokens);
+                         const Setup& setup);
 
 }  // namespace assay::cpu

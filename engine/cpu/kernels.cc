@@ -17,13 +17,15 @@
 #include <hwy/highway.h>
 
 #include "engine/cpu/attention-inl.h"
+#include "engine/cpu/coded_matmul-inl.h"
 #include "engine/cpu/matmul-inl.h"
 #include "engine/cpu/rowwise-inl.h"
 
 namespace assay::cpu::HWY_NAMESPACE {
 
 Kernels kernels(std::string_view name) {
-  return {name, kPanelWidth, multiply, attend, add, normalize, activate, rotate, softmax};
+  return {name,     kPanelWidth, multiply, multiply_codes, attend,    add,       normalize,
+          activate, rotate,      softmax,  round_row,      stage_row, encode_row};
 }
 
 }  // namespace assay::cpu::HWY_NAMESPACE

@@ -8,6 +8,7 @@
 #include "base/thread_pool.h"
 #include "engine/backend/architecture.h"
 #include "engine/backend/step.h"
+#include "engine/cpu/packed_codes.h"
 #include "engine/cpu/packed_matrix.h"
 #include "engine/cpu/rows.h"
 
@@ -20,15 +21,19 @@ struct NormWeights {
   std::vector<float> bias;
 };
 
-// One layer of the KV cache: keys and values, each as [kv head][slot][head_size].
+// One layer of the KV cache: keys and values, each as [kv head][slot][entry]. An entry is a head's floats or,
+// if there is a code, their scale and then their codes.
 struct KvLayer {
   float* keys = nullptr;
   float* values = nullptr;
   size_t slots = 0;
   size_t head_size = 0;
+  std::optional<Code> code;
+  size_t entry_size = code ? 1 + divide_up(head_size, sizeof(float)) : head_size;  // in floats
 
-  float* key(size_t head, Slot slot) const { return keys + (head * slots + slot) * head_size; }
-  float* value(size_t head, Slot slot) const { return values + (head * slots + slot) * head_size; }
+  float* key(size_t head, Slot slot) const { return keys + (head * slots + slot) * entry_size; }
+  float* value(size_t head, Slot slot) const { return values + (head * slots + slot) * entry_size; }
+  static uint8_t* codes_of(float* entry) { return reinterpret_cast<uint8_t*>(entry + 1); }
 };
 
 struct AttentionProblem {
@@ -49,6 +54,7 @@ struct Kernels {
   size_t panel_width;
 
   void (*multiply)(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool);
+  void (*multiply_codes)(const Rows& in, const PackedCodes& matrix, const Rows& out, ThreadPool& pool);
   void (*attend)(const AttentionProblem& problem, const Rows& out, ThreadPool& pool);
 
   void (*add)(const float* update, float* row, size_t width);
@@ -56,6 +62,10 @@ struct Kernels {
   void (*activate)(Activation activation, const float* gate, const float* up, float* out, size_t width);
   void (*rotate)(std::span<const float> turn, float* head);
   Softmax (*softmax)(const float* logits, size_t width);
+
+  void (*round)(Element element, float* row, size_t width);  // to bf16 or fp16
+  void (*stage)(const Staging& staging, std::span<const float> row, std::span<float> staged);
+  float (*encode)(Code code, const float* row, size_t width, uint8_t* codes);  // in 8 bits; returns the scale
 };
 
 // Those that this processor can run, best first.

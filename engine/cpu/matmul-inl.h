@@ -131,6 +131,10 @@ inline const TileKernels& tile_kernels(Element element, size_t tiles) {
   return element == Element::bf16 ? tile_kernels<Element::bf16>(tiles) : tile_kernels<Element::f16>(tiles);
 }
 
+inline Slice share(size_t total, size_t index, size_t shares) {
+  return {total * index / shares, total * (index + 1) / shares - total * index / shares};
+}
+
 // One block of rows times a run of panels.
 inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t first_panel, size_t end_panel,
                            const Rows& out) {
@@ -153,8 +157,7 @@ inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t fi
       const std::byte* upcoming =
           panel + 1 < end_panel ? weights_at(panel + 1, input) : weights_at(first_panel, input + inputs);
       for (size_t tile = 0; tile < tiles; ++tile) {
-        const size_t row = in.count * tile / tiles;
-        const size_t rows = in.count * (tile + 1) / tiles - row;
+        const auto [row, rows] = share(in.count, tile, tiles);
         by_rows[rows - 1]({.in = &block[row * kBlockStride],
                            .weights = weights_at(panel, input),
                            .inputs = inputs,
@@ -169,19 +172,18 @@ inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t fi
   }
 }
 
+// Equal tasks, and as many for each thread, so that all finish together.
+inline size_t runs_of_panels(size_t panels, const ThreadPool& pool) {
+  return std::min(panels, round_up(divide_up(panels, kMostPanelsPerTask), pool.size()));
+}
+
 inline void multiply(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool) {
-  if (in.count == 0) return;
-  const size_t panels = matrix.panels();
   const size_t blocks = divide_up(in.count, kBlockRows);
-  // Equal tasks, and as many for each thread, so that all finish together.
-  const size_t runs = std::min(panels, round_up(divide_up(panels, kMostPanelsPerTask), pool.size()));
+  const size_t runs = runs_of_panels(matrix.panels(), pool);
   pool.for_each(blocks * runs, [&](size_t task, size_t /*worker*/) {
-    const size_t block = task / runs;
-    const size_t run = task % runs;
-    const size_t row = in.count * block / blocks;
-    const size_t rows = in.count * (block + 1) / blocks - row;
-    multiply_block(in.slice(row, rows), matrix, panels * run / runs, panels * (run + 1) / runs,
-                   out.slice(row, rows));
+    const auto [row, rows] = share(in.count, task / runs, blocks);
+    const auto [panel, panels] = share(matrix.panels(), task % runs, runs);
+    multiply_block(in.slice(row, rows), matrix, panel, panel + panels, out.slice(row, rows));
   });
 }
 

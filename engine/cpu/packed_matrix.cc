@@ -18,10 +18,20 @@ size_t offset_of(const PackedMatrix& matrix, size_t output) {
 }
 
 template <size_t kSize>
-void copy_strided(const std::byte* from, size_t from_stride, std::byte* to, size_t to_stride, size_t count) {
+void copy_strided(const TensorView& from, size_t first, size_t count, std::byte* to,
+                  const PackedMatrix& matrix) {
+  const std::byte* start = from.address(0, first);
+  const size_t from_stride = from.column_stride;
+  const size_t to_stride = matrix.panel_width;
 #pragma GCC unroll 8
   for (size_t i = 0; i < count; ++i)
-    std::memcpy(to + i * to_stride * kSize, from + i * from_stride * kSize, kSize);
+    std::memcpy(to + i * to_stride * kSize, start + i * from_stride * kSize, kSize);
+}
+
+void narrow_strided(const TensorView& from, size_t first, size_t count, std::byte* to,
+                    const PackedMatrix& matrix) {
+  for (size_t i = 0; i < count; ++i)
+    reinterpret_cast<uint16_t*>(to)[i * matrix.panel_width] = narrow(from.at(0, first + i), matrix.element);
 }
 
 }  // namespace
@@ -30,30 +40,30 @@ TensorView PackedMatrix::row(size_t output) const {
   return {data + offset_of(*this, output) * size_of(element), element, inputs, 1, panel_width};
 }
 
-PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, ThreadPool& pool) {
+PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, ThreadPool& pool,
+                  Element precision) {
+  const Element element = precision == Element::f32 ? source.element() : precision;
   const size_t padded_outputs = round_up(source.outputs(), panel_width);
-  const size_t size = size_of(source.element());
+  const size_t size = size_of(element);
   auto* data = arena.allocate<std::byte>(padded_outputs * source.inputs() * size);
-  PackedMatrix matrix{data,
-                      source.element(),
-                      source.outputs(),
-                      source.inputs(),
-                      panel_width,
-                      widen(source.biases, padded_outputs)};
+  PackedMatrix matrix{
+      data, element, source.outputs(), source.inputs(), panel_width, widen(source.biases, padded_outputs)};
 
-  std::vector<TensorView> rows;
-  for (const TensorView& part : source.parts) {
-    for (size_t row = 0; row < part.rows; ++row) rows.push_back(part.slice_rows(row, 1));
+  if (precision != Element::f32) {
+    for (float& bias : matrix.bias) bias = widen(narrow(bias, precision), precision);
   }
-  const auto copy = size == 2 ? copy_strided<2> : copy_strided<4>;
+
+  const std::vector<TensorView> rows = source.rows();
+  const auto copy = element != source.element() ? narrow_strided
+                    : size == 2                 ? copy_strided<2>
+                                                : copy_strided<4>;
   pool.for_each(matrix.panels(), [&](size_t panel, size_t /*worker*/) {
     constexpr size_t kBlock = 96;  // inputs at a time: few enough for what is written to stay in L1
     const size_t end = std::min(rows.size(), (panel + 1) * panel_width);
     for (size_t input = 0; input < matrix.inputs; input += kBlock) {
       for (size_t output = panel * panel_width; output < end; ++output) {
-        copy(rows[output].address(0, input), rows[output].column_stride,
-             data + (offset_of(matrix, output) + input * panel_width) * size, panel_width,
-             std::min(kBlock, matrix.inputs - input));
+        copy(rows[output], input, std::min(kBlock, matrix.inputs - input),
+             data + (offset_of(matrix, output) + input * panel_width) * size, matrix);
       }
     }
   });

@@ -29,6 +29,8 @@ struct PackedMatrix {
   TensorView row(size_t output) const;
 };
 
-PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, ThreadPool& pool);
+// A precision other than fp32 is also what the weights and the bias are rounded to.
+PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, ThreadPool& pool,
+                  Element precision = Element::f32);
 
 }  // namespace assay::cpu

@@ -15,13 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace assay::cpu::HWY_NAMESPACE {
 
-// The vector at `offset`, with `filler` in any lanes beyond the row's width.
-HWY_INLINE Vector load_within(const float* row, size_t offset, size_t width, Vector filler) {
-  const Vector vector = load(row + offset);
-  return offset + kLanes <= width ? vector
-                                  : hn::IfThenElse(hn::FirstN(kFloats, width - offset), vector, filler);
-}
-
 inline void add(const float* update, float* row, size_t width) {
   for (size_t i = 0; i < width; i += kLanes) store(hn::Add(load(row + i), load(update + i)), row + i);
 }

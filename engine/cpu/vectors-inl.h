@@ -21,7 +21,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr hn::ScalableTag<float> kFloats;
 constexpr hn::ScalableTag<uint32_t> kWords;
+constexpr hn::ScalableTag<int32_t> kIntegers;
 using Vector = hn::Vec<decltype(kFloats)>;
+using Integers = hn::Vec<decltype(kIntegers)>;
 
 constexpr size_t kLanes = hn::MaxLanes(kFloats);
 constexpr size_t kRegisters = kLanes == 16 || HWY_ARCH_ARM_A64 ? 32 : 16;
@@ -31,6 +33,13 @@ HWY_INLINE Vector splat(float value) { return hn::Set(kFloats, value); }
 HWY_INLINE Vector load(const float* from) { return hn::LoadU(kFloats, from); }
 HWY_INLINE void store(Vector vector, float* to) { hn::StoreU(vector, kFloats, to); }
 HWY_INLINE float sum_of_lanes(Vector vector) { return hn::GetLane(hn::SumOfLanes(kFloats, vector)); }
+
+// The vector at `offset`, with `filler` in any lanes beyond the row's width.
+HWY_INLINE Vector load_within(const float* row, size_t offset, size_t width, Vector filler) {
+  const Vector vector = load(row + offset);
+  return offset + kLanes <= width ? vector
+                                  : hn::IfThenElse(hn::FirstN(kFloats, width - offset), vector, filler);
+}
 
 // e^x for x <= 0, within two units in the last place, at half the cost of a general exp. Below -64 it gives
 // exactly 0: that is nothing beside a softmax's largest term of 1, it keeps slow subnormals out of the

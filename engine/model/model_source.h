@@ -8,6 +8,7 @@
 #include "engine/model/family.h"
 #include "engine/model/random_weights.h"
 #include "engine/model/shard.h"
+#include "engine/quantize/quantization.h"
 
 namespace assay {
 
@@ -20,21 +21,32 @@ class ModelSource {
   // Fetches and checks the real weights, which then replace the random ones.
   const Checkpoint& open_checkpoint();
 
+  // Holds for the real weights too, once they are opened.
+  void quantize(const Quantization& quantization);
+
   const ModelFiles& files() const { return files_; }
   std::string_view family() const { return family_.model_type; }
   const Shard& whole() const { return whole_; }
+  const WeightSources& wide_weights() const { return wide_; }
   const std::optional<Checkpoint>& checkpoint() const { return checkpoint_; }
+  const std::optional<Quantization>& quantization() const { return quantization_; }
+
+  void release_pages() const;
 
   using BackendMaker = std::function<std::unique_ptr<Backend>(const Architecture&)>;
   std::unique_ptr<Rank> load(size_t rank, size_t ranks, size_t cache_slots,
                              const BackendMaker& make_backend) const;
 
  private:
+  void locate_weights(TensorStore& store);
+
   ModelFiles files_;
   Field config_;
   const Family& family_;
   RandomWeights random_;
   std::optional<Checkpoint> checkpoint_;
+  std::optional<Quantization> quantization_;
+  WeightSources wide_;
   Shard whole_;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -19,12 +20,19 @@ struct LayerOf {
   MatrixT mlp_out;
 };
 
+using LayerSources = LayerOf<MatrixSource, NormSource>;
+
+// In the order that a pass meets their inputs.
+inline constexpr std::array kLayerMatrices = {&LayerSources::query, &LayerSources::key_value,
+                                              &LayerSources::attention_out, &LayerSources::mlp_in,
+                                              &LayerSources::mlp_out};
+
 // Where each weight of the forward pass lies in a checkpoint. `key_value` has two parts, and so has a gated
 // `mlp_in`.
 struct WeightSources {
   MatrixSource embedding;
   std::optional<MatrixSource> positions;
-  std::vector<LayerOf<MatrixSource, NormSource>> layers;
+  std::vector<LayerSources> layers;
   NormSource final_norm;
   std::optional<MatrixSource> head;  // without one, the embedding serves
 
@@ -33,7 +41,7 @@ struct WeightSources {
     if (positions) all.push_back(*positions);
     if (head) all.push_back(*head);
     for (const auto& layer : layers) {
-      all.insert(all.end(), {layer.query, layer.key_value, layer.attention_out, layer.mlp_in, layer.mlp_out});
+      for (const auto matrix : kLayerMatrices) all.push_back(layer.*matrix);
     }
     return all;
   }

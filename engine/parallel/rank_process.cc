@@ -29,30 +29,37 @@ using namespace std::chrono_literals;
 
 std::string text_of(const RankOrders& orders) {
   const cuda::Setup& setup = orders.setup;
-  return to_json(Value::Map{{"model", orders.model_folder},
-                            {"random", orders.random_weights},
-                            {"cache", orders.cache_slots},
-                            {"gpu", setup.gpu},
-                            {"precision", static_cast<int>(setup.precision)},
-                            {"threads", setup.threads},
-                            {"batch", setup.batch_tokens},
-                            {"rank", setup.seat.rank},
-                            {"ranks", setup.seat.ranks},
-                            {"patience", setup.patience.count()}});
+  return to_json(
+      Value::Map{{"model", orders.model_folder},
+                 {"random", orders.random_weights},
+                 {"cache", orders.cache_slots},
+                 {"gpu", setup.gpu},
+                 {"precision", static_cast<int>(setup.precision)},
+                 {"threads", setup.threads},
+                 {"batch", setup.batch_tokens},
+                 {"rank", setup.seat.rank},
+                 {"ranks", setup.seat.ranks},
+                 {"patience", setup.patience.count()},
+                 {"cache_code", setup.cache ? Value(static_cast<int>(*setup.cache)) : Value()},
+                 {"quantization", orders.quantization ? to_value(*orders.quantization) : Value()}});
 }
 
 RankOrders read_orders(const std::string& text) {
   const Field orders = json_document(text, {"the rank's orders"});
   const auto size = [&](const char* key) { return static_cast<size_t>(orders.at(key).integer()); };
-  return {orders.at("model").text(),
-          orders.at("random").boolean(),
-          size("cache"),
-          {.gpu = orders.at("gpu").integer_from(0),
-           .precision = static_cast<Element>(size("precision")),
-           .threads = size("threads"),
-           .batch_tokens = size("batch"),
-           .seat = {size("rank"), size("ranks")},
-           .patience = std::chrono::milliseconds(size("patience"))}};
+  RankOrders read{orders.at("model").text(),
+                  orders.at("random").boolean(),
+                  size("cache"),
+                  {.gpu = orders.at("gpu").integer_from(0),
+                   .precision = static_cast<Element>(size("precision")),
+                   .threads = size("threads"),
+                   .batch_tokens = size("batch"),
+                   .seat = {size("rank"), size("ranks")},
+                   .patience = std::chrono::milliseconds(size("patience"))}};
+  if (const auto code = orders.find("cache_code")) read.setup.cache = static_cast<Code>(code->integer());
+  if (const auto quantization = orders.find("quantization"))
+    read.quantization = read_quantization(*quantization);
+  return read;
 }
 
 // A child with a socket as its standard input. Whatever it prints goes to standard error.
@@ -174,6 +181,7 @@ void serve(Channel& channel, std::unique_ptr<Rank>& rank) {
 
   ModelSource source(orders.model_folder);
   if (!orders.random_weights) source.open_checkpoint();
+  if (orders.quantization) source.quantize(*orders.quantization);
   rank = load_on_gpu(source, setup, orders.cache_slots);
   channel.send("");
   while (true) channel.send(rank->forward(channel.receive_step()));

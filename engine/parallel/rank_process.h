@@ -6,6 +6,7 @@
 
 #include "engine/backend/rank.h"
 #include "engine/cuda/module.h"
+#include "engine/quantize/quantization.h"
 
 namespace assay {
 
@@ -15,6 +16,7 @@ struct RankOrders {
   bool random_weights = false;
   size_t cache_slots = 0;
   cuda::Setup setup;
+  std::optional<Quantization> quantization;
 };
 
 // Starts a process, with these further NAME=value in its environment, and returns once it has loaded its

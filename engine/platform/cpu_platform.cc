@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "base/machine.h"
 #include "engine/cpu/cpu_backend.h"
 #include "engine/platform/memory_budget.h"
@@ -17,13 +15,11 @@ class CpuPlatform final : public Platform {
       : ranks_(options.tensor_parallel),
         setup_{cpu::choose_kernels(options.instruction_set),
                std::max<size_t>(1, options.threads.value_or(usable_cores()) / ranks_),
-               options.batch_tokens.value_or(kBatchTokens)} {
-    if (options.precision.value_or(Element::f32) != Element::f32) {
-      throw bad_input({"--precision"},
-                      fmt::format("{} needs a GPU, and this run is on the CPU",
-                                  name_of(options.precision.value_or(Element::f32))),
-                      "Use --precision fp32. `assay doctor` says whether there is a GPU.");
-    }
+               options.batch_tokens.value_or(kBatchTokens),
+               Seat(),
+               options.precision.value_or(Element::f32),
+               options.kv_cache},
+        imitates_fp8_(options.quantization.code == Code::fp8) {
     if (options.collectives == CollectivesKind::nccl) {
       throw bad_input({"--collectives"}, "NCCL needs GPUs, and this run is on the CPU",
                       "Leave the flag out.");
@@ -36,12 +32,12 @@ class CpuPlatform final : public Platform {
 
   MemoryNeeds needs(const Shard& whole) const override {
     return most_needed(whole, ranks_, [&](const Shard& shard) {
-      return cpu::memory_needs(shard.architecture, shard.weights.matrices(), setup_.batch_tokens);
+      return cpu::memory_needs(shard.architecture, shard.weights.matrices(), setup_);
     });
   }
 
   std::string how_to_fit(const Shard& /*whole*/) const override {
-    return "Use a smaller model or --batch-tokens, or a machine with more memory.";
+    return "Use --precision int8 or int4, a smaller model or --batch-tokens, or a machine with more memory.";
   }
 
   std::unique_ptr<Rank> start(const ModelSource& source, size_t /*replica*/, const Seat& seat,
@@ -55,12 +51,14 @@ class CpuPlatform final : public Platform {
   void describe(ModelIdentity& identity) const override {
     identity.device = "cpu";
     identity.instruction_set = setup_.kernels.instruction_set;
-    identity.precision = name_of(Element::f32);
+    identity.precision = name_of(setup_.precision);
+    identity.native_speed = setup_.precision == Element::f32 && !imitates_fp8_;
   }
 
  private:
   size_t ranks_;
   cpu::Setup setup_;
+  bool imitates_fp8_;
 };
 
 }  // namespace

@@ -116,7 +116,8 @@ class GpuPlatform final : public Platform {
                    "NCCL_IB_DISABLE=1"};
     }
     const std::string folder = source.files().require("config.json").parent_path();
-    return start_rank_process({folder, options_.random_weights, cache_slots, setup}, variables);
+    return start_rank_process({folder, options_.random_weights, cache_slots, setup, source.quantization()},
+                              variables);
   }
 
   void describe(ModelIdentity& identity) const override {

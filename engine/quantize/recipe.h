@@ -5,16 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "base/value.h"
 #include "engine/backend/quantized.h"
 
 namespace assay {
 
 enum class Quantizer { nearest, gptq, awq };
-constexpr std::array kQuantizerNames = {"rtn", "gptq", "awq"};
+inline constexpr std::array kQuantizerNames = {"rtn", "gptq", "awq"};
 
 // Where the scale of a product's input comes from: from each row, or once from the calibration text.
 enum class ScaleRule { dynamic, minmax, percentile, entropy };
-constexpr std::array kScaleRuleNames = {"dynamic", "minmax", "percentile", "entropy"};
+inline constexpr std::array kScaleRuleNames = {"dynamic", "minmax", "percentile", "entropy"};
 
 // How the user asks for a model's layers to be quantized.
 struct Recipe {
@@ -31,6 +32,22 @@ struct Recipe {
 
   std::string calibration;  // a text file
   size_t calibration_windows = 32;
+
+  // These two are for one that has a code.
+  Scheme scheme() const;
+  bool is_rotated() const { return rotates && code == Code::int8; }
+
+  // Whether the codes depend on the calibration text.
+  bool is_calibrated() const {
+    return quantizer != Quantizer::nearest || smoothing || scales != ScaleRule::dynamic;
+  }
+  bool needs_text() const { return is_calibrated() || keep_wide > 0; }
 };
+
+// Refuses flags that do not go together, with no need of the model.
+void check_recipe(const Recipe& recipe);
+
+// The flags that it differs from the defaults in, but for the precision and the layers.
+Value::Map flags_of(const Recipe& recipe);
 
 }  // namespace assay

@@ -29,8 +29,8 @@ struct Fidelity {
 };
 
 enum class FidelityMetric { kl_mean, kl_p99, top1_agreement, perplexity_ratio, flips };
-constexpr std::array kFidelityMetricNames = {"kl_mean", "kl_p99", "top1_agreement", "perplexity_ratio",
-                                             "flips"};
+inline constexpr std::array kFidelityMetricNames = {"kl_mean", "kl_p99", "top1_agreement", "perplexity_ratio",
+                                                    "flips"};
 
 double figure_of(const Fidelity& fidelity, FidelityMetric metric);
 

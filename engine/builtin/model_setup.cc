@@ -1,0 +1,170 @@
+#include "engine/builtin/model_setup.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "base/log.h"
+#include "base/machine.h"
+#include "engine/platform/memory_budget.h"
+#include "engine/quantize/calibration.h"
+
+namespace assay {
+namespace {
+
+// Enough to keep a few prompts warm from one submission to the next.
+constexpr size_t kIdleTokens = 2048;
+// Enough for the five shots of each of MMLU's 57 subjects.
+constexpr size_t kKeptTokens = 49152;
+
+const EngineOptions& checked(const EngineOptions& options) {
+  check_recipe(options.quantization);
+  if (options.random_weights && options.quantization.needs_text()) {
+    throw bad_input({"--random-weights"}, "random weights cannot be calibrated",
+                    "Leave out the flags that need --calibration. They hardly change the speed.");
+  }
+  if (!options.quantization.needs_text() && !options.quantization.calibration.empty())
+    log_warning(
+        "--calibration changes nothing here: it serves --quantizer, --smooth, --activation-scales and "
+        "--keep-wide");
+  return options;
+}
+
+}  // namespace
+
+// The cheap checks come before the weights are downloaded.
+ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
+    : options_(checked(options)),
+      platform_(choose_platform(options)),
+      source_(model),
+      window_(choose_window()) {
+  if (options.quantization.code) quantize_for_budgeting();
+  limits_ = choose_limits();
+  if (options.random_weights) return;
+  tokenizer_.emplace(source_.files());
+  source_.open_checkpoint().warn_of_unused_weights();
+  limits_ = choose_limits();
+  if (options.quantization.needs_text()) calibrate_on_text();
+}
+
+const ModelTokenizer& ModelSetup::tokenizer() const {
+  if (tokenizer_) return *tokenizer_;
+  throw bad_input({"--random-weights"}, "random weights give neither scores nor text",
+                  "Use them to measure speed alone.");
+}
+
+size_t ModelSetup::threads() const { return options_.threads.value_or(usable_cores()); }
+
+RankGroup::Starter ModelSetup::starter(size_t replica) const {
+  return [this, replica](const Seat& seat) {
+    return platform_->start(source_, replica, seat, limits_.cache_tokens);
+  };
+}
+
+size_t ModelSetup::choose_window() const {
+  const size_t window = options_.max_length.value_or(architecture().window);
+  if (window > architecture().window) {
+    throw bad_input({"--max-length"}, fmt::format("{} is more than the model's window", window),
+                    fmt::format("Ask for at most {}.", architecture().window));
+  }
+  return window;
+}
+
+SchedulerLimits ModelSetup::choose_limits() const {
+  if (options_.tensor_parallel > most_ranks(architecture())) {
+    throw bad_input({"--tp"},
+                    fmt::format("{} ranks cannot share {} query heads", options_.tensor_parallel,
+                                architecture().attention.heads),
+                    fmt::format("Ask for at most {}.", most_ranks(architecture())));
+  }
+  // One full window, with room beside it for many streams that decode together.
+  const size_t batch_tokens = platform_->batch_tokens();
+  const size_t ample =
+      window_ + kIdleTokens + 32 * batch_tokens + (options_.keeps_shared_prefixes ? kKeptTokens : 0);
+  SchedulerLimits limits{batch_tokens, budget_cache_tokens(source_, *platform_, options_.cache_tokens, ample),
+                         kIdleTokens};
+  limits.keeps_shared_prefixes = options_.keeps_shared_prefixes;
+  if (const auto& rope = architecture().rope) limits.long_rope_after = rope->long_after;
+  return limits;
+}
+
+// Layers are all of one size, so any may stand in for those that the scan will choose.
+void ModelSetup::quantize_for_budgeting() {
+  const Recipe& recipe = options_.quantization;
+  const size_t layers = architecture().layers;
+  std::set<size_t> wide(recipe.wide_layers.begin(), recipe.wide_layers.end());
+  if (!wide.empty() && *wide.rbegin() >= layers)
+    throw bad_input({"--wide-layers"}, fmt::format("there is no layer {}", *wide.rbegin()),
+                    fmt::format("Name those from 0 to {}.", layers - 1));
+  const size_t count = wide.size() + recipe.keep_wide;
+  if (count >= layers) {
+    throw bad_input({recipe.keep_wide > 0 ? "--keep-wide" : "--wide-layers"},
+                    fmt::format("this leaves none of the {} layers to quantize", layers), "Keep fewer wide.");
+  }
+  for (size_t layer = 0; wide.size() < count; ++layer) wide.insert(layer);
+  source_.quantize({recipe.scheme(), recipe.is_rotated(), {wide.begin(), wide.end()}});
+}
+
+void ModelSetup::calibrate_on_text() {
+  const Recipe& recipe = options_.quantization;
+  const WindowedText text = read_windows(recipe.calibration, tokenizer(), architecture().vocabulary, window_,
+                                         recipe.calibration_windows);
+  calibration_digest_ = text.sha256;
+  const std::map<std::string, std::string> files = digests();
+  ThreadPool pool(threads());
+  source_.quantize(calibrate(source_, Value::Map(files.begin(), files.end()), recipe, text,
+                             {cpu::choose_kernels(options_.instruction_set), pool}));
+}
+
+std::map<std::string, std::string> ModelSetup::digests() const {
+  const ModelFiles& files = source_.files();
+  std::vector<std::string> names = {"config.json"};
+  if (const auto& checkpoint = source_.checkpoint()) {
+    names.insert(names.end(), checkpoint->file_names().begin(), checkpoint->file_names().end());
+    for (const char* name : {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json",
+                             "generation_config.json", "chat_template.jinja"}) {
+      if (files.find(name)) names.emplace_back(name);
+    }
+  }
+  std::map<std::string, std::string> by_name;
+  for (const std::string& name : names) by_name[name];
+  ThreadPool(threads()).for_each(
+      names.size(), [&](size_t i, size_t /*worker*/) { by_name.at(names[i]) = files.digest(names[i]); });
+  return by_name;
+}
+
+ModelIdentity ModelSetup::identity() const {
+  ModelIdentity identity{.name = source_.files().name(),
+                         .revision = source_.files().revision(),
+                         .family = std::string(source_.family()),
+                         .digests = digests(),
+                         .tensor_parallel = options_.tensor_parallel,
+                         .window = window_,
+                         .vocabulary = architecture().vocabulary,
+                         .replicas = replicas(),
+                         .batch_tokens = limits_.batch_tokens,
+                         .cache_tokens = limits_.cache_tokens};
+  platform_->describe(identity);
+  describe_precision(identity);
+  return identity;
+}
+
+void ModelSetup::describe_precision(ModelIdentity& identity) const {
+  // Only a CPU in fp32 holds wide weights as they are stored.
+  const Element floats = identity.precision == name_of(Element::f32) ? Element::f32 : Element::bf16;
+  const bool as_stored = identity.device == "cpu" && floats == Element::f32;
+  identity.bits_per_weight =
+      bits_per_weight(source_.whole().weights, as_stored ? std::nullopt : std::optional(floats));
+  Value::Map& flags = identity.quantization = flags_of(options_.quantization);
+  if (options_.kv_cache) flags.emplace_back("kv_cache", name_of(*options_.kv_cache));
+  const std::optional<Quantization>& quantization = source_.quantization();
+  if (!quantization) return;
+  identity.precision = name_of(quantization->scheme.code);
+  const std::set<size_t> wide(quantization->wide_layers.begin(), quantization->wide_layers.end());
+  if (!wide.empty()) flags.emplace_back("wide_layers", Value::list_of(wide));
+  if (!options_.quantization.is_calibrated()) return;
+  flags.emplace_back("calibration", options_.quantization.calibration);
+  flags.emplace_back("calibration_sha256", calibration_digest_);
+}
+
+}  // namespace assay

@@ -1,0 +1,162 @@
+// Rows into fewer bits and back. Every step is exact or rounds once, so all instruction sets agree.
+#if defined(ASSAY_CPU_CODING_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ASSAY_CPU_CODING_INL_H
+#undef ASSAY_CPU_CODING_INL_H
+#else
+#define ASSAY_CPU_CODING_INL_H
+#endif
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/cpu/kernels.h"
+#include "engine/cpu/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::cpu::HWY_NAMESPACE {
+
+constexpr hn::Rebind<int8_t, decltype(kFloats)> kBytes;
+
+// To the nearest float with `bits` after its point, and steps no finer than at `least_normal`. Adding a power
+// of two that is large enough has the processor do the rounding.
+HWY_INLINE Vector round_to_float(Vector x, int bits, float least_normal) {
+  const Vector size = hn::Abs(x);
+  const Vector power = hn::And(hn::Min(hn::Max(size, splat(least_normal)), splat(0x1p20F)), splat(kInfinity));
+  const Vector rounder = hn::Mul(power, splat(static_cast<float>(1 << (23 - bits))));
+  return hn::CopySign(hn::Sub(hn::Add(size, rounder), rounder), x);
+}
+
+HWY_INLINE Vector round_to_f16(Vector x) {
+  const Vector rounded = round_to_float(x, 10, 0x1p-14F);
+  return hn::IfThenElse(hn::Gt(hn::Abs(rounded), splat(65504)), hn::CopySign(splat(kInfinity), x), rounded);
+}
+
+HWY_INLINE Vector round_to_bf16(Vector x) {
+  const auto bits = hn::BitCast(kWords, x);
+  const auto half = hn::Add(hn::Set(kWords, 0x7FFF), hn::And(hn::ShiftRight<16>(bits), hn::Set(kWords, 1)));
+  const Vector rounded = hn::BitCast(kFloats, hn::And(hn::Add(bits, half), hn::Set(kWords, 0xFFFF0000)));
+  return hn::IfThenElse(hn::Eq(x, x), rounded, x);
+}
+
+inline void round_row(Element element, float* row, size_t width) {
+  for (size_t i = 0; i < width; i += kLanes)
+    store(element == Element::bf16 ? round_to_bf16(load(row + i)) : round_to_f16(load(row + i)), row + i);
+}
+
+template <size_t kDistance, size_t kVectors>
+HWY_INLINE void butterflies(Vector (&run)[kVectors]) {
+  if constexpr (kDistance < kLanes) {
+    const Integers lanes = hn::Iota(kIntegers, 0);
+    const Integers distance = hn::Set(kIntegers, kDistance);
+    const auto partners = hn::IndicesFromVec(kFloats, hn::Xor(lanes, distance));
+    const Vector signs =
+        hn::IfThenElse(hn::RebindMask(kFloats, hn::TestBit(lanes, distance)), splat(-1), splat(1));
+    ASSAY_UNROLLED
+    for (Vector& vector : run) vector = hn::MulAdd(vector, signs, hn::TableLookupLanes(vector, partners));
+  } else {
+    ASSAY_UNROLLED
+    for (size_t low = 0; low < kVectors; ++low) {
+      if ((low & kDistance / kLanes) != 0) continue;
+      const size_t high = low | kDistance / kLanes;
+      const Vector difference = hn::Sub(run[low], run[high]);
+      run[low] = hn::Add(run[low], run[high]);
+      run[high] = difference;
+    }
+  }
+  if constexpr (2 * kDistance < kRotationRun) butterflies<2 * kDistance>(run);
+}
+
+inline void rotate_run(float* values) {
+  Vector run[kRotationRun / kLanes];
+  ASSAY_UNROLLED
+  for (size_t i = 0; i < std::size(run); ++i) run[i] = load(values + i * kLanes);
+  butterflies<1>(run);
+  ASSAY_UNROLLED
+  for (size_t i = 0; i < std::size(run); ++i) store(hn::Mul(run[i], splat(0.125F)), values + i * kLanes);
+}
+
+inline void stage_row(const Staging& staging, std::span<const float> row, std::span<float> staged) {
+  std::fill_n(staged.begin(), staging.lead, 0.0F);
+  std::fill(std::copy(row.begin(), row.end(), staged.data() + staging.lead), staged.data() + staged.size(),
+            0.0F);
+  for (size_t i = 0; i < staging.factors.size(); i += kLanes)
+    store(hn::Mul(load(&staged[i]), load(&staging.factors[i])), &staged[i]);
+  if (!staging.rotated) return;
+  for (size_t i = 0; i < staged.size(); i += kRotationRun) rotate_run(&staged[i]);
+}
+
+// Codes one row in 8 bits.
+class Coder {
+ public:
+  Coder(Code code, const float* row, size_t width, float static_scale) : code_(code) {
+    Vector largest = hn::Zero(kFloats);
+    Vector poison = hn::Zero(kFloats);
+    for (size_t i = 0; i < width; i += kLanes) {
+      const Vector x = load_within(row, i, width, hn::Zero(kFloats));
+      largest = hn::Max(largest, hn::Abs(x));
+      poison = hn::Add(poison, hn::Sub(x, x));
+    }
+    scale_ =
+        static_scale > 0 ? static_scale : hn::GetLane(hn::MaxOfLanes(kFloats, largest)) / largest_of(code);
+    inverse_ = std::isnormal(scale_) ? 1 / scale_ : 0;
+    // No code stands for NaN or infinity, so the scale carries them on.
+    scale_ += sum_of_lanes(poison);
+  }
+
+  float scale() const { return scale_; }
+
+  // What the codes stand for, before the scale.
+  HWY_INLINE Vector levels(Vector x) const {
+    const Vector limit = splat(largest_of(code_));
+    const Vector scaled = hn::Min(hn::Max(hn::Mul(x, splat(inverse_)), hn::Neg(limit)), limit);
+    return code_ == Code::int8 ? hn::Round(scaled) : round_to_float(scaled, 3, 0x1p-6F);
+  }
+
+  // Each byte with its sign extended.
+  HWY_INLINE Integers codes(Vector x) const {
+    if (code_ == Code::int8) return hn::ConvertTo(kIntegers, levels(x));
+    const Integers bits = hn::BitCast(kIntegers, hn::Mul(levels(x), splat(0x1p-120F)));
+    return hn::Or(hn::ShiftRight<20>(bits), hn::ShiftLeft<7>(hn::ShiftRight<31>(bits)));
+  }
+
+ private:
+  Code code_;
+  float scale_;
+  float inverse_;
+};
+
+// From a code in the top byte of each lane.
+HWY_INLINE Vector level_of_fp8(Integers top) {
+  const Integers bits = hn::And(hn::ShiftRight<4>(top), hn::Set(kIntegers, static_cast<int32_t>(0x87F00000)));
+  return hn::Mul(hn::BitCast(kFloats, bits), splat(0x1p120F));
+}
+
+inline float encode_row(Code code, const float* row, size_t width, uint8_t* codes) {
+  const Coder coder(code, row, width, 0);
+  for (size_t i = 0; i < width; i += kLanes) {
+    int8_t bytes[kLanes];
+    hn::StoreU(hn::DemoteTo(kBytes, coder.codes(load(row + i))), kBytes, bytes);
+    if (i + kLanes <= width) {
+      std::memcpy(codes + i, bytes, kLanes);
+    } else {
+      std::memcpy(codes + i, bytes, width - i);
+    }
+  }
+  return coder.scale();
+}
+
+// Reads and writes whole vectors.
+HWY_INLINE void decode_row(Code code, float scale, const uint8_t* codes, size_t width, float* row) {
+  for (size_t i = 0; i < width; i += kLanes) {
+    const Integers bytes =
+        hn::PromoteTo(kIntegers, hn::LoadU(kBytes, reinterpret_cast<const int8_t*>(codes + i)));
+    const Vector levels =
+        code == Code::int8 ? hn::ConvertTo(kFloats, bytes) : level_of_fp8(hn::ShiftLeft<24>(bytes));
+    store(hn::Mul(levels, splat(scale)), row + i);
+  }
+}
+
+}  // namespace assay::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "engine/backend/backend.h"
+#include "engine/model/weights.h"
+
+namespace assay {
+
+// The activations that every layer works in.
+struct Workspace {
+  Workspace(Backend& backend, const Architecture& architecture);
+
+  std::unique_ptr<Activations> residual;     // [rows, hidden]
+  std::unique_ptr<Activations> normed;       // [rows, hidden]
+  std::unique_ptr<Activations> update;       // [rows, hidden], not yet added to the residual
+  std::unique_ptr<Activations> queries;      // [rows, heads × head_size]
+  std::unique_ptr<Activations> keys_values;  // [rows, 2 × kv_heads × head_size]
+  std::unique_ptr<Activations> attended;     // [rows, heads × head_size]
+  std::unique_ptr<Activations> expanded;     // [rows, mlp], twice that if gated
+  std::unique_ptr<Activations> activated;    // [rows, mlp]
+};
+
+// One layer on a back end, with its part of the KV cache. Each block leaves its products' inputs in the
+// workspace, where calibration reads them.
+class Layer {
+ public:
+  // `after_each` is called once a matrix has been copied.
+  Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
+        size_t cache_slots, const std::function<void()>& after_each);
+
+  // The first layer of a pass finds no update to add. The last drops the rows that are not scored.
+  void attention_block(Workspace& rows, bool is_first, bool is_last);
+  void mlp_block(Workspace& rows);
+
+ private:
+  Backend& backend_;
+  AttentionRule rule_;
+  LayerOf<std::unique_ptr<Matrix>, std::unique_ptr<Norm>> weights_;
+  std::unique_ptr<KvCache> cache_;
+};
+
+}  // namespace assay

@@ -3,12 +3,14 @@ assay_library(harness
   cli/bench_command.cc
   cli/doctor_command.cc
   cli/engine_options.cc
+  cli/fidelity_command.cc
   cli/gate_command.cc
   cli/load_options.cc
   cli/options.cc
   cli/report_commands.cc
   cli/run_command.cc
   cli/suites_command.cc
+  fidelity/measure.cc
   run/cast.cc
   run/evaluation.cc
   run/generation_pass.cc

@@ -55,6 +55,8 @@ class CommandLine {
 
     add(app_, "bench", "Measure latency and throughput under load", bench_command,
         {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"});
+    add(app_, "fidelity", "Measure how far a precision strays from the unquantized model", fidelity_command,
+        {model, fidelity, out, engine}, {"limit"});
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
         {});
 

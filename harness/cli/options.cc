@@ -75,7 +75,7 @@ constexpr std::array kOptions = {
            set_data_folder},
     Option{"shots", "N", OptionGroup::suite, "Solved examples before each item [the suite's own count]",
            [](F field, O options) { options.suite.shots = count_from(field, 0); }},
-    Option{"limit", "N", OptionGroup::suite, "Only the first N items of each subset",
+    Option{"limit", "N", OptionGroup::suite, "Only the first N items of each subset, or windows of a text",
            [](F field, O options) { options.suite.limit = count_from(field, 1); }},
     Option{"answer-format", "FORMAT", OptionGroup::suite,
            "How your file writes answers: letter, index (from 0), number (from 1) or text [auto]",

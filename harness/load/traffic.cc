@@ -1,5 +1,7 @@
 #include "harness/load/traffic.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 #include <random>
 
@@ -58,7 +60,8 @@ std::vector<RequestTiming> send_requests(const Load& load, size_t first, Respond
   const size_t streams = std::min(streams_of(load), responder.most_streams());
   ProgressLine progress(progress_label);
   const auto show = [&](size_t ended) {
-    progress.update(static_cast<int64_t>(ended), std::ssize(*timings), "");
+    progress.update(static_cast<int64_t>(ended), std::ssize(*timings),
+                    fmt::format("{} of {} requests", ended, load.requests));
   };
 
   Clock::time_point start;

@@ -6,3 +6,4 @@ add_dependencies(assay_program assay)
 assay_test(harness
   SOURCES bench_test.cc commands_test.cc gate_test.cc generation_test.cc reference_test.cc run_test.cc server_test.cc
   LINK assay::fake_openai assay::program assay::suites assay::test_server)
+add_subdirectory(load)

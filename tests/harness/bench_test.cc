@@ -49,5 +49,43 @@ TEST_F(Bench, RefusesALoadBeyondTheWindow) {
   EXPECT_TRUE(refused("bench --model tiny --prompt-tokens 90 --output-tokens 20", {"96"}));
 }
 
+TEST_F(Bench, AListMakesACurveWithExactCounts) {
+  const Outcome said = done("bench --model tiny --out b --prompt-tokens 20 --output-tokens 5 --rate 200,400");
+  const std::vector<Field> points = read_json_file(folder / "b/bench.json").at("points").items();
+  ASSERT_EQ(points.size(), 2);
+  EXPECT_EQ(points[1].at("rate").number(), 400);
+  EXPECT_GT(points[1].at("peak_memory_bytes").number(), 1e6);
+  for (const Field& timing : points[1].at("timings").items()) {
+    EXPECT_EQ(timing.at("gaps_ms").items().size(), 4);
+    EXPECT_GE(timing.at("sent_s").number(), timing.at("scheduled_s").number());
+  }
+  EXPECT_NE(said.out.find("400 requests/s"), std::string::npos);
+  EXPECT_TRUE(refused("run --model tiny --suite starter --concurrency 1,2", {"--concurrency"}));
+}
+
+TEST_F(Bench, TakesPromptsFromAFile) {
+  folder.write("asks.csv", "id,ask\n1,Why is the sky blue?\n");
+  const size_t tokens = json_lines(done("tokenize --model tiny", R"({"text": "Why is the sky blue?"})").out)
+                            .at(0)
+                            .at("ids")
+                            .items()
+                            .size();
+  const std::string flags = "--model tiny --prompts asks.csv --output-tokens 2 --requests 2";
+  const auto length = [&](const std::string& more) {
+    return point_of(flags + " --prompt-column ask" + more).at("prompt_tokens_mean").number();
+  };
+  EXPECT_EQ(length(" --verbatim"), tokens);
+  EXPECT_EQ(length(" --shared-prefix 10"), 10 + 4 + tokens);
+  EXPECT_EQ(length(" --prompt-tokens 6"), 6);
+  EXPECT_TRUE(refused("bench " + flags, {"asks.csv:1", "--prompt-column", "'ask'"}));
+}
+
+TEST_F(Bench, RecordsASearchThatNoRateSatisfies) {
+  const Outcome said =
+      done("bench --model tiny --out b --prompt-tokens 20 --output-tokens 5 --find-rate --slo-e2e-ms 0.001");
+  EXPECT_NE(said.out.find("No rate"), std::string::npos);
+  EXPECT_FALSE(read_json_file(folder / "b/bench.json").at("searches").items().at(0).find("max_rate"));
+}
+
 }  // namespace
 }  // namespace assay::testing

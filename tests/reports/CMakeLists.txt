@@ -6,3 +6,4 @@ assay_test(reports
     gate/simulation_test.cc lm_eval/import_test.cc run/run_test.cc
   LINK assay::scored_runs)
 add_subdirectory(html)
+add_subdirectory(load)

@@ -14,13 +14,15 @@ namespace assay::testing {
 // elsewhere, or add a key to it, are unset.
 class Loopback {
  public:
-  explicit Loopback(const httplib::Server::Handler& answer) {
+  explicit Loopback(const httplib::Server::Handler& answer, size_t threads = 32) {
     for (const char* name :
          {"http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY", "all_proxy", "ALL_PROXY", "no_proxy",
           "NO_PROXY", "HF_HUB_OFFLINE", "ASSAY_API_KEY", "OPENAI_API_KEY"})
       variables_.emplace_back(name, std::nullopt);
     server_.Get(".*", answer).Post(".*", answer);
-    server_.new_task_queue = [] { return new httplib::ThreadPool(32); };  // a stall holds a thread
+    server_.new_task_queue = [threads] {
+      return new httplib::ThreadPool(threads);
+    };                                    // a stall holds a thread
     server_.set_keep_alive_max_count(1);  // stopping would wait for an idle connection
     server_.set_tcp_nodelay(true);
     socket_t listening = INVALID_SOCKET;

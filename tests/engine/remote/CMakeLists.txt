@@ -1,6 +1,6 @@
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
 
-assay_library(fake_openai fake_answers.cc fake_openai.cc)
+assay_library(fake_openai fake_answers.cc fake_openai.cc paced_server.cc)
 target_link_libraries(assay_fake_openai PUBLIC assay::test_support PRIVATE PkgConfig::httplib)
 target_compile_options(assay_fake_openai PRIVATE -O0)
 

@@ -1,0 +1,1 @@
+target_sources(reports_test PRIVATE load_test.cc)

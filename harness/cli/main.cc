@@ -25,10 +25,8 @@ class CommandLine {
     using enum OptionGroup;
     app_.set_version_flag("--version", std::string("assay ") + version());
     app_.require_subcommand(0, 1);
-    add(app_, "run", "Score a model on suites", run_command,
-        {model, run, out, text, suite, prompt, sampling, engine, server, concurrency})
-        .add_option("--config", config_file_, "A YAML file of these options; flags override it")
-        ->type_name("FILE");
+    take_config(add(app_, "run", "Score a model on suites", run_command,
+                    {model, run, out, text, suite, prompt, sampling, engine, server, concurrency}));
     const auto gate_and_exit = [this](const RunOptions& options) {
       const Decision decision = gate_command(options);
       exit_code_ = decision == Decision::pass   ? kDone
@@ -53,8 +51,8 @@ class CommandLine {
     add(app_, "generate", R"(Lines of {"prompt"} or {"messages"} to the model's replies)", generate_command,
         {model, prompt, sampling, engine, server, concurrency});
 
-    add(app_, "bench", "Measure latency and throughput under load", bench_command,
-        {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"});
+    take_config(add(app_, "bench", "Measure latency and throughput under load", bench_command,
+                    {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"}));
     add(app_, "fidelity", "Measure how far a precision strays from the unquantized model", fidelity_command,
         {model, fidelity, out, engine}, {"limit"});
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
@@ -100,6 +98,11 @@ class CommandLine {
 
  private:
   using Action = std::function<void(const RunOptions&)>;
+
+  void take_config(CLI::App& command) {
+    command.add_option("--config", config_file_, "A YAML file of these options; flags override it")
+        ->type_name("FILE");
+  }
 
   void take_runs(CLI::App& command, const char* help) {
     command.add_option("runs", runs_, help)->required()->type_name("RUN");

@@ -49,6 +49,10 @@ Bench run_bench(LoadTarget& target, std::span<const Load> loads, const std::file
     return bench.points.back();
   };
   for (const Load& load : loads) {
+    if (!load.rate && load.requests < load.concurrency) {
+      log_warning(fmt::format("{} requests cannot keep {} streams busy; raise --requests", load.requests,
+                              load.concurrency));
+    }
     target.warm_up(load);
     if (load.finds_rate) {
       bench.searches.push_back(find_rate(load, measure));

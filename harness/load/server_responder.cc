@@ -88,6 +88,10 @@ class ServerResponder final : public Responder {
 }  // namespace
 
 std::unique_ptr<Responder> open_server(const RunOptions& options, std::span<const Load> loads) {
+  if (options.engine.random_weights) {
+    throw bad_input({"--random-weights"}, "a server has its own weights",
+                    "Leave it out, or give --model a Hugging Face id or a folder.");
+  }
   return std::make_unique<ServerResponder>(options, loads);
 }
 

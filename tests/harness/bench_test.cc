@@ -63,6 +63,13 @@ TEST_F(Bench, AListMakesACurveWithExactCounts) {
   EXPECT_TRUE(refused("run --model tiny --suite starter --concurrency 1,2", {"--concurrency"}));
 }
 
+TEST_F(Bench, TheExampleRuns) {
+  const Field point = point_of("--config " + source_path("examples/bench.yaml").string() +
+                               " --model tiny --prompt-tokens 40 --output-tokens 2 --requests 4");
+  EXPECT_GT(point.at("cost_per_million_output_tokens").number(), 0);
+  EXPECT_EQ(read_json_file(folder / "b/bench.json").at("points").items().size(), 3);
+}
+
 TEST_F(Bench, TakesPromptsFromAFile) {
   folder.write("asks.csv", "id,ask\n1,Why is the sky blue?\n");
   const size_t tokens = json_lines(done("tokenize --model tiny", R"({"text": "Why is the sky blue?"})").out)

@@ -1,0 +1,128 @@
+#!/usr/bin/env python3
+"""Time one llama-server with `assay bench` and with GuideLLM in turn, and check that they agree within 10%.
+
+It starts the server on the loopback address. GuideLLM's inter-token latency is assay's time per output token, and it
+counts from the actual send, which is the scheduled one unless a client falls behind. Each figure is the median over
+the rounds of that tool's own figure.
+"""
+
+import argparse
+import json
+import socket
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from against_lm_eval import ROOT, run_quietly
+
+PROMPT_TOKENS = 128
+OUTPUT_TOKENS = 32
+TOLERANCE = 0.1
+Figures = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Case:
+    flags: str
+    profile: str
+
+
+CASES = [
+    Case("--concurrency 1", "kind=synchronous"),
+    Case("--concurrency 4", "kind=concurrent,streams=4"),
+    Case("--rate 0.5 --arrivals constant", "kind=constant,rate=0.5"),
+]
+
+
+@contextmanager
+def llama_server(program: str, gguf: Path, threads: int) -> Iterator[str]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    url = f"http://127.0.0.1:{port}"
+    flags = f"--host 127.0.0.1 --port {port} --parallel 4 --ctx-size 2048 --threads {threads} --log-disable"
+    with subprocess.Popen([program, "--model", str(gguf), *flags.split()], stderr=subprocess.DEVNULL) as server:
+        try:
+            while not answers(f"{url}/health"):
+                if server.poll() is not None:
+                    sys.exit(f"{program} could not serve {gguf}")
+                time.sleep(0.2)
+            yield url
+        finally:
+            server.terminate()
+
+
+def answers(url: str) -> bool:
+    try:
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=5):
+            return True
+    except OSError:
+        return False
+
+
+def time_with_assay(args: argparse.Namespace, url: str, case: Case) -> Figures:
+    with tempfile.TemporaryDirectory() as out:
+        size = f"--prompt-tokens {PROMPT_TOKENS} --output-tokens {OUTPUT_TOKENS} --requests {args.requests}"
+        run_quietly([str(args.assay), "bench", "--model", url, "--out", out, *size.split(), *case.flags.split()])
+        point = json.loads(Path(out, "bench.json").read_bytes())["points"][0]
+    names = ["ttft_p50_ms", "tpot_p50_ms", "e2e_p50_ms", "output_tokens_per_s", "prompt_tokens_mean"]
+    return {name: point[name] for name in names}
+
+
+def time_with_peer(args: argparse.Namespace, url: str, case: Case) -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        out = Path(folder, "peer.json")
+        settings = {
+            "backend": f"kind=openai_http,target={url},request_format=/v1/completions",
+            "profile": case.profile,
+            "constraint": f"kind=max_requests,count={args.requests}",
+            "tokenizer": f"kind=huggingface_auto,model={args.tokenizer}",
+            "data": f"kind=synthetic_text,prompt_tokens={PROMPT_TOKENS},output_tokens={OUTPUT_TOKENS}",
+            # With the same seed again, the server would find the prompts in its cache.
+            "seed": f"kind=static,value={time.time_ns() % 2**31}",
+            "output": f"kind=json,path={out}",
+        }
+        run_quietly([args.guidellm, "run", "--disable-console", *(f"--{key}={value}" for key, value in settings.items())])
+        metrics = json.loads(out.read_bytes())["benchmarks"][0]["metrics"]
+    return {
+        "ttft_p50_ms": metrics["time_to_first_token_ms"]["successful"]["median"],
+        "tpot_p50_ms": metrics["inter_token_latency_ms"]["successful"]["median"],
+        "e2e_p50_ms": 1000 * metrics["request_latency"]["successful"]["median"],
+        "output_tokens_per_s": metrics["output_tokens_per_second"]["successful"]["mean"],
+        "prompt_tokens_mean": metrics["prompt_token_count"]["successful"]["mean"],
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("gguf", type=Path, help="the model to serve")
+    parser.add_argument("--tokenizer", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="its tokenizer, for GuideLLM")
+    parser.add_argument("--assay", type=Path, default=ROOT / "build/release/bin/assay")
+    parser.add_argument("--guidellm", default="guidellm")
+    parser.add_argument("--llama-server", default="llama-server")
+    parser.add_argument("--threads", type=int, default=1, help="the server's; leave a core to the clients")
+    parser.add_argument("--requests", type=int, default=12)
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+
+    print("| Load | Figure | GuideLLM | assay | Ratio |\n|---|---|---|---|---|")
+    agree = True
+    with llama_server(args.llama_server, args.gguf, args.threads) as url:
+        for case in CASES:
+            rounds = [(time_with_peer(args, url, case), time_with_assay(args, url, case)) for _ in range(args.rounds)]
+            for name in rounds[0][0]:
+                peer, ours = (statistics.median(pair[side][name] for pair in rounds) for side in (0, 1))
+                agree &= abs(ours / peer - 1) <= TOLERANCE
+                print(f"| `{case.flags}` | `{name}` | {peer:.1f} | {ours:.1f} | {ours / peer:.2f} |", flush=True)
+    if not agree:
+        sys.exit("the figures do not agree")
+
+
+if __name__ == "__main__":
+    main()

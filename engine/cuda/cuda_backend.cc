@@ -182,6 +182,7 @@ class CudaBackend final : public Backend {
                                    logits);
       read_logits(rows_->rows.device() + first, logits, first_token(), step_.targets(),
                   step_.softmaxes() + first, step_.target_logits(), stream_);
+      step_.fetch_shown(logits, first);
       draw(logits, first);
     }
   }

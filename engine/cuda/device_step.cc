@@ -7,7 +7,8 @@
 namespace assay::cuda {
 
 DeviceStep::DeviceStep(const Architecture& architecture, size_t batch_tokens, cudaStream_t stream)
-    : group_(architecture.attention.group),
+    : vocabulary_(architecture.vocabulary),
+      group_(architecture.attention.group),
       causal_(architecture.causal),
       stream_(stream),
       all_(batch_tokens),
@@ -22,7 +23,12 @@ DeviceStep::DeviceStep(const Architecture& architecture, size_t batch_tokens, cu
 
 bool DeviceStep::send(const Step& step) {
   all_are_scored_ = step.scored_rows.size() == step.rows.size();
-  one_token_ = all_are_scored_ && step.rows.size() <= kFewRows;
+  one_token_ = all_are_scored_ && step.rows.size() <= kFewRows && step.shown_rows.empty();
+  shown_rows_ = step.shown_rows;
+  if (shown_rows_.size() > room_to_show_) {
+    room_to_show_ = std::bit_ceil(shown_rows_.size());
+    shown_logits_ = allocate_pinned(room_to_show_ * vocabulary_ * sizeof(float));
+  }
   target_count_ = step.targets.size();
   std::vector<Token> targets(target_count_);
   for (size_t i = 0; i < target_count_; ++i) targets[i] = step.targets[i].token;
@@ -58,6 +64,15 @@ bool DeviceStep::send(RowPlan plan, Rows& to) {
   return moved;
 }
 
+void DeviceStep::fetch_shown(const DeviceRows& logits, int first_row) {
+  const size_t bytes = vocabulary_ * sizeof(float);
+  for (size_t i = 0; i < shown_rows_.size(); ++i) {
+    const int row = shown_rows_[i] - first_row;
+    if (row >= 0 && row < logits.count)
+      copy(shown_logits_.get() + i * bytes, logits.slice(row, 1).data, bytes, stream_);
+  }
+}
+
 void DeviceStep::fetch_result() {
   softmaxes_.fetch(scored_.count, stream_);
   target_logits_.fetch(target_count_, stream_);
@@ -65,8 +80,11 @@ void DeviceStep::fetch_result() {
 }
 
 ShardResult DeviceStep::result() const {
-  return {softmaxes_.fetched(scored_.count), target_logits_.fetched(target_count_),
-          drawn_.fetched(planned_draws_.size())};
+  const auto* shown = reinterpret_cast<const float*>(shown_logits_.get());
+  return {softmaxes_.fetched(scored_.count),
+          target_logits_.fetched(target_count_),
+          drawn_.fetched(planned_draws_.size()),
+          {shown, shown + shown_rows_.size() * vocabulary_}};
 }
 
 }  // namespace assay::cuda

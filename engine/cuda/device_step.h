@@ -27,10 +27,11 @@ class DeviceStep {
   DeviceStep(const Architecture& architecture, size_t batch_tokens, cudaStream_t stream);
 
   // The arrays have room for any ordinary step. For a rare, bushy tree they grow, and this returns true.
+  // Room on the host for shown logits is taken when a step first needs it, since most runs show none.
   bool send(const Step& step);
 
-  // A few rows that are all scored, as in decoding. Its launches then depend on `count`, `splits` and the
-  // number of draws alone.
+  // A few rows that are all scored and not shown, as in decoding. Its launches then depend on `count`,
+  // `splits` and the number of draws alone.
   bool is_one_token_step() const { return one_token_; }
 
   const Rows& all() const { return all_are_scored_ ? scored_ : all_; }
@@ -45,6 +46,8 @@ class DeviceStep {
   const Draw* draws() const { return draws_.device(); }
   Token* drawn() const { return drawn_.device(); }
 
+  // Fetches those that the step shows of these logits, which start at that scored row.
+  void fetch_shown(const DeviceRows& logits, int first_row);
   void fetch_result();
   // Once the stream has done that.
   ShardResult result() const;
@@ -52,6 +55,7 @@ class DeviceStep {
  private:
   bool send(RowPlan plan, Rows& to);
 
+  size_t vocabulary_;
   size_t group_;
   bool causal_;
   cudaStream_t stream_;
@@ -65,6 +69,9 @@ class DeviceStep {
   Mirror<Draw> draws_;
   Mirror<Token> drawn_;
   std::span<const Draw> planned_draws_;
+  std::span<const int32_t> shown_rows_;
+  PinnedBytes shown_logits_;
+  size_t room_to_show_ = 0;  // in rows
   size_t target_count_ = 0;
   bool all_are_scored_ = false;
   bool one_token_ = false;

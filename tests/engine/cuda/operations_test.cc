@@ -135,6 +135,28 @@ TEST_P(CudaOperation, PredictsScoredRowsAndGivesTiesToTheLowestToken) {
   }
 }
 
+TEST_P(CudaOperation, ShowsTheWholeLogitsOfTheRowsThatEachStepNames) {
+  constexpr size_t kVocabulary = 13;
+  Workbench bench = bench_for({.hidden = 11, .vocabulary = kVocabulary}, 520);
+  const MatrixSource source{{bench.random.tensor(GetParam(), kVocabulary, 11)}};
+  const auto head = bench->load(source, MatrixUse::head);
+  const Filled in = bench.noise(11);
+  // The first three would share a graph, and the last has more rows than are given logits at a time.
+  for (const auto& [rows, shown] :
+       {std::pair(3, std::vector<int32_t>{}), {3, {0}}, {3, {2}}, {520, {1, 511, 512, 519}}}) {
+    Step step = sequence_of(rows);
+    for (int32_t row = 0; row < rows; ++row) step.scored_rows.push_back(row);
+    step.shown_rows = shown;
+    bench.begin(step);
+    bench->run([&] { bench->predict(*in.rows, *head); });
+    const std::vector<float> logits = bench->finish().logits;
+    ASSERT_EQ(logits.size(), shown.size() * kVocabulary);
+    for (size_t i = 0; i < shown.size(); ++i)
+      EXPECT_TRUE(
+          near(std::span(logits).subspan(i * kVocabulary), slow::multiply(in[shown[i]], source), 0, 1e-6));
+  }
+}
+
 TEST_P(CudaOperation, DrawsTheWinnerOfTheRaceAmongTheTokensThatAreKept) {
   constexpr size_t kVocabulary = 4133;
   Workbench bench = bench_for({.hidden = 11, .vocabulary = kVocabulary}, 1);

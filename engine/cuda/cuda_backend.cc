@@ -9,8 +9,7 @@
 #include "engine/cuda/device_step.h"
 #include "engine/cuda/graphs.h"
 #include "engine/cuda/nccl_collectives.h"
-#include "engine/cuda/products.h"
-#include "engine/cuda/uploader.h"
+#include "engine/cuda/quantized_products.h"
 
 namespace assay::cuda {
 namespace {
@@ -24,6 +23,7 @@ struct DeviceMatrix {
   OwnedRows bias;
   int outputs = 0;  // without the padding
   Product* product = nullptr;
+  std::optional<QuantizedWeights> quantized;  // in place of all those
 };
 
 struct NormRows {
@@ -38,11 +38,21 @@ using HeldRows = Held<Activations, OwnedRows>;
 
 const DeviceMatrix& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
 const NormRows& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
-const DeviceRows& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
 const float* floats_of(const DeviceRows& rows) { return static_cast<const float*>(rows.data); }
 
 size_t partial_bytes(const AttentionShape& shape) {
   return kMostPartials * shape.heads * (shape.head_size + kPartialExtra) * sizeof(float);
+}
+
+bool has_fp8(int gpu) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, gpu), "looking for GPUs");
+  return properties.major * 10 + properties.minor >= kLeastFp8Capability;
+}
+
+// A slot of a coded cache, in floats.
+size_t coded_width(const AttentionShape& shape) {
+  return 2 * (shape.key_width() / sizeof(float) + shape.kv_heads);
 }
 
 class CudaBackend final : public Backend {
@@ -50,9 +60,11 @@ class CudaBackend final : public Backend {
   CudaBackend(const Architecture& architecture, const Setup& setup)
       : architecture_(architecture),
         precision_(setup.precision),
+        cache_code_(setup.cache),
         most_rows_(setup.batch_tokens + AllReduce::spare_rows(setup.seat.ranks)),
         owned_stream_(open_stream(setup.gpu)),
         uploader_(setup.threads, stream_),
+        quantized_(products_, uploader_, has_fp8(setup.gpu), stream_),
         step_(architecture, setup.batch_tokens, stream_),
         gathered_(precision_, most_rows_, architecture.hidden, stream_),
         logits_(Element::f32, std::min(kLogitRows, most_rows_), architecture.vocabulary, stream_),
@@ -68,13 +80,21 @@ class CudaBackend final : public Backend {
 
   std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse use) override {
     const TraceRange range("load");
+    const bool is_head = use == MatrixUse::head;
+    const Element output = is_head ? Element::f32 : precision_;
+    if (source.narrowing && use != MatrixUse::table) {
+      graphs_.clear();
+      return std::make_unique<HeldMatrix>(
+          DeviceMatrix{.quantized = quantized_.load(source, output, is_head ? logits_.count : most_rows_)});
+    }
     DeviceMatrix matrix{.weights = {precision_, round_up(source.outputs(), kPack), source.inputs(), stream_},
                         .outputs = static_cast<int>(source.outputs())};
     if (!source.biases.empty())
       matrix.bias = uploader_.send_vector(widen(source.biases, source.outputs()), precision_);
     if (use != MatrixUse::table) {
-      matrix.product = &products_.prepare(matrix.weights, use == MatrixUse::head ? Element::f32 : precision_,
-                                          !source.biases.empty());
+      matrix.product = &products_.prepare(
+          {matrix.weights.data, type_of(precision_), matrix.weights.count, matrix.weights.stride}, output,
+          !source.biases.empty());
     }
     uploader_.send(source.parts, matrix.weights);
     return std::make_unique<HeldMatrix>(std::move(matrix));
@@ -89,8 +109,10 @@ class CudaBackend final : public Backend {
   }
 
   std::unique_ptr<KvCache> make_cache(size_t slots) override {
-    return std::make_unique<HeldCache>(
-        OwnedRows(precision_, slots, 2 * architecture_.attention.key_width(), stream_));
+    const AttentionShape& shape = architecture_.attention;
+    return std::make_unique<HeldCache>(cache_code_
+                                           ? OwnedRows(Element::f32, slots, coded_width(shape), stream_)
+                                           : OwnedRows(precision_, slots, 2 * shape.key_width(), stream_));
   }
 
   std::unique_ptr<Activations> make_activations(size_t width) override {
@@ -142,7 +164,7 @@ class CudaBackend final : public Backend {
   }
 
   void multiply(const Activations& in, const Matrix& matrix, Activations& out) override {
-    open(matrix).product->multiply(rows_of(in), open(matrix).weights, open(matrix).bias.data, rows_of(out));
+    multiply(rows_of(in), open(matrix), rows_of(out));
   }
 
   void activate(const Activations& in, Activations& out) override {
@@ -154,7 +176,8 @@ class CudaBackend final : public Backend {
   }
 
   void write_cache(Activations& keys_values, KvCache& cache) override {
-    cuda::write_cache(rows_->rows.device(), turns(), rows_of(keys_values), open(cache), stream_);
+    cuda::write_cache(rows_->rows.device(), turns(), rows_of(keys_values),
+                      static_cast<int>(architecture_.attention.head_size), rows_of(cache), stream_);
   }
 
   void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
@@ -163,7 +186,7 @@ class CudaBackend final : public Backend {
     cuda::attend({.shape = architecture_.attention,
                   .rule = rule,
                   .queries = rows_of(queries),
-                  .cache = open(cache),
+                  .cache = rows_of(cache),
                   .out = rows_of(out),
                   .rows = rows_->rows.device(),
                   .blocks = rows_->blocks.device(),
@@ -178,8 +201,7 @@ class CudaBackend final : public Backend {
   void predict(const Activations& normed, const Matrix& head) override {
     for (int first = 0; first < rows_->count; first += logits_.count) {
       const DeviceRows logits = logits_.slice(0, std::min(logits_.count, rows_->count - first));
-      open(head).product->multiply(rows_of(normed).slice(first, logits.count), open(head).weights, nullptr,
-                                   logits);
+      multiply(rows_of(normed).slice(first, logits.count), open(head), logits);
       read_logits(rows_->rows.device() + first, logits, first_token(), step_.targets(),
                   step_.softmaxes() + first, step_.target_logits(), stream_);
       step_.fetch_shown(logits, first);
@@ -208,6 +230,16 @@ class CudaBackend final : public Backend {
 
   DeviceRows rows_of(const Activations& activations) const {
     return static_cast<const HeldRows&>(activations).content.slice(0, rows_->count);
+  }
+
+  DeviceCache rows_of(const KvCache& cache) const {
+    return {static_cast<const HeldCache&>(cache).content, cache_code_.has_value(),
+            cache_code_.value_or(Code::int8)};
+  }
+
+  void multiply(const DeviceRows& in, const DeviceMatrix& matrix, const DeviceRows& out) {
+    if (matrix.quantized) return quantized_.multiply(in, *matrix.quantized, out);
+    matrix.product->multiply(in.data, in.count, matrix.weights.data, matrix.bias.data, out.data);
   }
 
   void draw(const DeviceRows& logits, int first_row) {
@@ -262,12 +294,14 @@ class CudaBackend final : public Backend {
 
   Architecture architecture_;
   Element precision_;
+  std::optional<Code> cache_code_;
   size_t most_rows_;
   Stream owned_stream_;
   cudaStream_t stream_ = owned_stream_.get();
   Event reached_ = make_event();
   Uploader uploader_;
   Products products_{stream_};
+  QuantizedProducts quantized_;
   DeviceStep step_;
 
   OwnedRows gathered_;
@@ -290,7 +324,7 @@ std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Se
 }
 
 MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
-                         Element precision, size_t batch_tokens) {
+                         const Setup& setup) {
   const AttentionShape& shape = architecture.attention;
   if (std::ranges::count(kHeadSizes, shape.head_size) == 0 || shape.group > kQueriesPerBlock) {
     throw bad_input(
@@ -300,17 +334,30 @@ MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<Mat
             shape.head_size, shape.group, fmt::join(kHeadSizes, ", "), kQueriesPerBlock),
         "Use --device cpu.");
   }
-  const size_t size = size_of(precision);
-  MemoryNeeds needs{.per_cached_token = architecture.cached_per_token() * size};
-  for (const MatrixSource& matrix : matrices)
-    needs.weights += round_up(matrix.outputs(), kPack) * round_up(matrix.inputs(), kPack) * size;
+  const size_t size = size_of(setup.precision);
+  const bool fp8_is_native = has_fp8(setup.gpu);
+  MemoryNeeds needs{.per_cached_token = setup.cache ? architecture.layers *
+                                                          round_up(coded_width(shape), kPack) * sizeof(float)
+                                                    : architecture.cached_per_token() * size};
+  size_t staged_bytes = 0;
+  size_t sum_bytes = 0;
+  for (const MatrixSource& matrix : matrices) {
+    if (!matrix.narrowing) {
+      needs.weights += round_up(matrix.outputs(), kPack) * round_up(matrix.inputs(), kPack) * size;
+      continue;
+    }
+    const QuantizedForm form(matrix, setup.precision, setup.batch_tokens, fp8_is_native);
+    needs.weights += form.weight_bytes();
+    staged_bytes = std::max(staged_bytes, form.staged_bytes());
+    sum_bytes = std::max(sum_bytes, form.sum_bytes());
+  }
   // Three more rows for gathering and for the all-reduce; the logits twice, for the trial of the head's
   // product.
   needs.workspace =
-      batch_tokens * (architecture.activations_per_token() + 3 * architecture.hidden) * size +
+      setup.batch_tokens * (architecture.activations_per_token() + 3 * architecture.hidden) * size +
       (2 * kLogitRows * architecture.vocabulary + kDrawsAtOnce * architecture.whole_vocabulary()) *
           sizeof(float) +
-      partial_bytes(shape) + kProductWorkspace;
+      partial_bytes(shape) + kProductWorkspace + staged_bytes + sum_bytes;
   return needs;
 }
 

@@ -4,10 +4,11 @@
 
 namespace assay::cuda {
 
-// Weights, activations and the cache are all in the setup's precision. Sums, softmaxes and logits are fp32.
+// Weights, activations and the cache are in the setup's precision, unless they are quantized. Sums, softmaxes
+// and logits are fp32.
 std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup);
 
 MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
-                         Element precision, size_t batch_tokens);
+                         const Setup& setup);
 
 }  // namespace assay::cuda

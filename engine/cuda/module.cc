@@ -60,8 +60,8 @@ class CudaModule final : public Module {
   std::string make_nccl_id() const override { return cuda::make_nccl_id(); }
 
   MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
-                           Element precision, size_t batch_tokens) const override {
-    return cuda::memory_needs(architecture, matrices, precision, batch_tokens);
+                           const Setup& setup) const override {
+    return cuda::memory_needs(architecture, matrices, setup);
   }
 
   std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Setup& setup) const override {

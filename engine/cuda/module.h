@@ -19,6 +19,9 @@ struct Gpu {
   std::string address;  // on the PCI bus
 };
 
+// Earlier cards have no fp8 arithmetic. They get the same codes, held in bf16.
+constexpr int kLeastFp8Capability = 89;
+
 struct Versions {
   std::string driver;
   std::string runtime;
@@ -55,8 +58,7 @@ class Module {
 
   // Also refuses a shape that the kernels do not have.
   virtual MemoryNeeds memory_needs(const Architecture& architecture,
-                                   const std::vector<MatrixSource>& matrices, Element precision,
-                                   size_t batch_tokens) const = 0;
+                                   const std::vector<MatrixSource>& matrices, const Setup& setup) const = 0;
   virtual std::unique_ptr<Backend> make_backend(const Architecture& architecture,
                                                 const Setup& setup) const = 0;
 };

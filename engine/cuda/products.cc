@@ -20,7 +20,7 @@ constexpr std::array kManyCounts = {kFewRows + 1, 130, 515};
 
 // A full batch is tried too, except on narrow matrices, to keep the self-check quick, and on a large
 // vocabulary's, which never gets one.
-int most_probed_rows(const DeviceRows& weights) {
+int most_probed_rows(const Operand& weights) {
   return weights.stride >= 1024 && weights.count <= 65536 ? kTypicalMany : kManyCounts.back();
 }
 
@@ -38,10 +38,20 @@ void set(Setter setter, const Handle& handle, Attribute attribute, std::type_ide
   check_described(setter(handle.get(), attribute, &value, sizeof value));
 }
 
-cublasLtMatrixLayout_t make_layout(Element element, int width, int rows) {
-  const cudaDataType type = element == Element::f32    ? CUDA_R_32F
-                            : element == Element::bf16 ? CUDA_R_16BF
-                                                       : CUDA_R_16F;
+const char* spelling_of(cudaDataType type) {
+  if (bytes_of(type) == 1) return name_of(type == CUDA_R_8I ? Code::int8 : Code::fp8);
+  return name_of(type == CUDA_R_32F ? Element::f32 : type == CUDA_R_16BF ? Element::bf16 : Element::f16);
+}
+
+// The fault shows only at some sizes, so the self-check could miss it.
+void expect_sound_int8() {
+  const size_t version = cublasLtGetVersion();
+  if (version < 130000 || version >= 130002) return;
+  throw bad_input({"--precision"}, "this cuBLASLt, of CUDA 13.0.0, can get int8 products wrong",
+                  "Install CUDA 13.0 Update 1 or later, or use --device cpu.");
+}
+
+cublasLtMatrixLayout_t make_layout(cudaDataType type, int width, int rows) {
   cublasLtMatrixLayout_t layout = nullptr;
   check_described(cublasLtMatrixLayoutCreate(&layout, type, width, rows, width));
   return layout;
@@ -60,13 +70,13 @@ bool splits_k(const cublasLtMatmulAlgo_t& algorithm) {
 // Every row of its input is the same, so every row of every result must be.
 class Product::Probe {
  public:
-  Probe(Product& product, const DeviceRows& weights, Element output)
+  Probe(Product& product, const Operand& weights, Element output)
       : product_(product),
         weights_(weights),
-        in_(weights.element, most_probed_rows(weights), weights.stride, product.stream_),
-        out_(output, most_probed_rows(weights), weights.count, product.stream_),
+        out_(output, round_up(most_probed_rows(weights), kEightBitRows), weights.count, product.stream_),
+        in_(allocate(bytes_of(weights.type) * out_.count * weights.stride)),
         expected_(output, 1, weights.count, product.stream_) {
-    fill_probe(in_, weights_, product.stream_);
+    fill_probe({in_.get(), weights.type, out_.count, weights.stride}, weights_, product.stream_);
   }
 
   // Makes the algorithm's bits on the most rows the ones to match.
@@ -90,31 +100,37 @@ class Product::Probe {
 
  private:
   bool multiply(const cublasLtMatmulAlgo_t& algorithm, int rows) {
-    const cublasStatus_t status = product_.start(algorithm, in_.slice(0, rows), weights_, out_);
+    const cublasStatus_t status = product_.start(algorithm, in_.get(), rows, weights_.data, out_.data);
     if (status == CUBLAS_STATUS_NOT_SUPPORTED) return false;
     check_blas(status, "trying a product");
     return true;
   }
 
   Product& product_;
-  DeviceRows weights_;
-  OwnedRows in_;
+  Operand weights_;
   OwnedRows out_;
+  DeviceBytes in_;
   OwnedRows expected_;
   Mirror<int32_t> differs_{1};
 };
 
-Product::Product(cublasLtHandle_t library, void* workspace, cudaStream_t stream, const DeviceRows& weights,
+Product::Product(cublasLtHandle_t library, void* workspace, cudaStream_t stream, const Operand& weights,
                  Element output, bool biased)
     : library_(library),
       workspace_(workspace),
       stream_(stream),
-      weights_(make_layout(weights.element, weights.stride, weights.count)),
-      in_(make_layout(weights.element, weights.stride, 1)),
-      out_(make_layout(output, weights.count, 1)) {
+      type_(weights.type),
+      weights_(make_layout(type_, weights.stride, weights.count)),
+      in_(make_layout(type_, weights.stride, 1)),
+      out_(make_layout(type_ == CUDA_R_8I ? CUDA_R_32I : type_of(output), weights.count, 1)) {
   cublasLtMatmulDesc_t operation = nullptr;
-  // Not one of the _FAST_ forms, which narrow fp32 inputs.
-  check_described(cublasLtMatmulDescCreate(&operation, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+  if (type_ == CUDA_R_8I) {
+    expect_sound_int8();
+    check_described(cublasLtMatmulDescCreate(&operation, CUBLAS_COMPUTE_32I, CUDA_R_32I));
+  } else {
+    // Not one of the _FAST_ forms, which narrow fp32 inputs. fp8's scales and its fast sums are left unset.
+    check_described(cublasLtMatmulDescCreate(&operation, CUBLAS_COMPUTE_32F, CUDA_R_32F));
+  }
   operation_.reset(operation);
   set<int32_t>(cublasLtMatmulDescSetAttribute, operation_, CUBLASLT_MATMUL_DESC_TRANSA, CUBLAS_OP_T);
   const OwnedRows no_bias(output, 1, weights.count, stream);
@@ -138,20 +154,20 @@ Product::Product(cublasLtHandle_t library, void* workspace, cudaStream_t stream,
   throw run_failure({},
                     fmt::format("cuBLASLt has no algorithm for a {} × {} matrix in {} that gives a row the "
                                 "same bits in every batch",
-                                weights.count, weights.stride, name_of(weights.element)),
+                                weights.count, weights.stride, spelling_of(type_)),
                     "Try another --precision or --tp, or use --device cpu.");
 }
 
-void Product::multiply(const DeviceRows& in, const DeviceRows& weights, const void* bias,
-                       const DeviceRows& out) {
-  if (in.count == 0) return;
+void Product::multiply(const void* in, int rows, const void* weights, const void* bias, void* out) {
+  if (rows == 0) return;
   if (bias != nullptr) set_bias(bias);
-  check_blas(start(in.count <= kFewRows ? for_few_ : for_many_, in, weights, out), "multiplying");
+  check_blas(start(rows <= kFewRows ? for_few_ : for_many_, in, rows, weights, out), "multiplying");
 }
 
 void Product::set_rows(int rows) {
-  set<uint64_t>(cublasLtMatrixLayoutSetAttribute, in_, CUBLASLT_MATRIX_LAYOUT_COLS, rows);
-  set<uint64_t>(cublasLtMatrixLayoutSetAttribute, out_, CUBLASLT_MATRIX_LAYOUT_COLS, rows);
+  const size_t padded = round_up(rows, bytes_of(type_) == 1 ? kEightBitRows : 1);
+  set<uint64_t>(cublasLtMatrixLayoutSetAttribute, in_, CUBLASLT_MATRIX_LAYOUT_COLS, padded);
+  set<uint64_t>(cublasLtMatrixLayoutSetAttribute, out_, CUBLASLT_MATRIX_LAYOUT_COLS, padded);
 }
 
 void Product::set_bias(const void* bias) {
@@ -185,14 +201,15 @@ std::vector<cublasLtMatmulAlgo_t> Product::candidates(int rows) {
   return algorithms;
 }
 
-cublasStatus_t Product::start(const cublasLtMatmulAlgo_t& algorithm, const DeviceRows& in,
-                              const DeviceRows& weights, const DeviceRows& out) {
-  const float one = 1;
-  const float none = 0;
-  set_rows(in.count);
-  return cublasLtMatmul(library_, operation_.get(), &one, weights.data, weights_.get(), in.data, in_.get(),
-                        &none, out.data, out_.get(), out.data, out_.get(), &algorithm, workspace_,
-                        kProductWorkspace, stream_);
+cublasStatus_t Product::start(const cublasLtMatmulAlgo_t& algorithm, const void* in, int rows,
+                              const void* weights, void* out) {
+  const float real_one = 1;
+  const int32_t whole_one = 1;
+  const int32_t none = 0;  // as a float too
+  const void* one = type_ == CUDA_R_8I ? static_cast<const void*>(&whole_one) : &real_one;
+  set_rows(rows);
+  return cublasLtMatmul(library_, operation_.get(), one, weights, weights_.get(), in, in_.get(), &none, out,
+                        out_.get(), out, out_.get(), &algorithm, workspace_, kProductWorkspace, stream_);
 }
 
 Products::Products(cudaStream_t stream) : stream_(stream) {
@@ -201,10 +218,10 @@ Products::Products(cudaStream_t stream) : stream_(stream) {
   library_.reset(library);
 }
 
-Product& Products::prepare(const DeviceRows& weights, Element output, bool biased) {
+Product& Products::prepare(const Operand& weights, Element output, bool biased) {
   return by_shape_
-      .try_emplace({weights.count, weights.stride, output, biased}, library_.get(), workspace_.get(), stream_,
-                   weights, output, biased)
+      .try_emplace({weights.count, weights.stride, weights.type, output, biased}, library_.get(),
+                   workspace_.get(), stream_, weights, output, biased)
       .first->second;
 }
 

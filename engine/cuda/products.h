@@ -12,6 +12,9 @@ namespace assay::cuda {
 // Up to here a product waits on its weights rather than on arithmetic, and a smaller tile serves it better.
 constexpr int kFewRows = 64;
 constexpr size_t kProductWorkspace = size_t{32} << 20;  // what NVIDIA advises for Hopper
+// With these multiples of N and M, and K in whole runs, an 8-bit product meets every version's rules.
+constexpr size_t kEightBitOutputs = 16;
+constexpr size_t kEightBitRows = 32;
 
 // Y[M,N] = X[M,K]·Wᵀ + b for one N, K and set of types, and for any M.
 //
@@ -20,11 +23,12 @@ constexpr size_t kProductWorkspace = size_t{32} << 20;  // what NVIDIA advises f
 // are seen to give the same bits.
 class Product {
  public:
-  // Overwrites the weights with a test pattern.
-  Product(cublasLtHandle_t library, void* workspace, cudaStream_t stream, const DeviceRows& weights,
+  // Overwrites the weights with a test pattern. Those in int8 give int32 in place of fp32.
+  Product(cublasLtHandle_t library, void* workspace, cudaStream_t stream, const Operand& weights,
           Element output, bool biased);
 
-  void multiply(const DeviceRows& in, const DeviceRows& weights, const void* bias, const DeviceRows& out);
+  // In 8 bits, `in` and `out` need room for a multiple of `kEightBitRows`.
+  void multiply(const void* in, int rows, const void* weights, const void* bias, void* out);
 
  private:
   using Layout = Owned<cublasLtMatrixLayout_t, cublasLtMatrixLayoutDestroy>;
@@ -33,12 +37,13 @@ class Product {
   void set_rows(int rows);
   void set_bias(const void* bias);
   std::vector<cublasLtMatmulAlgo_t> candidates(int rows);
-  cublasStatus_t start(const cublasLtMatmulAlgo_t& algorithm, const DeviceRows& in, const DeviceRows& weights,
-                       const DeviceRows& out);
+  cublasStatus_t start(const cublasLtMatmulAlgo_t& algorithm, const void* in, int rows, const void* weights,
+                       void* out);
 
   cublasLtHandle_t library_;
   void* workspace_;
   cudaStream_t stream_;
+  cudaDataType type_;
   Owned<cublasLtMatmulDesc_t, cublasLtMatmulDescDestroy> operation_;
   Layout weights_;
   Layout in_;
@@ -53,13 +58,13 @@ class Products {
   explicit Products(cudaStream_t stream);
 
   // Call this before the weights are filled in, since it may overwrite them.
-  Product& prepare(const DeviceRows& weights, Element output, bool biased);
+  Product& prepare(const Operand& weights, Element output, bool biased);
 
  private:
   cudaStream_t stream_;
   Owned<cublasLtHandle_t, cublasLtDestroy> library_;
   DeviceBytes workspace_ = allocate(kProductWorkspace);
-  std::map<std::tuple<int, int, Element, bool>, Product> by_shape_;
+  std::map<std::tuple<int, int, cudaDataType, Element, bool>, Product> by_shape_;
 };
 
 }  // namespace assay::cuda

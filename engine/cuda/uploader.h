@@ -16,8 +16,14 @@ class Uploader {
   // Stacks the parts by rows, and fills the rest of `to` with zeros. They are not needed once this returns.
   void send(const std::vector<TensorView>& parts, const DeviceRows& to);
 
+  // `fill` is called from any thread, for each row, with bytes that start as zeros.
+  using Filler = std::function<void(size_t row, std::byte* bytes)>;
+  void send_rows(size_t rows, size_t row_bytes, void* to, const Filler& fill);
+
   // As one row.
   OwnedRows send_vector(const std::vector<float>& values, Element element);
+
+  ThreadPool& pool() { return pool_; }
 
  private:
   // Large enough to copy at the bus's full speed.
@@ -27,8 +33,6 @@ class Uploader {
     PinnedBytes bytes = allocate_pinned(kSlabBytes);
     Event copied = make_event();
   };
-
-  void send_slab(const TensorView& from, const DeviceRows& to);
 
   ThreadPool pool_;
   cudaStream_t stream_;

@@ -78,24 +78,31 @@ class GpuPlatform final : public Platform {
   MemoryNeeds needs(const Shard& whole) const override { return needs(whole, ranks(), precision_); }
 
   std::string how_to_fit(const Shard& whole) const override {
-    const size_t usable = module_.free_bytes(gpus_.front().index);
-    const size_t wanted = std::min<size_t>(whole.architecture.window, 4096);
-    const auto least_ranks = [&](Element precision) -> std::string {
-      for (size_t ranks = 1; ranks <= most_ranks(whole.architecture); ++ranks) {
-        if (cache_tokens_that_fit(needs(whole, ranks, precision), usable) >= wanted)
-          return std::to_string(ranks);
-      }
-      return "";
+    // A narrower precision is named only if it needs fewer ranks than the one before.
+    size_t fewest = SIZE_MAX;
+    const auto consider = [&](std::vector<std::string>& ways, const std::string& flags, size_t ranks) {
+      if (ranks == 0 || ranks >= fewest) return;
+      fewest = ranks;
+      ways.push_back(fmt::format("{}--tp {}", flags, ranks));
     };
-    const std::string same = least_ranks(precision_);
-    const std::string narrow = precision_ == Element::f32 ? least_ranks(Element::bf16) : same;
-    if (narrow.empty())
+    std::vector<std::string> plain;
+    consider(plain, "", least_ranks(whole, precision_));
+    if (precision_ == Element::f32)
+      consider(plain, "--precision bf16 and ", least_ranks(whole, Element::bf16));
+    std::vector<std::string> quantized;
+    for (const Scheme scheme : {Scheme{Code::int8}, Scheme{Code::int4, 32}}) {
+      consider(quantized, fmt::format("--precision {} and ", name_of(scheme.code)),
+               least_ranks({whole.architecture, quantized(whole.weights, {scheme})}, Element::bf16));
+    }
+    if (fewest == SIZE_MAX)
       return "No --tp or precision fits it on GPUs with this much free. Lower --batch-tokens, or use "
              "--device cpu.";
-    std::vector<std::string> ways;
-    if (!same.empty()) ways.push_back("--tp " + same);
-    if (narrow != same) ways.push_back("--precision bf16 and --tp " + narrow);
-    return fmt::format("With a GPU like this for each rank, it would fit with {}.", join(ways, ", or with "));
+    if (plain.empty()) plain.swap(quantized);
+    const std::string advice =
+        fmt::format("With a GPU like this for each rank, it would fit with {}.", join(plain, ", or with "));
+    return quantized.empty()
+               ? advice
+               : fmt::format("{} Quantized, it would with {}.", advice, join(quantized, ", or with "));
   }
 
   std::unique_ptr<Rank> start(const ModelSource& source, size_t replica, const Seat& seat,
@@ -106,7 +113,8 @@ class GpuPlatform final : public Platform {
         .threads = std::max<size_t>(1, options_.threads.value_or(usable_cores()) / gpus_.size()),
         .batch_tokens = batch_tokens(),
         .seat = seat,
-        .patience = std::chrono::seconds(options_.rank_timeout_seconds)};
+        .patience = std::chrono::seconds(options_.rank_timeout_seconds),
+        .cache = options_.kv_cache};
     if (!uses_nccl(replica)) return load_on_gpu(source, setup, cache_slots);
     module_.hand_over(setup.gpu);
     std::vector<std::string> variables;
@@ -126,6 +134,8 @@ class GpuPlatform final : public Platform {
     identity.libraries = fmt::format("cuBLASLt {}, module {}", module_.versions().cublas_lt,
                                      sha256_of_file(cuda_module_path()).substr(0, 16));
     identity.precision = name_of(precision_);
+    identity.native_speed =
+        options_.quantization.code != Code::fp8 || gpus_.front().capability >= cuda::kLeastFp8Capability;
     for (const cuda::Gpu& gpu : gpus_) identity.gpu_addresses.insert(gpu.address);
   }
 
@@ -134,8 +144,22 @@ class GpuPlatform final : public Platform {
 
   MemoryNeeds needs(const Shard& whole, size_t ranks, Element precision) const {
     return most_needed(whole, ranks, [&](const Shard& shard) {
-      return module_.memory_needs(shard.architecture, shard.weights.matrices(), precision, batch_tokens());
+      return module_.memory_needs(shard.architecture, shard.weights.matrices(),
+                                  {.gpu = gpus_.front().index,
+                                   .precision = precision,
+                                   .batch_tokens = batch_tokens(),
+                                   .cache = options_.kv_cache});
     });
+  }
+
+  // With room for a fair cache, and each on a GPU like the first. 0 if no number will do.
+  size_t least_ranks(const Shard& whole, Element precision) const {
+    const size_t usable = module_.free_bytes(gpus_.front().index);
+    const size_t wanted = std::min<size_t>(whole.architecture.window, 4096);
+    for (size_t ranks = 1; ranks <= most_ranks(whole.architecture); ++ranks) {
+      if (cache_tokens_that_fit(needs(whole, ranks, precision), usable) >= wanted) return ranks;
+    }
+    return 0;
   }
 
   bool shares_a_gpu(size_t replica) const {

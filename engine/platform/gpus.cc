@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "base/shared_library.h"
 
 namespace assay {
@@ -11,6 +13,18 @@ constexpr const char* kDriver = "libcuda.so.1";
 
 Error unusable(const std::string& reason, const std::string& remedy) {
   return bad_input({"--device"}, "CUDA cannot be used: " + reason, remedy + ", or use --device cpu.");
+}
+
+// First nothing, for the operations that every model has.
+std::vector<CodedPart> parts_to_check(const WeightSources& weights, std::optional<Code> cache) {
+  std::vector<CodedPart> parts(1);
+  if (cache) parts.push_back({.cache = cache});
+  std::set<Code> seen;
+  for (const MatrixSource& matrix : weights.matrices()) {
+    if (matrix.narrowing && seen.insert(matrix.narrowing->scheme.code).second)
+      parts.push_back({.weights = matrix.narrowing->scheme});
+  }
+  return parts;
 }
 
 }  // namespace
@@ -41,20 +55,27 @@ std::vector<cuda::Gpu> find_gpus() {
   }
 }
 
-std::vector<OperationCheck> check_gpu(int gpu, Element precision, const Architecture& architecture) {
-  return compare_with_cpu(architecture, precision, [&](const Architecture& miniature, size_t batch_tokens) {
-    return load_cuda_module().make_backend(
-        miniature, {.gpu = gpu, .precision = precision, .batch_tokens = batch_tokens});
-  });
+std::vector<OperationCheck> check_gpu(int gpu, Element precision, const Architecture& architecture,
+                                      const CodedPart& coded) {
+  return compare_with_cpu(
+      architecture, precision, coded, [&](const Architecture& miniature, size_t batch_tokens) {
+        return load_cuda_module().make_backend(
+            miniature,
+            {.gpu = gpu, .precision = precision, .batch_tokens = batch_tokens, .cache = coded.cache});
+      });
 }
 
 std::unique_ptr<Rank> load_on_gpu(const ModelSource& source, const cuda::Setup& setup, size_t cache_slots) {
-  for (const OperationCheck& check : check_gpu(setup.gpu, setup.precision, source.whole().architecture)) {
-    if (check.passed()) continue;
-    throw run_failure({fmt::format("cuda:{}", setup.gpu)},
-                      fmt::format("the self-check failed: '{}' in {} is off by {:.2g}, and may be by {:.2g}",
-                                  check.operation, name_of(setup.precision), check.error, check.tolerance),
-                      "Use --device cpu, and report this with what `assay doctor` prints.");
+  for (const CodedPart& coded : parts_to_check(source.whole().weights, setup.cache)) {
+    for (const OperationCheck& check :
+         check_gpu(setup.gpu, setup.precision, source.whole().architecture, coded)) {
+      if (check.passed()) continue;
+      throw run_failure(
+          {fmt::format("cuda:{}", setup.gpu)},
+          fmt::format("the self-check failed: '{}' in {} is off by {:.2g}, and may be by {:.2g}",
+                      check.operation, name_of(setup.precision), check.error, check.tolerance),
+          "Use --device cpu, and report this with what `assay doctor` prints.");
+    }
   }
   return source.load(setup.seat.rank, setup.seat.ranks, cache_slots, [&](const Architecture& shard) {
     return load_cuda_module().make_backend(shard, setup);

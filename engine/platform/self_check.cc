@@ -1,10 +1,13 @@
 #include "engine/platform/self_check.h"
 
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "engine/cpu/cpu_backend.h"
 #include "engine/cuda/kernels/plan.h"
 #include "engine/model/random_weights.h"
+#include "engine/quantize/nearest.h"
 
 namespace assay {
 namespace {
@@ -14,8 +17,8 @@ using Floats = std::vector<float>;
 constexpr size_t kSlots = 353;  // a prime, so that multiples of any number visit them all
 
 // No width is a multiple of a vector, and the heads are an uneven shard's.
-Architecture miniature_of(Architecture model) {
-  model.hidden = 300;
+Architecture miniature_of(Architecture model, const CodedPart& coded) {
+  model.hidden = coded.weights ? 600 : 300;
   model.mlp = 43;
   model.vocabulary = 301;
   model.first_token = 7;
@@ -45,6 +48,16 @@ Step tree_step() {
   return step;
 }
 
+// Every row is scored and shown.
+Step plain_step(int32_t rows) {
+  Step step{.spans = {{.key_count = rows}}};
+  for (int32_t row = 0; row < rows; ++row) {
+    step.rows.push_back({0, row, 0, step.key_slots.emplace_back(row)});
+    step.shown_rows.push_back(step.scored_rows.emplace_back(row));
+  }
+  return step;
+}
+
 // Both back ends are driven by this, and so get the same inputs. Each output is a row for each row of the
 // step.
 class Trial {
@@ -55,11 +68,19 @@ class Trial {
     size_t width;
   };
 
-  Trial(const Architecture& model, Element precision, std::unique_ptr<Backend> backend, const Step& step)
+  Trial(const Architecture& model, Element precision, const CodedPart& coded,
+        std::unique_ptr<Backend> backend, const Step& step)
       : model_(model), bits_(precision == Element::f32 ? 24 : 8), backend_(std::move(backend)), step_(step) {
     backend_->begin(step_);
-    try_rowwise();
-    try_batch_dependent();
+    if (coded.weights) {
+      try_coded_weights(*coded.weights);
+    } else if (coded.cache) {
+      try_attention(fmt::format("attend to an {} cache", name_of(*coded.cache)));
+    } else {
+      try_rowwise();
+      try_products();
+      try_attention("write_cache and attend");
+    }
   }
 
   std::vector<Output> outputs;
@@ -92,7 +113,8 @@ class Trial {
                           use);
   }
 
-  Output result_of(const char* operation, size_t width, const std::function<void(Activations&)>& action) {
+  Output result_of(const std::string& operation, size_t width,
+                   const std::function<void(Activations&)>& action) {
     const Rows out = backend_->make_activations(width);
     action(*out);
     return {operation, backend_->read(*out), width};
@@ -126,34 +148,67 @@ class Trial {
         result_of("activate", model_.mlp, [&](Activations& out) { backend_->activate(*expanded, out); }));
   }
 
-  void try_batch_dependent() {
+  void try_attention(const std::string& operation) {
     const AttentionShape& shape = model_.attention;
-    const auto product = matrix(model_.mlp, MatrixUse::product);
-    const auto head = matrix(model_.vocabulary, MatrixUse::head);
     const auto cache = backend_->make_cache(kSlots);
-    const Rows in = random_rows(model_.hidden);
-    const Rows other = random_rows(model_.hidden);
     const Rows keys_values = random_rows(2 * shape.key_width());
     backend_->write_cache(*keys_values, *cache);
+    const auto attend = [&](const Floats& values) {
+      const Rows queries = rows_of(values, shape.query_width());
+      return result_of(operation, shape.query_width(),
+                       [&](Activations& out) { backend_->attend(*queries, *cache, model_.scores, out); });
+    };
+    const Floats queries = noise(shape.query_width());
+    const Output& together = outputs.emplace_back(attend(queries));
+    const Rows residual = backend_->make_activations(model_.hidden);
+    const Rows normed = backend_->make_activations(model_.hidden);
+    backend_->keep_scored_rows(*residual, *normed);
+    alone_and_together.emplace_back(attend(scored_part(queries, together.width)),
+                                    scored_part(together.values, together.width));
+  }
 
+  // As a shard that begins inside a run. Products take many rows, some and a few in different ways.
+  void try_coded_weights(Scheme scheme) {
+    Staging staging{.lead = 21, .factors = noise(model_.hidden), .rotated = true};
+    for (float& factor : staging.factors) factor += 3;
+    const MatrixSource layer = weights_.stack({{"", model_.mlp}}, staging.lead + model_.hidden, true);
+    const auto product = backend_->load(quantized_shard(layer, scheme, staging), MatrixUse::product);
+    std::unique_ptr<Matrix> head;
+    if (scheme.code == Code::int8) {  // no model has one in the other codes
+      const MatrixSource tokens = weights_.stack({{"", model_.vocabulary}}, model_.hidden, false);
+      head = backend_->load(quantized_shard(tokens, scheme, {.static_scale = 0.012F}), MatrixUse::head);
+    }
+    const Rows in = random_rows(model_.hidden);
+    const auto multiply = [&] {
+      return result_of(fmt::format("multiply by {}", name_of(scheme.code)), model_.mlp,
+                       [&](Activations& out) { backend_->multiply(*in, *product, out); });
+    };
+    const Floats together = outputs.emplace_back(multiply()).values;
+    backend_->finish();
+    for (const int32_t rows : {19, 3}) {
+      const Step fewer = plain_step(rows);
+      backend_->begin(fewer);
+      alone_and_together.emplace_back(multiply(), Floats(together.data(), &together[rows * model_.mlp]));
+      if (head) backend_->predict(*in, *head);
+      const ShardResult result = backend_->finish();
+      if (head) outputs.push_back({"predict by int8", result.logits, model_.vocabulary});
+    }
+  }
+
+  // Ends with the step begun anew.
+  void try_products() {
+    const auto product = matrix(model_.mlp, MatrixUse::product);
+    const auto head = matrix(model_.vocabulary, MatrixUse::head);
+    const Rows in = random_rows(model_.hidden);
+    const Rows other = random_rows(model_.hidden);
     const auto multiply = [&] {
       return result_of("multiply", model_.mlp,
                        [&](Activations& out) { backend_->multiply(*in, *product, out); });
     };
-    const auto attend = [&](const Floats& values) {
-      const Rows queries = rows_of(values, shape.query_width());
-      return result_of("write_cache and attend", shape.query_width(),
-                       [&](Activations& out) { backend_->attend(*queries, *cache, model_.scores, out); });
-    };
-    const Floats queries = noise(shape.query_width());
-    const std::vector<Output> together = {multiply(), attend(queries)};
-    outputs.insert(outputs.end(), together.begin(), together.end());
-
+    const Floats together = outputs.emplace_back(multiply()).values;
     backend_->keep_scored_rows(*other, *in);
     outputs.push_back({"keep_scored_rows", backend_->read(*other), model_.hidden});
-    const std::vector<Output> alone = {multiply(), attend(scored_part(queries, shape.query_width()))};
-    for (size_t i = 0; i < alone.size(); ++i)
-      alone_and_together.emplace_back(alone[i], scored_part(together[i].values, together[i].width));
+    alone_and_together.emplace_back(multiply(), scored_part(together, model_.mlp));
 
     backend_->predict(*in, *head);
     const ShardResult result = backend_->finish();
@@ -163,6 +218,7 @@ class Trial {
       outputs.push_back({"predict", {static_cast<float>(row.likeliest)}, 1});
     }
     outputs.push_back({"draw", {result.drawn.begin(), result.drawn.end()}, 1});
+    backend_->begin(step_);
   }
 
   const Architecture& model_;
@@ -187,20 +243,40 @@ double worst_row_error(const Trial::Output& got, const Floats& expected) {
   return worst;
 }
 
-}  // namespace
+constexpr double kSingle = 2e-5;
 
-std::vector<OperationCheck> compare_with_cpu(const Architecture& architecture, Element precision,
-                                             const MiniatureMaker& make_backend) {
-  const Architecture model = miniature_of(architecture);
-  const Step step = tree_step();
-  const Trial cpu(model, precision,
-                  cpu::make_backend(model, {cpu::choose_kernels("auto"), 1, step.rows.size()}), step);
-  const Trial device(model, precision, make_backend(model, step.rows.size()), step);
-
+double tolerance_of(Element precision, const CodedPart& coded) {
+  // A last bit's difference can move a number to the next 8-bit code, and fp8's tensor cores add in fewer
+  // bits than fp32.
+  if (coded.cache || (coded.weights && coded.weights->code != Code::int4)) return 0x1p-5;
   // Four roundings of the precision. In fp32 the orders of the sums matter more; tf32 would be ten times
   // over.
-  constexpr double kSingle = 2e-5;
-  const double rounding = precision == Element::f32 ? kSingle : precision == Element::f16 ? 0x1p-9 : 0x1p-6;
+  return precision == Element::f32 ? kSingle : precision == Element::f16 ? 0x1p-9 : 0x1p-6;
+}
+
+}  // namespace
+
+MatrixSource quantized_shard(MatrixSource whole, Scheme scheme, Staging staging) {
+  const Slice inputs{staging.lead, whole.inputs() - staging.lead};
+  staging.lead = 0;
+  if (!staging.factors.empty()) staging.factors.resize(round_up(whole.inputs(), scheme.unit()), 1);
+  whole.narrowing = nearest_narrowing(whole, scheme, staging);
+  whole.narrowing->inputs = inputs;
+  for (TensorView& part : whole.parts)
+    part = part.transposed().slice_rows(inputs.first, inputs.count).transposed();
+  return whole;
+}
+
+std::vector<OperationCheck> compare_with_cpu(const Architecture& architecture, Element precision,
+                                             const CodedPart& coded, const MiniatureMaker& make_backend) {
+  const Architecture model = miniature_of(architecture, coded);
+  const Step step = coded.weights ? plain_step(67) : tree_step();
+  const cpu::Setup setup{
+      .kernels = cpu::choose_kernels("auto"), .batch_tokens = step.rows.size(), .cache = coded.cache};
+  const Trial cpu(model, precision, coded, cpu::make_backend(model, setup), step);
+  const Trial device(model, precision, coded, make_backend(model, step.rows.size()), step);
+
+  const double rounding = tolerance_of(precision, coded);
   std::vector<OperationCheck> checks;
   const auto note = [&](const std::string& operation, double error, double tolerance) {
     if (checks.empty() || checks.back().operation != operation) checks.push_back({operation, 0, tolerance});

@@ -16,6 +16,12 @@ struct OperationCheck {
   bool passed() const { return error <= tolerance; }
 };
 
+// With one of these set, only the operations that it changes are checked.
+struct CodedPart {
+  std::optional<Scheme> weights;
+  std::optional<Code> cache;
+};
+
 using MiniatureMaker =
     std::function<std::unique_ptr<Backend>(const Architecture& miniature, size_t batch_tokens)>;
 
@@ -23,7 +29,11 @@ using MiniatureMaker =
 // there do not depend on its batch. The inputs are those of a miniature of the architecture: its norm,
 // activation, positions and head size, at awkward widths.
 std::vector<OperationCheck> compare_with_cpu(const Architecture& architecture, Element precision,
-                                             const MiniatureMaker& make_backend);
+                                             const CodedPart& coded, const MiniatureMaker& make_backend);
+
+// Rounds the matrix to the nearest codes, and keeps its inputs from `staging.lead` on, as a shard would.
+// Missing factors are 1.
+MatrixSource quantized_shard(MatrixSource whole, Scheme scheme, Staging staging);
 
 // Between them, these have every head size and every kind of each part.
 std::vector<Architecture> sample_architectures();

@@ -16,18 +16,32 @@ void print_line(std::string_view topic, std::string_view text) { fmt::print("{:<
 
 double gigabytes(size_t bytes) { return static_cast<double>(bytes) / 1e9; }
 
-// Prints each operation's worst error over the sample architectures, and returns those that failed.
+// Each operation's worst error. Every head size is tried with a wide cache, and the coded ones take turns at
+// them.
+std::map<std::string, OperationCheck> worst_errors(int gpu, Element precision, size_t& turn) {
+  std::map<std::string, OperationCheck> worst;
+  const auto try_on = [&](const Architecture& architecture, const CodedPart& coded) {
+    for (const OperationCheck& check : check_gpu(gpu, precision, architecture, coded)) {
+      if (check.error >= worst[check.operation].error) worst[check.operation] = check;
+    }
+  };
+  const std::vector<Architecture> samples = sample_architectures();
+  for (const Architecture& architecture : samples) try_on(architecture, {});
+  for (const Code code : {Code::int8, Code::fp8}) {
+    try_on(samples[turn++ % samples.size()], {.cache = code});
+    try_on(samples.front(), {.weights = Scheme{code}});
+  }
+  try_on(samples.front(), {.weights = Scheme{Code::int4, size_t{32} << turn % 3}});
+  return worst;
+}
+
+// Prints them, and returns those that failed.
 std::vector<std::string> report_self_check(int gpu) {
   std::vector<std::string> failed;
+  size_t turn = 0;
   for (const Element precision : {Element::bf16, Element::f16, Element::f32}) {
-    std::map<std::string, OperationCheck> worst;
-    for (const Architecture& architecture : sample_architectures()) {
-      for (const OperationCheck& check : check_gpu(gpu, precision, architecture)) {
-        if (check.error >= worst[check.operation].error) worst[check.operation] = check;
-      }
-    }
-    for (const auto& [operation, check] : worst) {
-      fmt::print("  {:<6}{}  {:<38}error {:.1e}, at most {:.1e}\n", check.passed() ? "ok" : "WRONG",
+    for (const auto& [operation, check] : worst_errors(gpu, precision, turn)) {
+      fmt::print("  {:<6}{}  {:<40}error {:.1e}, at most {:.1e}\n", check.passed() ? "ok" : "WRONG",
                  name_of(precision), operation, check.error, check.tolerance);
       if (!check.passed())
         failed.push_back(fmt::format("'{}' in {} on cuda:{}", operation, name_of(precision), gpu));

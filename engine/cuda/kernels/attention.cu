@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/cuda/kernels/coded_tiles.cuh"
 #include "engine/cuda/kernels/running_softmax.cuh"
 #include "engine/cuda/kernels/tile_products.cuh"
 
@@ -54,7 +55,7 @@ ASSAY_DEVICE float* partial_of(const AttentionProblem& problem, int row, int hea
   return problem.partials + index * (problem.shape.head_size + kPartialExtra);
 }
 
-template <class T, int kSize>
+template <class T, int kSize, bool kCoded>
 class BlockAttention {
  public:
   // Two sets of outputs must fit in the registers, so two blocks share a head of 256.
@@ -80,6 +81,7 @@ class BlockAttention {
     // Values arrive while the keys are used, and the next keys while the values are.
     while (tile.keys > 0) {
       await_copies();
+      if constexpr (kCoded) coded_keys().widen(problem_.cache.code);
       sync_block();
       load_values(tile);
       float scores[kKeys / 8][4] = {};
@@ -87,6 +89,7 @@ class BlockAttention {
         add_scores<T, kSize, kKeys>(scores, shared_.queries + first_query(), shared_.keys);
 
       await_copies();
+      if constexpr (kCoded) coded_values().widen(problem_.cache.code);
       sync_block();
       const KeyTile next = walk.next();
       load_keys(next);
@@ -109,6 +112,7 @@ class BlockAttention {
   ASSAY_DEVICE static int first_query() { return thread_index() / kWarp * kQueriesPerWarp; }
   ASSAY_DEVICE static int own_column() { return thread_index() % 4 * 2; }
   ASSAY_DEVICE int group() const { return static_cast<int>(problem_.shape.group); }
+  ASSAY_DEVICE int kv_heads() const { return static_cast<int>(problem_.shape.kv_heads); }
   ASSAY_DEVICE bool warp_has_queries() const { return first_query() < block_.rows * group(); }
 
   ASSAY_DEVICE Query query_at(int place) const {
@@ -158,19 +162,38 @@ class BlockAttention {
     ASSAY_UNROLL
     for (int first = 0; first < kKeys; first += kThreads / kSharers) {
       const int key = first + thread_index() / kSharers;
-      const T* from = row_of<T>(problem_.cache, tile.slots[min(key, tile.keys - 1)]) + first_column + own;
+      const T* from =
+          row_of<T>(problem_.cache.rows, tile.slots[min(key, tile.keys - 1)]) + first_column + own;
       ASSAY_UNROLL
       for (int column = 0; column < kWidth; column += kSharers * kPiece)
         copy_async(&to[key][own + column], from + column, key < tile.keys);
     }
   }
 
+  ASSAY_DEVICE CodedTile<T, kSize, kKeys, kThreads> coded_keys() const {
+    return {shared_.keys, 2 * kv_heads() * kSize / 4 + kv_head()};
+  }
+
+  ASSAY_DEVICE CodedTile<T, kOutputs, kKeys, kThreads> coded_values() const {
+    return {shared_.values, coded_keys().scale + kv_heads()};
+  }
+
   ASSAY_DEVICE void load_keys(const KeyTile& tile) const {
-    if (tile.keys > 0) load_tile<kSize>(shared_.keys, tile, kv_head() * kSize);
+    if (tile.keys == 0) return;
+    if constexpr (kCoded) {
+      coded_keys().start_copies(problem_.cache.rows, tile.slots, tile.keys, kv_head() * kSize);
+    } else {
+      load_tile<kSize>(shared_.keys, tile, kv_head() * kSize);
+    }
   }
 
   ASSAY_DEVICE void load_values(const KeyTile& tile) const {
-    load_tile<kOutputs>(shared_.values, tile, problem_.cache.width / 2 + kv_head() * kSize + first_output());
+    const int first_column = (kv_heads() + kv_head()) * kSize + first_output();
+    if constexpr (kCoded) {
+      coded_values().start_copies(problem_.cache.rows, tile.slots, tile.keys, first_column);
+    } else {
+      load_tile<kOutputs>(shared_.values, tile, first_column);
+    }
   }
 
   ASSAY_DEVICE void weigh(float (&scores)[kKeys / 8][4], const KeyTile& tile) {
@@ -239,12 +262,13 @@ class BlockAttention {
   int last_key_[2];
 };
 
-template <class T, int kSize>
+template <class T, int kSize, bool kCoded>
 ASSAY_KERNEL(kThreads)
 void attention_kernel(AttentionProblem problem) {
   // Later blocks have more keys, so they start first.
   const QueryBlock block = problem.blocks[problem.block_count - 1 - block_index().x];
-  if (block_index().z * kKeysPerChunk <= block.last_key) BlockAttention<T, kSize>(problem, block).run();
+  if (block_index().z * kKeysPerChunk <= block.last_key)
+    BlockAttention<T, kSize, kCoded>(problem, block).run();
 }
 
 // A block for each row and head, and a thread for each dimension.
@@ -266,12 +290,13 @@ void merge_kernel(AttentionProblem problem) {
 
 template <class T, int kSize>
 void attend_if_size(const AttentionProblem& problem, cudaStream_t stream) {
-  using Block = BlockAttention<T, kSize>;
+  using Block = BlockAttention<T, kSize, false>;
   const AttentionShape& shape = problem.shape;
   if (shape.head_size != kSize) return;
   const dim3 blocks(problem.block_count, shape.kv_heads * Block::kParts, std::max(problem.splits, 1));
-  launch("attending", attention_kernel<T, kSize>, {blocks, kThreads, sizeof(typename Block::Shared), stream},
-         problem);
+  launch("attending",
+         problem.cache.is_coded ? attention_kernel<T, kSize, true> : attention_kernel<T, kSize, false>,
+         {blocks, kThreads, sizeof(typename Block::Shared), stream}, problem);
   if (problem.splits == 0) return;
   launch("attending", merge_kernel<T>, {dim3(problem.queries.count, shape.heads), kSize, 0, stream}, problem);
 }

@@ -44,6 +44,13 @@ inline Launch block_per_row(int rows, int pieces, cudaStream_t stream, size_t sh
   return {dim3(rows), std::min<unsigned>(round_up(pieces, kWarp), kMostRowThreads), shared_bytes, stream};
 }
 
+constexpr int kStreamThreads = 128;
+
+// Rows are wide and may be few, so each is shared among blocks, a pack to a thread.
+inline Launch blocks_along_rows(const DeviceRows& rows, cudaStream_t stream) {
+  return {dim3(rows.count, divide_up(rows.stride / kPack, kStreamThreads)), kStreamThreads, 0, stream};
+}
+
 template <class T>
 ASSAY_DEVICE T* row_of(const DeviceRows& rows, int64_t row) {
   return static_cast<T*>(rows.data) + row * rows.stride;

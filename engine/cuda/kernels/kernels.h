@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cuda_runtime_api.h>
+#include <library_types.h>
 
 #include "engine/backend/architecture.h"
 #include "engine/backend/tensor.h"
+#include "engine/cuda/kernels/int4.h"
 #include "engine/cuda/kernels/plan.h"
 
 namespace assay::cuda {
@@ -25,6 +27,31 @@ struct DeviceRows {
   DeviceRows slice(int first, int rows) const {
     return {static_cast<std::byte*>(data) + first * row_bytes(), element, rows, width, stride};
   }
+};
+
+// A side of one of cuBLASLt's products, which has more types than `Element`.
+struct Operand {
+  void* data = nullptr;
+  cudaDataType type = CUDA_R_32F;
+  int count = 0;
+  int stride = 0;
+};
+
+constexpr cudaDataType type_of(Element element) {
+  return element == Element::f32 ? CUDA_R_32F : element == Element::bf16 ? CUDA_R_16BF : CUDA_R_16F;
+}
+
+constexpr size_t bytes_of(cudaDataType type) {
+  if (type == CUDA_R_8I || type == CUDA_R_8F_E4M3) return 1;
+  return type == CUDA_R_16BF || type == CUDA_R_16F ? 2 : 4;
+}
+
+// A row for each slot, with its keys and then its values. If they are coded, they are a byte each, and after
+// them comes a scale for each head's key and then for each head's value. The rows then count as floats.
+struct DeviceCache {
+  DeviceRows rows;
+  bool is_coded = false;
+  Code code = Code::int8;
 };
 
 // rowwise.cu
@@ -51,6 +78,38 @@ void activate(Activation activation, bool gated, const DeviceRows& in, const Dev
 // The sum of `count` arrays of `packs` packs that follow one another, taken in their order in fp32.
 void add_parts(Element element, const void* parts, int count, size_t packs, void* out, cudaStream_t stream);
 
+// staging.cu
+
+struct DeviceStaging {
+  int lead = 0;
+  const float* factors = nullptr;
+  bool rotated = false;
+  float static_scale = 0;
+};
+
+// `out` is of the rows' own type, or fp32.
+void stage_rows(const DeviceRows& in, const DeviceStaging& staging, const DeviceRows& out,
+                cudaStream_t stream);
+// Stages and codes them. `out` is of the code's type, or bf16. A row that is not finite gets NaN as its
+// scale.
+void code_rows(const DeviceRows& in, const DeviceStaging& staging, Code code, const Operand& out,
+               float* scales, cudaStream_t stream);
+
+struct Rescaling {
+  const float* row_scales = nullptr;
+  const float* output_scales = nullptr;  // both padded with zeros
+  const float* bias = nullptr;
+};
+
+// The sums are int32 or fp32.
+void scale_sums(const Operand& sums, const Rescaling& by, const DeviceRows& out, cudaStream_t stream);
+
+// int4.cu
+
+// `in` is staged, and of the type of `out`.
+void multiply_int4(const DeviceRows& in, const Int4Matrix& matrix, const DeviceRows& out,
+                   cudaStream_t stream);
+
 // positions.cu
 
 struct DeviceRope {
@@ -61,9 +120,8 @@ struct DeviceRope {
 // Each row of `turns` gets the cosines, then the sines. For the two after this, `turns` may have no data.
 void find_turns(const PlannedRow* rows, const DeviceRope& rope, const DeviceRows& turns, cudaStream_t stream);
 void rotate(const DeviceRows& turns, const DeviceRows& heads, cudaStream_t stream);
-// The cache has a row for each slot, laid out as those of `keys_values`.
 void write_cache(const PlannedRow* rows, const DeviceRows& turns, const DeviceRows& keys_values,
-                 const DeviceRows& cache, cudaStream_t stream);
+                 int head_size, const DeviceCache& cache, cudaStream_t stream);
 
 // attention.cu
 
@@ -71,7 +129,7 @@ struct AttentionProblem {
   AttentionShape shape;
   AttentionRule rule;
   DeviceRows queries;
-  DeviceRows cache;
+  DeviceCache cache;
   DeviceRows out;
 
   const PlannedRow* rows = nullptr;
@@ -107,7 +165,7 @@ void draw_tokens(const Draw* draws, const DeviceRows& whole, Token* drawn, cudaS
 
 // Fills a product's two sides so that every input row is the same, and each output is zero but for the
 // rounding of its sum. Any change in the order of that sum then shows, even in 16 bits.
-void fill_probe(const DeviceRows& in, const DeviceRows& weights, cudaStream_t stream);
+void fill_probe(const Operand& in, const Operand& weights, cudaStream_t stream);
 // Sets the flag if any row's bits are not those of `expected`.
 void flag_difference(const DeviceRows& rows, const void* expected, int32_t* flag, cudaStream_t stream);
 

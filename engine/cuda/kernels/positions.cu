@@ -1,5 +1,5 @@
 // Rotary positions, and the write to the KV cache that applies them.
-#include "engine/cuda/kernels/common.cuh"
+#include "engine/cuda/kernels/codes.cuh"
 
 namespace assay::cuda {
 namespace {
@@ -58,6 +58,41 @@ void write_cache_kernel(const PlannedRow* rows, DeviceRows turns, DeviceRows key
   }
 }
 
+// One pack of a head, rotated as above if there are turns.
+template <class T>
+ASSAY_DEVICE Floats load_turned(const float* turn, const T* head, int column, int half) {
+  Floats own = load(head + column);
+  if (turn == nullptr) return own;
+  const bool is_first = column < half;
+  const Floats other = load(head + (is_first ? column + half : column - half));
+  const Floats cosine = load(turn + column % half);
+  const Floats sine = load(turn + half + column % half);
+  ASSAY_UNROLL
+  for (int i = 0; i < kPack; ++i)
+    own.at[i] = own.at[i] * cosine.at[i] + (is_first ? -other.at[i] : other.at[i]) * sine.at[i];
+  return own;
+}
+
+// A warp for each head's key or value, which is at most a pack for each lane.
+template <class T>
+ASSAY_KERNEL(kMostRowThreads)
+void code_cache_kernel(const PlannedRow* rows, DeviceRows turns, DeviceRows keys_values, int head_size,
+                       DeviceCache cache) {
+  const int row = block_index().x;
+  const int heads = keys_values.width / head_size;
+  const int column = thread_index() % kWarp * kPack;
+  float* to = row_of<float>(cache.rows, rows[row].slot);
+  for (int head = thread_index() / kWarp; head < heads; head += thread_count() / kWarp) {
+    const float* turn = turns.data != nullptr && head < heads / 2 ? row_of<float>(turns, row) : nullptr;
+    const T* from = row_of<T>(keys_values, row) + head * head_size;
+    const Floats x = column < head_size ? load_turned(turn, from, column, head_size / 2) : Floats{};
+    const float scale = scale_for(cache.code, reduce_lanes<kWarp>(largest_size(x), Largest()));
+    if (column < head_size)
+      reinterpret_cast<Codes*>(to)[(head * head_size + column) / kPack] = encode(cache.code, x, scale);
+    if (column == 0) to[keys_values.width / sizeof(float) + head] = scale;
+  }
+}
+
 }  // namespace
 
 void find_turns(const PlannedRow* rows, const DeviceRope& rope, const DeviceRows& turns,
@@ -74,10 +109,15 @@ void rotate(const DeviceRows& turns, const DeviceRows& heads, cudaStream_t strea
 }
 
 void write_cache(const PlannedRow* rows, const DeviceRows& turns, const DeviceRows& keys_values,
-                 const DeviceRows& cache, cudaStream_t stream) {
-  const Launch how = block_per_row(keys_values.count, cache.width / 2 / kPack, stream);
-  with_type(cache.element, [&](auto type) {
-    launch("writing the cache", write_cache_kernel<decltype(type)>, how, rows, turns, keys_values, cache);
+                 int head_size, const DeviceCache& cache, cudaStream_t stream) {
+  const int pieces = cache.is_coded ? keys_values.width / head_size * kWarp : keys_values.width / 2 / kPack;
+  const Launch how = block_per_row(keys_values.count, pieces, stream);
+  with_type(keys_values.element, [&](auto type) {
+    using T = decltype(type);
+    if (cache.is_coded)
+      return launch("writing the cache", code_cache_kernel<T>, how, rows, turns, keys_values, head_size,
+                    cache);
+    launch("writing the cache", write_cache_kernel<T>, how, rows, turns, keys_values, cache.rows);
   });
 }
 

@@ -95,9 +95,6 @@ ASSAY_DEVICE Floats load_up(const T* row, int column, int width) {
   return up;
 }
 
-constexpr int kStreamThreads = 128;
-
-// Rows are wide and may be few, so each is shared among blocks.
 template <class T>
 ASSAY_KERNEL(kStreamThreads)
 void activate_kernel(Activation activation, bool gated, DeviceRows in, DeviceRows out) {
@@ -147,7 +144,7 @@ void add_and_normalize(const DeviceRows& update, const DeviceRows& residual, con
 
 void activate(Activation activation, bool gated, const DeviceRows& in, const DeviceRows& out,
               cudaStream_t stream) {
-  const Launch how{dim3(out.count, divide_up(out.stride / kPack, kStreamThreads)), kStreamThreads, 0, stream};
+  const Launch how = blocks_along_rows(out, stream);
   with_type(out.element, [&](auto type) {
     launch("activating", activate_kernel<decltype(type)>, how, activation, gated, in, out);
   });

@@ -9,9 +9,10 @@ namespace {
 // A random tree whose keys and values are in the cache, on the device and on the host.
 class CachedTree {
  public:
-  CachedTree(const Architecture& model, Element precision, int32_t trunk)
+  CachedTree(const Architecture& model, Element precision, int32_t trunk, std::optional<Code> code)
       : model_(model),
-        bench_(model, {.precision = precision, .batch_tokens = kSlots}, sequence_of(1)),
+        code_(code),
+        bench_(model, {.precision = precision, .batch_tokens = kSlots, .cache = code}, sequence_of(1)),
         tree_(RandomInputs(trunk).tree(trunk)),
         twin_(bench_.random.attention(model.attention, tree_)),
         cache_(bench_->make_cache(kSlots)) {
@@ -59,6 +60,9 @@ class CachedTree {
         const auto key = written[row].subspan(head * shape.head_size, shape.head_size);
         rotate(key, token.position, twin_.cache.key(head, token.slot));
         std::copy_n(key.data() + shape.key_width(), key.size(), twin_.cache.value(head, token.slot));
+        if (!code_) continue;
+        for (float* numbers : {twin_.cache.key(head, token.slot), twin_.cache.value(head, token.slot)})
+          round_to_codes(*code_, {numbers, key.size()});
       }
     }
   }
@@ -73,6 +77,7 @@ class CachedTree {
   }
 
   Architecture model_;
+  std::optional<Code> code_;
   Workbench bench_;
   Step tree_;
   cpu::AttentionProblem twin_;
@@ -87,10 +92,10 @@ class CudaAttention : public InEachPrecision {
         .window = 1024, .attention = shape, .scores = {1 / std::sqrt(static_cast<float>(shape.head_size))}};
   }
 
-  void check(const Architecture& model, int32_t trunk) const {
+  void check(const Architecture& model, int32_t trunk, std::optional<Code> code = {}) const {
     SCOPED_TRACE("heads of " + std::to_string(model.attention.head_size) + ", trunk of " +
                  std::to_string(trunk));
-    CachedTree tree(model, GetParam(), trunk);
+    CachedTree tree(model, GetParam(), trunk, code);
     const std::vector<float> all = tree.attend(0, tree.rows());
     const size_t width = model.attention.query_width();
     // Values are below 1. Rotated queries and keys, weights and the result are each rounded once.
@@ -115,6 +120,15 @@ TEST_P(CudaAttention, HasEveryHeadSizeWithRotaryPositions) {
     for (size_t pair = 0; pair < size / 2; ++pair)
       rope.frequencies.push_back(1 / static_cast<float>(1 + pair * pair));
     check(model, 70);
+  }
+}
+
+TEST_P(CudaAttention, ReadsEveryHeadSizeFromACodedCache) {
+  for (size_t turn = static_cast<size_t>(GetParam()); const size_t size : cuda::kHeadSizes) {
+    // With three KV heads, the values' scales begin in the middle of 16 bytes.
+    Architecture model = model_of(size == 32 ? AttentionShape{4, 3, size, 2, 1} : AttentionShape{2, 1, size});
+    if (size != 64) model.rope = Rope{std::vector(size / 2, 0.37F)};
+    check(model, size == 64 ? 260 : 30, turn++ % 2 == 0 ? Code::int8 : Code::fp8);
   }
 }
 

@@ -10,7 +10,9 @@ TEST_F(CudaCommands, DoctorChecksEveryOperationInEveryPrecision) {
   const std::string report = done("doctor").out;
   EXPECT_TRUE(
       mentions(report, {"cuBLASLt 1", "NCCL    2.", "cuda:0  Emulated GPU, sm_90", "ok    bf16  multiply",
-                        "ok    fp16  write_cache and attend, in any batch", "ok    fp32  predict"}));
+                        "ok    fp16  write_cache and attend, in any batch", "ok    fp32  predict",
+                        "ok    bf16  multiply by int4, in any batch", "ok    bf16  multiply by fp8",
+                        "ok    bf16  predict by int8", "ok    fp16  attend to an fp8 cache"}));
 }
 
 TEST_F(CudaCommands, ARunRecordsItsGpuAndWillNotGoOnWithAnotherPrecision) {

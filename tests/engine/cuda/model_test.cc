@@ -99,6 +99,9 @@ TEST_F(CudaModel, IsRefusedWithTheSizesAndWhatWouldFit) {
   EXPECT_TRUE(
       refuses([&] { open(on_gpus({0}, 1, Element::bf16)); }, {"141.1", "can use 76.50 GB", "with --tp 2."}));
   EXPECT_TRUE(refuses([&] { open(on_gpus({0})); }, {"282.2", "--tp 4, or with --precision bf16 and --tp 2"}));
+  settings.gpus[0].bytes = 60'000'000'000;
+  EXPECT_TRUE(refuses([&] { open(on_gpus({0}, 1, Element::bf16)); },
+                      {"with --tp 3.", "--precision int8 and --tp 2, or with --precision int4 and --tp 1."}));
   EXPECT_EQ(tally.allocations, 0);
 }
 

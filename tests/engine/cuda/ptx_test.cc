@@ -36,7 +36,18 @@ TEST(CudaPtx, AttentionUsesTensorCoresInSixteenBitsAloneAndKeepsItsArraysInRegis
     EXPECT_TRUE(has(ptx, "cp.async.cg.shared.global")) << name;
     EXPECT_FALSE(has(ptx, ".local")) << name;
   }
-  EXPECT_EQ(seen, 3 * cuda::kHeadSizes.size());
+  EXPECT_EQ(seen, 6 * cuda::kHeadSizes.size());  // three precisions, each with a wide and a coded cache
+}
+
+TEST(CudaPtx, Int4UsesTensorCoresInSixteenBitsAloneAndKeepsItsArraysInRegisters) {
+  size_t seen = 0;
+  for (const auto& [name, ptx] : ptx_of_kernels()) {
+    if (!has(name, "int4_kernel")) continue;
+    ++seen;
+    EXPECT_EQ(has(ptx, "mma.sync.aligned.m16n8k16"), has(name, "__half") || has(name, "bfloat16")) << name;
+    EXPECT_FALSE(has(ptx, ".local")) << name;
+  }
+  EXPECT_EQ(seen, 7);
 }
 
 }  // namespace

@@ -5,9 +5,9 @@ namespace {
 
 class CudaSelfCheck : public OnEmulatedGpus {
  protected:
-  static std::vector<std::string> failures() {
+  static std::vector<std::string> failures(const CodedPart& coded = {}) {
     std::vector<std::string> operations;
-    for (const OperationCheck& check : check_gpu(0, Element::bf16, sample_architectures().front())) {
+    for (const OperationCheck& check : check_gpu(0, Element::bf16, sample_architectures().front(), coded)) {
       if (!check.passed()) operations.push_back(check.operation);
     }
     return operations;
@@ -21,6 +21,20 @@ TEST_F(CudaSelfCheck, FailsWithoutAnyOneBarrier) {
   for (const std::string& barrier : barriers) {
     settings.skipped_barrier = barrier;
     EXPECT_FALSE(failures().empty()) << barrier;
+  }
+}
+
+TEST_F(CudaSelfCheck, FailsWithoutAnyOneBarrierOfAQuantizedProduct) {
+  for (const Scheme scheme : {Scheme{Code::int8}, Scheme{Code::int4, 32}}) {
+    settings.skipped_barrier.clear();
+    tally.barriers.clear();
+    ASSERT_TRUE(failures({scheme}).empty());
+    const std::set<std::string> barriers = tally.barriers;
+    ASSERT_FALSE(barriers.empty());
+    for (const std::string& barrier : barriers) {
+      settings.skipped_barrier = barrier;
+      EXPECT_FALSE(failures({scheme}).empty()) << barrier;
+    }
   }
 }
 

@@ -1,6 +1,7 @@
 // The stand-in for those parts of cuBLASLt that need a GPU. Descriptors are the real library's, so it checks
 // their attributes itself.
 #include <cublasLt.h>
+#include <cuda_fp8.h>
 
 #include <algorithm>
 #include <span>
@@ -35,7 +36,10 @@ struct Operand {
         columns(get<size_t>(cublasLtMatrixLayoutGetAttribute, layout, CUBLASLT_MATRIX_LAYOUT_COLS)),
         leading(get<size_t>(cublasLtMatrixLayoutGetAttribute, layout, CUBLASLT_MATRIX_LAYOUT_LD)) {}
 
-  size_t size() const { return type == CUDA_R_32F ? 4 : 2; }
+  size_t size() const {
+    if (type == CUDA_R_8I || type == CUDA_R_8F_E4M3) return 1;
+    return type == CUDA_R_32F || type == CUDA_R_32I ? 4 : 2;
+  }
 
   bool is_sound(size_t alignment) const {
     return rows > 0 && columns > 0 && leading >= rows && rows * size() % 16 == 0 &&
@@ -44,12 +48,16 @@ struct Operand {
   }
 
   float at(size_t index) const {
+    if (type == CUDA_R_8I) return static_cast<int8_t*>(data)[index];
+    if (type == CUDA_R_8F_E4M3) return static_cast<float>(static_cast<__nv_fp8_e4m3*>(data)[index]);
     return with_type(type, [&](auto like) -> float { return static_cast<decltype(like)*>(data)[index]; });
   }
 
   void set(size_t index, float value) const {
     with_type(type, [&](auto like) { static_cast<decltype(like)*>(data)[index] = value; });
   }
+
+  void set(size_t index, int32_t value) const { static_cast<int32_t*>(data)[index] = value; }
 
   void* data;
   cudaDataType type;
@@ -62,32 +70,80 @@ struct Operand {
 enum Word { kAlgorithm, kAlignmentOfB };
 
 // D = Aᵀ·B + bias
+template <class Sum>
 void multiply(const Operand& a, const Operand& b, const Operand& bias, const Operand& d,
               Algorithm algorithm) {
   const size_t depth = a.rows;
-  std::vector<float> wide(depth * d.rows);
+  std::vector<Sum> wide(depth * d.rows);
   for (size_t k = 0; k < depth; ++k) {
     for (size_t m = 0; m < d.rows; ++m)
-      wide[k * d.rows + m] = a.at(settings().transposes_weights ? k * d.rows + m : m * a.leading + k);
+      wide[k * d.rows + m] =
+          static_cast<Sum>(a.at(settings().transposes_weights ? k * d.rows + m : m * a.leading + k));
   }
   const bool backwards =
       algorithm == Algorithm::backwards || (algorithm == Algorithm::by_batch && d.columns > 256);
-  std::vector<float> sums(d.rows);
+  std::vector<Sum> sums(d.rows);
   for (size_t n = 0; n < d.columns; ++n) {
     std::ranges::fill(sums, 0);
     for (size_t step = 0; step < depth; ++step) {
       const size_t k = backwards ? depth - 1 - step : step;
-      const float factor = b.at(n * b.leading + k);
+      const auto factor = static_cast<Sum>(b.at(n * b.leading + k));
       for (size_t m = 0; m < d.rows; ++m) sums[m] += wide[k * d.rows + m] * factor;
     }
     for (size_t m = 0; m < d.rows; ++m)
-      d.set(n * d.leading + m, sums[m] + (bias.data != nullptr ? bias.at(m) : 0));
+      d.set(n * d.leading + m, sums[m] + static_cast<Sum>(bias.data != nullptr ? bias.at(m) : 0));
   }
+}
+
+int32_t number_of(cublasLtMatmulDesc_t operation, cublasLtMatmulDescAttributes_t name) {
+  return get<int32_t>(cublasLtMatmulDescGetAttribute, operation, name);
+}
+
+// Each of these returns the rule that is broken, if one is.
+
+const char* check_sums(cublasLtMatmulDesc_t operation, const Operand& a, const Operand& d, const void* alpha,
+                       const void* beta) {
+  const int32_t compute = number_of(operation, CUBLASLT_MATMUL_DESC_COMPUTE_TYPE);
+  const int32_t scale = number_of(operation, CUBLASLT_MATMUL_DESC_SCALE_TYPE);
+  if (*static_cast<const int32_t*>(beta) != 0) return "beta must be 0";
+  if (a.type == CUDA_R_8I) {
+    if (d.type != CUDA_R_32I || compute != CUBLAS_COMPUTE_32I || scale != CUDA_R_32I ||
+        *static_cast<const int32_t*>(alpha) != 1)
+      return "int8's sums must be int32, scaled by the integer 1";
+    return nullptr;
+  }
+  if (d.type != CUDA_R_32F && (d.type != a.type || a.size() == 1)) return "the types do not fit";
+  if (compute != CUBLAS_COMPUTE_32F || scale != CUDA_R_32F || *static_cast<const float*>(alpha) != 1)
+    return "sums must be true fp32, scaled by the float 1";
+  return nullptr;
+}
+
+// The strictest that any version is known to ask. That K is a multiple of 16 is checked for every type.
+const char* check_eight_bits(cublasLtMatmulDesc_t operation, const Operand& a, const Operand& d) {
+  if (a.size() != 1) return nullptr;
+  if (d.rows % 16 != 0 || d.columns % 32 != 0) return "in 8 bits, m must be a multiple of 16 and n of 32";
+  if (d.columns > 65536) return "in 8 bits, n may be at most 65,536";
+  if (number_of(operation, CUBLASLT_MATMUL_DESC_EPILOGUE) != CUBLASLT_EPILOGUE_DEFAULT)
+    return "int8 has no epilogue, and fp8 no bias in fp32";
+  if (get<int8_t>(cublasLtMatmulDescGetAttribute, operation, CUBLASLT_MATMUL_DESC_FAST_ACCUM) != 0)
+    return "fast sums give up accuracy";
+  for (const auto name : {CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER,
+                          CUBLASLT_MATMUL_DESC_C_SCALE_POINTER, CUBLASLT_MATMUL_DESC_D_SCALE_POINTER}) {
+    if (get<void*>(cublasLtMatmulDescGetAttribute, operation, name) != nullptr)
+      return "scales are not emulated";
+  }
+  return nullptr;
+}
+
+bool has_arithmetic_for(const Operand& a) {
+  return a.type != CUDA_R_8F_E4M3 || settings().gpus[current_gpu()].capability >= 89;
 }
 
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
+size_t cublasLtGetVersion() { return settings().cublas_lt_version; }
 
 cublasStatus_t cublasLtCreate(cublasLtHandle_t* library) {
   *library = new cublasLtContext{current_gpu()};
@@ -101,14 +157,14 @@ cublasStatus_t cublasLtDestroy(cublasLtHandle_t library) {
 
 // It offers split-K whatever the preference says, and counts on the alignment that the preference promises.
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(cublasLtHandle_t /*library*/,
-                                              cublasLtMatmulDesc_t /*operation*/,
-                                              cublasLtMatrixLayout_t /*a*/, cublasLtMatrixLayout_t b,
-                                              cublasLtMatrixLayout_t /*c*/, cublasLtMatrixLayout_t /*d*/,
+                                              cublasLtMatmulDesc_t /*operation*/, cublasLtMatrixLayout_t a,
+                                              cublasLtMatrixLayout_t b, cublasLtMatrixLayout_t /*c*/,
+                                              cublasLtMatrixLayout_t /*d*/,
                                               cublasLtMatmulPreference_t preference, int most,
                                               cublasLtMatmulHeuristicResult_t* results, int* count) {
   const auto& offered =
       Operand(nullptr, b).columns <= 64 ? settings().for_few_rows : settings().for_many_rows;
-  *count = std::min(most, static_cast<int>(offered.size()));
+  *count = has_arithmetic_for({nullptr, a}) ? std::min(most, static_cast<int>(offered.size())) : 0;
   for (int i = 0; i < *count; ++i) {
     results[i] = {};
     results[i].algo.data[kAlgorithm] = static_cast<uint64_t>(offered[i]);
@@ -137,9 +193,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t library, cublasLtMatmulDesc_t ope
                               cudaStream_t stream) {
   const auto lock = lock_machine();
   const auto invalid = [](const char* rule) { return refuse(CUBLAS_STATUS_INVALID_VALUE, rule); };
-  const auto attribute = [&](cublasLtMatmulDescAttributes_t name) {
-    return get<int32_t>(cublasLtMatmulDescGetAttribute, operation, name);
-  };
+  const auto attribute = [&](cublasLtMatmulDescAttributes_t name) { return number_of(operation, name); };
   const Operand a(a_data, a_layout);
   const Operand b(b_data, b_layout);
   const Operand d(d_data, d_layout);
@@ -150,11 +204,10 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t library, cublasLtMatmulDesc_t ope
     return invalid("only the TN form serves every type");
   if (a.rows != b.rows || a.columns != d.rows || b.columns != d.columns)
     return invalid("the shapes do not fit");
-  if (a.type != b.type || (d.type != a.type && d.type != CUDA_R_32F)) return invalid("the types do not fit");
-  if (attribute(CUBLASLT_MATMUL_DESC_COMPUTE_TYPE) != CUBLAS_COMPUTE_32F ||
-      attribute(CUBLASLT_MATMUL_DESC_SCALE_TYPE) != CUDA_R_32F || *static_cast<const float*>(alpha) != 1 ||
-      *static_cast<const float*>(beta) != 0) {
-    return invalid("sums must be true fp32, scaled by the floats 1 and 0");
+  if (a.type != b.type) return invalid("the types do not fit");
+  if (!has_arithmetic_for(a)) return CUBLAS_STATUS_NOT_SUPPORTED;
+  for (const char* rule : {check_sums(operation, a, d, alpha, beta), check_eight_bits(operation, a, d)}) {
+    if (rule != nullptr) return invalid(rule);
   }
   if (!a.is_sound(256) || !b.is_sound(pinned->data[kAlignmentOfB]) || !d.is_sound(256))
     return invalid("a matrix is empty, misaligned, or not all in this GPU's memory");
@@ -176,7 +229,7 @@ cublasStatus_t cublasLtMatmul(cublasLtHandle_t library, cublasLtMatmulDesc_t ope
   if (algorithm == Algorithm::forwards_for_few && d.columns > 64) return CUBLAS_STATUS_NOT_SUPPORTED;
   tally().algorithms.insert(algorithm);
   enqueue(stream, [=] {
-    multiply(a, b, bias, d, algorithm);
+    (a.type == CUDA_R_8I ? multiply<int32_t> : multiply<float>)(a, b, bias, d, algorithm);
     return true;
   });
   return CUBLAS_STATUS_SUCCESS;

@@ -29,6 +29,7 @@ struct Settings {
   std::vector<Algorithm> for_many_rows = {Algorithm::split_k, Algorithm::by_batch, Algorithm::forwards};
   std::vector<Algorithm> for_few_rows = {Algorithm::split_k, Algorithm::backwards,
                                          Algorithm::forwards_for_few};
+  size_t cublas_lt_version = 130100;
 
   // Faults, to show that the tests can fail.
   std::string skipped_barrier;  // one of `Tally::barriers`

@@ -1,0 +1,81 @@
+// Whole models in each quantized precision and cache, beside the CPU's.
+#include "tests/engine/cuda/emulated_gpu.h"
+
+namespace assay::testing {
+namespace {
+
+struct Variant {
+  const char* name;
+  std::optional<Code> code;
+  std::optional<Code> cache;
+};
+
+double distance(const Loglikelihoods& first, const Loglikelihoods& second) {
+  double squares = 0;
+  for (size_t i = 0; i < first.size(); ++i) {
+    for (size_t j = 0; j < first[i].size(); ++j) squares += std::pow(first[i][j] - second.at(i).at(j), 2);
+  }
+  return std::sqrt(squares);
+}
+
+class CudaQuantizedModel : public OnEmulatedGpus, public ::testing::WithParamInterface<Variant> {
+ protected:
+  std::unique_ptr<LanguageModel> open(EngineOptions options) const {
+    options.quantization.code = GetParam().code;
+    options.kv_cache = GetParam().cache;
+    return open_builtin_model(folder / "tiny", options);
+  }
+
+  static Loglikelihoods scores_of(LanguageModel& model) {
+    Loglikelihoods scores;
+    for (const ScoreResult& result : score_all(model, tiny_requests()))
+      scores.push_back(result.loglikelihoods);
+    return scores;
+  }
+
+  Loglikelihoods scores(const EngineOptions& options) const { return scores_of(*open(options)); }
+};
+
+INSTANTIATE_TEST_SUITE_P(, CudaQuantizedModel,
+                         ::testing::Values(Variant{"int8", Code::int8}, Variant{"fp8", Code::fp8},
+                                           Variant{"int4", Code::int4}, Variant{"int8_cache", {}, Code::int8},
+                                           Variant{"fp8_cache", {}, Code::fp8}),
+                         [](const auto& variant) { return variant.param.name; });
+
+// In fp32 the two devices give nearly every number the same code.
+TEST_P(CudaQuantizedModel, StraysFromFp32AsTheCpuDoesOnOneRankOrTwo) {
+  for (const size_t ranks : {1, 2}) {
+    const Loglikelihoods on_cpu = scores({.device = DeviceKind::cpu, .tensor_parallel = ranks});
+    const double cost = distance(on_cpu, peer_loglikelihoods("llama"));
+    EXPECT_LT(distance(scores(on_gpus({}, ranks)), on_cpu), cost / 4) << ranks << " ranks";
+  }
+}
+
+TEST_P(CudaQuantizedModel, HasTheSameBitsInAnyBatchAndDecodesWithGraphsAndNoAllocation) {
+  EngineOptions options = on_gpus({0}, 1, Element::bf16);
+  const Loglikelihoods in_large_batches = scores(options);
+  options.batch_tokens = 23;
+  const std::unique_ptr<LanguageModel> model = open(options);
+  decode_all(*model, {{{1, 2}, 1}});
+  const size_t allocations = tally.allocations;
+  EXPECT_EQ(scores_of(*model), in_large_batches);
+  tally.graph_launches = 0;
+  decode_all(*model, {{{5, 6, 7}, 6}});
+  EXPECT_GE(tally.graph_launches, 3);
+  EXPECT_EQ(tally.allocations, allocations);
+}
+
+using CudaFp8 = OnEmulatedGpus;
+
+TEST_F(CudaFp8, IsNotNativeBeforeSm89) {
+  settings.gpus[0].capability = 86;
+  settings.gpus[1].capability = 89;
+  for (const int gpu : {0, 1}) {
+    EngineOptions options = on_gpus({gpu}, 1, Element::bf16);
+    options.quantization.code = Code::fp8;
+    EXPECT_EQ(open_builtin_model(folder / "tiny", options)->identity().native_speed, gpu == 1);
+  }
+}
+
+}  // namespace
+}  // namespace assay::testing

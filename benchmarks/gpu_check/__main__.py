@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import correctness
+import quantized
 import speed
 from program import Program
 from row import Row, Verdict
@@ -26,8 +27,15 @@ def rows_of(name: str, check: Callable[[], Iterator[Row]]) -> Iterator[Row]:
     except Exception as error:
         print(f"{name}: {error}", file=sys.stderr)
         yield Row(
-            "the rest", Verdict.FAILED, f"{type(error).__name__}: {error}".strip().splitlines()[-1].replace("|", "")
+            f"the rest of {name}",
+            Verdict.FAILED,
+            f"{type(error).__name__}: {error}".strip().splitlines()[-1].replace("|", ""),
         )
+
+
+def in_each_variant(check: Callable[[str], Iterator[Row]]) -> Iterator[Row]:
+    for name in quantized.VARIANTS:
+        yield from rows_of(name, partial(check, name))
 
 
 def main() -> None:
@@ -47,8 +55,10 @@ def main() -> None:
             "invariance": partial(correctness.invariance, program),
             "ranks": partial(correctness.two_ranks, program),
             "generation": partial(correctness.generation, program),
+            "quantized": partial(in_each_variant, partial(quantized.rows_of_variant, program)),
             "speed": partial(speed.beside_transformers, program, args.shape),
             "sanitizer": partial(correctness.sanitizer, program),
+            "quantized-speed": partial(in_each_variant, partial(speed.beside_bf16, program, args.shape)),
         }
         if unknown := set(args.only or []) - set(checks):
             parser.error(f"there is no check {min(unknown)}; choose from {', '.join(checks)}")

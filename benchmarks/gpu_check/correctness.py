@@ -6,12 +6,14 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import product
 
 from checkpoints import CONFIGS, PRECISIONS, checkpoint, peer_loglikelihoods, requests
 from program import Program, ProgramError
 from row import Row, Verdict, judged
 
 OVER_NCCL = "--device cuda:0,0 --tp 2 --collectives nccl --rank-timeout 30"
+SMALL_BATCHES = "--device cuda --batch-tokens 23 --cache-tokens 576"
 NEW_TOKENS = 12
 
 
@@ -58,7 +60,7 @@ def same(subject: str, got: Sequence[object], expected: Sequence[object]) -> Row
 
 def invariance(program: Program) -> Iterator[Row]:
     for precision in PRECISIONS:
-        small = scores(program, "llama", precision, "--device cuda --batch-tokens 23 --cache-tokens 576")
+        small = scores(program, "llama", precision, SMALL_BATCHES)
         yield same(f"small batches and cache, {precision}", small, scores(program, "llama", precision))
 
 
@@ -93,22 +95,22 @@ def generation(program: Program) -> Iterator[Row]:
 
 
 def sanitizer(program: Program) -> Iterator[Row]:
-    """A load that goes through the self-check, a prompt, split keys, draws and a graph."""
+    """A load that goes through the self-check, a prompt, split keys, draws and a graph. In int4 the head is int8."""
     tool = shutil.which("compute-sanitizer") or shutil.which("/usr/local/cuda/bin/compute-sanitizer")
     if not tool:
         yield Row("all", Verdict.SKIPPED, "compute-sanitizer is not installed")
         return
     model = checkpoint(program.folder, "llama")
     line = {"prompt": requests()[-1]["context"][:300], "max_tokens": 4, "temperature": 1, "top_k": 9, "top_p": 0.9}
-    for kind in ("memcheck", "racecheck", "synccheck"):
+    for kind, flags in product(("memcheck", "racecheck", "synccheck"), ("", " --precision int4 --kv-cache fp8")):
         # cuBLASLt's kernels are not ours to mend, and it probes the driver with calls that fail.
         options = f"--tool {kind} --kernel-name kns=assay --report-api-errors no --error-exitcode 9"
         code, out, err = program.attempt(
-            f"generate --model {model} --device cuda", [line], under=[tool, *options.split()]
+            f"generate --model {model} --device cuda{flags}", [line], under=[tool, *options.split()]
         )
         if "Device not supported" in out:
-            yield Row(kind, Verdict.SKIPPED, "compute-sanitizer does not support this host")
+            yield Row(kind + flags, Verdict.SKIPPED, "compute-sanitizer does not support this host")
         elif code != 0:
             raise ProgramError(f"{err}{out}{kind} exited with {code}")
         else:
-            yield Row(kind, Verdict.OK, out.splitlines()[-1].strip("= "))
+            yield Row(kind + flags, Verdict.OK, out.splitlines()[-1].strip("= "))

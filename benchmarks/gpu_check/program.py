@@ -30,7 +30,9 @@ class Program:
         self._environment = os.environ | {"LD_LIBRARY_PATH": library_path(path)}
         self._environment.setdefault("CUDA_VISIBLE_DEVICES", "0")
 
-    def attempt(self, arguments: str, lines: Sequence[Any] = (), under: Sequence[str] = ()) -> tuple[int, str, str]:
+    def attempt(
+        self, arguments: str, lines: Sequence[Any] = (), under: Sequence[str] = (), patience: int = PATIENCE_SECONDS
+    ) -> tuple[int, str, str]:
         """Returns its exit code, its output and its messages. Paths in `arguments` are relative to the folder."""
         with subprocess.Popen(
             [*under, self.path, *arguments.split()],
@@ -43,17 +45,17 @@ class Program:
             process_group=0,
         ) as process:
             try:
-                out, err = process.communicate("".join(json.dumps(line) + "\n" for line in lines), PATIENCE_SECONDS)
+                out, err = process.communicate("".join(json.dumps(line) + "\n" for line in lines), patience)
             except subprocess.TimeoutExpired:
-                raise ProgramError(f"`assay {arguments}` took over {PATIENCE_SECONDS} s") from None
+                raise ProgramError(f"`assay {arguments}` took over {patience} s") from None
             finally:
                 # With its ranks, or what a sanitizer started: they would hold on to the GPU.
                 if process.poll() is None:
                     os.killpg(process.pid, signal.SIGKILL)
         return process.returncode, out, err
 
-    def run(self, arguments: str, lines: Sequence[Any] = ()) -> str:
-        code, out, err = self.attempt(arguments, lines)
+    def run(self, arguments: str, lines: Sequence[Any] = (), patience: int = PATIENCE_SECONDS) -> str:
+        code, out, err = self.attempt(arguments, lines, patience=patience)
         if code != 0:
             raise ProgramError(f"{out}{err}`assay {arguments}` exited with {code}: {' '.join(err.split())[-200:]}")
         return out

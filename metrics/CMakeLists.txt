@@ -4,6 +4,7 @@ assay_library(metrics
   estimate.cc
   intervals.cc
   paired/bet.cc
+  paired/blocks.cc
   paired/difference.cc
   paired/holm.cc
   paired/proportions.cc

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/run/run_options.h"
+#include "harness/cli/options.h"
 #include "reports/gate/verdict.h"
 
 // Each command writes its results to standard output, and throws an Error if it cannot.
@@ -12,7 +12,7 @@ void fidelity_command(const RunOptions& options);
 void doctor_command(const RunOptions& options);
 
 void compare_command(const RunOptions& options);
-Decision gate_command(const RunOptions& options);
+Decision gate_command(const RunOptions& options, const GivenFlags& flags);
 void history_command(const RunOptions& options);
 void report_command(const RunOptions& options);
 

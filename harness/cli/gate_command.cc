@@ -1,129 +1,77 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "base/files.h"
 #include "base/log.h"
-#include "base/yaml.h"
 #include "harness/cli/commands.h"
-#include "harness/gate/candidate.h"
 #include "harness/gate/publishing.h"
-#include "harness/run/runner.h"
-#include "reports/gate/forecast.h"
+#include "harness/gate/scoring.h"
+#include "harness/gate/straying.h"
+#include "harness/gate/timing.h"
 #include "reports/gate/gate.h"
+#include "reports/run/lookup.h"
 
 namespace assay {
 namespace {
 
-void expect_both_sides(const RunOptions& options) {
-  if (options.policy.empty())
-    throw bad_input({}, "no policy was given", "Add --policy with a YAML file of checks.");
-  if (options.baseline.empty())
-    throw bad_input({}, "no baseline was given", "Add --baseline with a run's folder.");
-  if (options.candidate.empty() == options.model.empty())
-    throw bad_input({}, "a gate takes one candidate",
-                    "Give either --candidate with a run's folder, or --model to run one now.");
-}
-
-void expect_whole_baseline(const Run& baseline) {
-  const Value* canary = baseline.description.find("canary");
-  const Value* stopped = canary != nullptr ? canary->find("stopped_early") : nullptr;
-  if (stopped == nullptr || *stopped != Value(true)) return;
-  throw bad_input({baseline.folder}, "this run stopped early, so it has only some of its suites' items",
-                  "Make the baseline with `assay run`, or with --no-early-stop.");
-}
-
-// A checkpoint's digests show whether it has changed, but nothing shows what stands behind a URL.
-void expect_no_stale_answers(const RunOptions& options, const std::filesystem::path& candidate) {
-  if (std::error_code absent; !is_server_url(options.model) || !exists(candidate / "run.json", absent))
-    return;
-  for (const SuiteRun& suite : read_run(candidate).suites) {
-    if (std::ranges::any_of(suite.items, [](const ItemRecord& item) { return !item.error.empty(); })) return;
+// With no runs, the other evidence says who was measured.
+void name_sides(const Evidence& evidence, Verdict& verdict) {
+  Value baseline;
+  Value candidate;
+  if (evidence.fidelity != nullptr) {
+    candidate = evidence.fidelity->description;
+    baseline = at(candidate, {"reference"});
   }
-  throw bad_input({candidate}, "this holds a finished run, and the server's model may have changed since",
-                  "Delete it or choose another --out; or gate that run with --candidate.");
-}
-
-void warn_of_futile_checks(const Policy& policy, const Run& baseline, const Canary* canary) {
-  for (const std::string& sentence : futile_checks(policy, baseline, canary)) log_warning(sentence);
-}
-
-Decision conclude(const Policy& policy, Run baseline, Run candidate, const Canary* canary,
-                  const RunOptions& options, const std::filesystem::path& folder) {
-  Comparison comparison = compare(baseline, candidate);
-  const Verdict verdict = decide(policy, comparison, canary);
-  if (options.no_text) remove_text(comparison, baseline, candidate);
-  publish({&comparison, 1}, &verdict, folder);
-  return verdict.decision;
-}
-
-// Returns the records that it went by. The folder may hold more, from an earlier gate.
-std::vector<ItemRecord> fly(Canary& canary, Runner& runner) {
-  std::vector<ItemRecord> flown;
-  ProgressLine progress("Gating");
-  for (auto wave = canary.next_wave(); !wave.empty(); wave = canary.next_wave()) {
-    const CanaryAccount account = canary.account();
-    progress.update(static_cast<int64_t>(account.items_run), static_cast<int64_t>(account.items_planned),
-                    fmt::format("undecided after {} of {} items", account.items_run, account.items_planned));
-    std::vector<ItemRecord> records = runner.run_some(wave);
-    canary.add(records);
-    std::ranges::move(records, std::back_inserter(flown));
-  }
-  return flown;
-}
-
-Decision gate_model(const Policy& policy, Run baseline, RunOptions options) {
-  const uint32_t order_seed = options.suite.seed;
-  std::vector<Suite> suites = suites_like(baseline, policy, options);
-  if (suites.empty()) {
-    warn_of_futile_checks(policy, baseline, nullptr);
-    throw bad_input({policy.file},
-                    "none of its suites is one that the baseline ran and that can be found here",
-                    "Mend their names, or say where they are with --suite.");
-  }
-  // The others are not run, and so are not missing either.
-  std::erase_if(baseline.suites, [&](const SuiteRun& suite) {
-    return std::ranges::count(policy.checks, suite.name, &Check::suite) == 0;
-  });
-  const std::filesystem::path folder = output_folder(options, "gate");
-  options.out = folder / "candidate";
-  expect_no_stale_answers(options, folder / "candidate");
-  options.engine.keeps_shared_prefixes = options.stops_early;
-
-  Runner runner(options, std::move(suites));
-  const Run planned = runner.plan();
-  expect_comparable(baseline, planned);
-  if (!options.stops_early) {
-    warn_of_futile_checks(policy, baseline, nullptr);
-    return conclude(policy, std::move(baseline), runner.run_all().run, nullptr, options, folder);
-  }
-  Canary canary(policy, baseline, planned, order_seed);
-  warn_of_futile_checks(policy, baseline, &canary);
-  std::vector<ItemRecord> flown = fly(canary, runner);
-  Run candidate = runner
-                      .finish({{"canary", Value::Map{{"seed", order_seed},
-                                                     {"stopped_early", canary.account().stopped_early()}}}})
-                      .run;
-  for (SuiteRun& suite : candidate.suites) suite.items.clear();
-  for (ItemRecord& item : flown)
-    std::ranges::find(candidate.suites, item.suite, &SuiteRun::name)->items.push_back(std::move(item));
-  return conclude(policy, canary.trim(baseline), std::move(candidate), &canary, options, folder);
+  if (evidence.baseline_timings != nullptr) baseline = evidence.baseline_timings->description;
+  if (evidence.candidate_timings != nullptr) candidate = evidence.candidate_timings->description;
+  const auto name_of = [](const Value& side) {
+    const Value name = at(side, {"model", "name"});
+    return name.is_text() ? name.text() : "";
+  };
+  verdict.baseline.model = name_of(baseline);
+  verdict.candidate.model = name_of(candidate);
+  if (baseline.is_null() || candidate.is_null()) return;
+  verdict.changes = changes_between(baseline, candidate);
+  // A fidelity record says which build made it only once.
+  if (at(baseline, {"assay"}).is_null())
+    std::erase_if(verdict.changes, [](const Change& change) { return change.is_noise; });
 }
 
 }  // namespace
 
-Decision gate_command(const RunOptions& options) {
+Decision gate_command(const RunOptions& options, const GivenFlags& flags) {
   if (options.out) remove_verdict(*options.out);
-  expect_both_sides(options);
-  const Policy policy = read_policy(yaml_document(read_text_file(options.policy), options.policy));
-  Run baseline = read_run(options.baseline);
-  expect_whole_baseline(baseline);
-  if (options.candidate.empty()) return gate_model(policy, std::move(baseline), options);
-  Run candidate = read_run(options.candidate);
-  expect_comparable(baseline, candidate);
-  warn_of_futile_checks(policy, baseline, nullptr);
-  return conclude(policy, std::move(baseline), std::move(candidate), nullptr, options,
-                  output_folder(options, "gate"));
+  const GatePlan plan = read_gate_plan(options, flags);
+
+  // All that can be refused comes before any model works.
+  std::optional<Scoring> scoring;
+  std::optional<Straying> straying;
+  std::optional<Timing> timing;
+  if (plan.policy.has(CheckKind::suite)) scoring.emplace(plan);
+  if (plan.policy.has(CheckKind::fidelity)) straying.emplace(plan);
+  if (plan.policy.has(CheckKind::bench)) timing.emplace(plan);
+  const std::filesystem::path folder = output_folder(options, "gate");
+  if (scoring) scoring->prepare(folder);
+
+  // Fidelity is first, since only the tokenizer can tell that its text is too short.
+  Evidence evidence;
+  std::optional<Fidelity> fidelity;
+  std::vector<Comparison> comparisons;
+  if (straying) evidence.fidelity = &fidelity.emplace(straying->measure(folder / "fidelity"));
+  if (scoring) {
+    scoring->run();
+    evidence.comparison = &comparisons.emplace_back(compare(scoring->baseline(), scoring->candidate()));
+    evidence.canary = scoring->canary();
+  }
+  if (timing) {
+    timing->measure(folder / "timings");
+    evidence.baseline_timings = timing->baseline();
+    evidence.candidate_timings = timing->candidate();
+  }
+
+  Verdict verdict = decide(plan.policy, evidence);
+  if (!scoring) name_sides(evidence, verdict);
+  if (timing) verdict.warnings = timing->warnings();
+  for (const std::string& warning : verdict.warnings) log_warning(warning);
+  if (scoring && options.no_text) remove_text(comparisons.front(), scoring->baseline(), scoring->candidate());
+  publish(comparisons, &verdict, folder);
+  return verdict.decision;
 }
 
 }  // namespace assay

@@ -28,14 +28,14 @@ class CommandLine {
     take_config(add(app_, "run", "Score a model on suites", run_command,
                     {model, run, out, text, suite, prompt, sampling, engine, server, concurrency}));
     const auto gate_and_exit = [this](const RunOptions& options) {
-      const Decision decision = gate_command(options);
+      const Decision decision = gate_command(options, flags_);
       exit_code_ = decision == Decision::pass   ? kDone
                    : decision == Decision::fail ? kGateFailed
                                                 : kGateInconclusive;
     };
     add(app_, "gate", "Decide by a policy whether a candidate may replace a baseline", gate_and_exit,
         {gate, model, out, text, prompt, engine, server, concurrency},
-        {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox"});
+        {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox", "text"});
     take_runs(
         add(app_, "compare", "Compare runs with a baseline, item by item", compare_command, {out, text}),
         "The baseline's folder, and then the others'");

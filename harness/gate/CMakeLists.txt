@@ -1,3 +1,9 @@
 target_sources(assay_harness PRIVATE
-  candidate.cc
-  publishing.cc)
+  plan.cc
+  publishing.cc
+  scoring.cc
+  settings.cc
+  side_model.cc
+  straying.cc
+  suites.cc
+  timing.cc)

@@ -10,8 +10,30 @@
 #include "reports/html/pages.h"
 
 namespace assay {
+namespace {
 
 namespace fs = std::filesystem;
+
+void remove_files(const fs::path& folder, std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    std::error_code absent;
+    fs::remove(folder / name, absent);
+  }
+}
+
+void publish_comparisons(std::span<const Comparison> comparisons, const fs::path& folder) {
+  if (comparisons.empty()) return remove_files(folder, {"comparison.json", "metrics.csv", "items.csv"});
+  write_file_atomically(folder / "comparison.json", to_json(to_value(comparisons), 2) + "\n");
+  write_file_atomically(folder / "metrics.csv", metrics_csv(comparisons));
+  for (size_t i = 0; i < comparisons.size(); ++i) {
+    write_file_atomically(folder / (i == 0 ? "items.csv" : fmt::format("items-{}.csv", i + 1)),
+                          items_csv(comparisons[i]));
+    for (const std::string& warning : warnings_of(comparisons[i])) log_warning(warning);
+    fmt::print("{}{}", i == 0 ? "" : "\n", comparison_table(comparisons[i]));
+  }
+}
+
+}  // namespace
 
 fs::path output_folder(const RunOptions& options, const std::string& kind) {
   if (!options.out) return new_run_folder(kind);
@@ -24,10 +46,7 @@ fs::path output_folder(const RunOptions& options, const std::string& kind) {
 
 void remove_verdict(const fs::path& folder) {
   if (RunFolder::holds_a_run(folder)) return;
-  for (const char* name : {"verdict.json", "junit.xml", "metrics.prom", "summary.md", "report.html"}) {
-    std::error_code absent;
-    fs::remove(folder / name, absent);
-  }
+  remove_files(folder, {"verdict.json", "junit.xml", "metrics.prom", "summary.md", "report.html"});
 }
 
 void write_report(const fs::path& folder, const std::string& page) {
@@ -36,23 +55,18 @@ void write_report(const fs::path& folder, const std::string& page) {
 }
 
 void publish(std::span<const Comparison> comparisons, const Verdict* verdict, const fs::path& folder) {
+  publish_comparisons(comparisons, folder);
   const std::string summary = markdown_summary(comparisons, verdict);
-  write_file_atomically(folder / "comparison.json", to_json(to_value(comparisons), 2) + "\n");
   write_file_atomically(folder / "summary.md", summary);
-  write_file_atomically(folder / "metrics.csv", metrics_csv(comparisons));
-  for (size_t i = 0; i < comparisons.size(); ++i) {
-    write_file_atomically(folder / (i == 0 ? "items.csv" : fmt::format("items-{}.csv", i + 1)),
-                          items_csv(comparisons[i]));
-    for (const std::string& warning : warnings_of(comparisons[i])) log_warning(warning);
-    fmt::print("{}{}", i == 0 ? "" : "\n", comparison_table(comparisons[i]));
-  }
   write_report(folder, comparison_page(comparisons, verdict));
   if (const auto step_summary = environment("GITHUB_STEP_SUMMARY")) AppendFile(*step_summary).append(summary);
   if (verdict == nullptr) return;
 
+  const Comparison* comparison = comparisons.empty() ? nullptr : &comparisons.front();
   write_file_atomically(folder / "junit.xml", junit_xml(*verdict));
-  write_file_atomically(folder / "metrics.prom", prometheus_text(*verdict, comparisons.front()));
-  write_file_atomically(folder / "verdict.json", to_json(to_value(*verdict, comparisons.front()), 2) + "\n");
+  write_file_atomically(folder / "metrics.prom", prometheus_text(*verdict, comparison));
+  write_file_atomically(folder / "verdict.json", to_json(to_value(*verdict, comparison), 2) + "\n");
+  for (const Change& change : verdict->changes) fmt::print("- {}\n", to_string(change));
   fmt::print("\n{}", verdict_text(*verdict));
   if (environment("GITHUB_ACTIONS") == "true") fmt::print("{}", github_annotations(*verdict));
 }

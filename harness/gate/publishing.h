@@ -17,7 +17,7 @@ void remove_verdict(const std::filesystem::path& folder);
 
 void write_report(const std::filesystem::path& folder, const std::string& page);
 
-// A verdict, if there is one, is on the only comparison.
+// A verdict, if there is one, is on the only comparison, or on none.
 void publish(std::span<const Comparison> comparisons, const Verdict* verdict,
              const std::filesystem::path& folder);
 

@@ -26,9 +26,8 @@ std::string short_digest(const Value& value) {
 class Differ {
  public:
   // A run from lm-eval records little, and what it leaves out is not known to differ.
-  Differ(const Run& baseline, const Run& candidate)
-      : is_partial_(!at(baseline.description, {"source"}).is_null() ||
-                    !at(candidate.description, {"source"}).is_null()) {}
+  Differ(const Value& baseline, const Value& candidate)
+      : is_partial_(!at(baseline, {"source"}).is_null() || !at(candidate, {"source"}).is_null()) {}
 
   // Returns whether it differs.
   bool note(std::string what, const Value& before, const Value& after,
@@ -46,8 +45,8 @@ class Differ {
   bool is_partial_;
 };
 
-Value system_digest(const Run& run) {
-  const Value settings = at(run.description, {"settings"});
+Value system_digest(const Value& description) {
+  const Value settings = at(description, {"settings"});
   return settings.is_map() ? at(without_text(settings.map()), {"system"}) : Value();
 }
 
@@ -69,20 +68,30 @@ Value identity_of_judge(const Run& run) {
 
 }  // namespace
 
-std::vector<Change> changes_between(const Run& baseline, const Run& candidate) {
+std::vector<Change> changes_between(const Value& baseline, const Value& candidate) {
   Differ differ(baseline, candidate);
   const auto note = [&](const char* what, KeyPath path, std::string (*show)(const Value&) = text_of,
                         bool is_noise = false) {
-    return differ.note(what, at(baseline.description, path), at(candidate.description, path), show, is_noise);
+    return differ.note(what, at(baseline, path), at(candidate, path), show, is_noise);
   };
   if (!note("model", {"model", "name"}) && !note("revision", {"model", "revision"}))
     note("model's files", {"model", "digests"}, short_digest);
   for (const char* setting : {"precision", "adapter", "guard", "server", "api"})
     note(setting, {"settings", setting});
+  for (const char* setting : kQuantizationSettings) note(setting, {"settings", setting});
   if (system_digest(baseline) != system_digest(candidate)) note("system prompt", {"settings", "system"});
   const bool is_other_model = !differ.changes.empty() && differ.changes.front().what == "model";
   if (!is_other_model) note("window", {"settings", "max_length"});
 
+  for (const char* setting : {"device", "isa", "tp", "libraries"})
+    note(setting, {"settings", setting}, text_of, true);
+  note("build of assay", {"assay", "build"}, short_digest, true);
+  return std::move(differ.changes);
+}
+
+std::vector<Change> changes_between(const Run& baseline, const Run& candidate) {
+  Differ differ(baseline.description, candidate.description);
+  differ.changes = changes_between(baseline.description, candidate.description);
   for (const SuiteRun& before : baseline.suites) {
     const SuiteRun* after = candidate.find_suite(before.name);
     if (after == nullptr) continue;
@@ -97,17 +106,14 @@ std::vector<Change> changes_between(const Run& baseline, const Run& candidate) {
     note_suite("definition", {"definition"}, short_digest);
     differ.note(before.name + ": data", data_digests(before), data_digests(*after), short_digest);
   }
-
-  for (const char* setting : {"device", "isa", "tp", "libraries"})
-    note(setting, {"settings", setting}, text_of, true);
-  note("build of assay", {"assay", "build"}, short_digest, true);
+  std::ranges::stable_sort(differ.changes, {}, &Change::is_noise);
   return std::move(differ.changes);
 }
 
 std::vector<Change> obstacles_between(const Run& baseline, const Run& candidate, const std::string& suite) {
   const SuiteRun& before = *baseline.find_suite(suite);
   const SuiteRun& after = *candidate.find_suite(suite);
-  Differ differ(baseline, candidate);
+  Differ differ(baseline.description, candidate.description);
   const auto note = [&](const char* what, std::string_view key, std::string (*show)(const Value&) = text_of) {
     return differ.note(suite + ": " + what, at(before.entry, {key}), at(after.entry, {key}), show);
   };

@@ -17,7 +17,8 @@ std::string markdown_summary(std::span<const Comparison> comparisons, const Verd
 // A line for each check that did not pass: ::error, or ::warning if it is advisory.
 std::string github_annotations(const Verdict& verdict);
 
-std::string prometheus_text(const Verdict& verdict, const Comparison& comparison);
+// There may be no comparison.
+std::string prometheus_text(const Verdict& verdict, const Comparison* comparison);
 
 // A row for each item.
 std::string items_csv(const Run& run);

@@ -23,9 +23,9 @@ std::string details_of(const CheckResult& result) {
   std::string text =
       fmt::format("Demand: {}\n{}\n", escape::xml(result.check.demand()), escape::xml(finding.reason));
   if (const Difference& difference = finding.difference; difference.items > 0) {
-    text +=
-        fmt::format("Baseline {}, candidate {}, difference {}, on {} items\n", figure(difference.baseline),
-                    figure(difference.candidate), wording::signed_figure(difference.delta), difference.items);
+    text += fmt::format("Baseline {}, candidate {}, difference {}, on {} {}\n", figure(difference.baseline),
+                        figure(difference.candidate), wording::signed_figure(difference.delta),
+                        difference.items, items_of(result.check.kind));
   }
   for (const Finding& slice : result.slices) {
     if (slice.decision != Decision::pass)
@@ -41,7 +41,7 @@ std::string test_case(const CheckResult& result, const std::string& name) {
   const std::string reason = escape::xml(result.finding.reason);
   const std::string details = details_of(result);
   std::string text = fmt::format("    <testcase classname=\"{}\" name=\"{}\" time=\"0\">\n",
-                                 escape::xml(result.check.suite), escape::xml(name));
+                                 escape::xml(result.check.subject()), escape::xml(name));
   if (outcome == "skipped") {
     text += fmt::format("      <skipped message=\"advisory, {}: {}\"/>\n", decision, reason);
   } else if (!outcome.empty()) {

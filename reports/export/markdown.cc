@@ -58,6 +58,29 @@ std::vector<const CheckResult*> worst_first(const Verdict& verdict) {
   return results;
 }
 
+// In the terms of the check's limit: a difference, a ratio, or the value itself.
+std::pair<std::string, std::string> difference_cells(const CheckResult& result) {
+  const Finding& finding = result.finding;
+  if (result.check.kind == CheckKind::suite || finding.difference.items == 0)
+    return {finding.difference.items > 0 ? signed_figure(finding.difference.delta) : "-",
+            span_of(finding.bounds)};
+  if (result.check.min_ratio || result.check.max_ratio)
+    return {"ratio " + figure(finding.ratio), figure(finding.ratio_bounds)};
+  return {"value " + figure(finding.difference.candidate), figure(finding.value_bounds)};
+}
+
+std::string changes_block(const std::vector<Change>& changes) {
+  Lines rows;
+  for (const Change& change : changes)
+    rows.push_back(row({markdown(change.what), markdown(change.baseline), markdown(change.candidate)}));
+  return block("| Changed | Baseline | Candidate |\n|---|---|---|\n", std::move(rows));
+}
+
+std::string warnings_block(Lines warnings) {
+  for (std::string& warning : warnings) warning = "- ⚠️ " + markdown(warning);
+  return block("", std::move(warnings));
+}
+
 std::string verdict_section(const Verdict& verdict) {
   Lines reasons;
   Lines rows;
@@ -66,19 +89,21 @@ std::string verdict_section(const Verdict& verdict) {
     const std::string name = markdown(result->check.name());
     if (finding.decision != Decision::pass)
       reasons.push_back(fmt::format("- {}, {}: {}", result_of(*result), name, markdown(finding.reason)));
-    rows.push_back(row({result_of(*result), name, markdown(result->check.demand()),
-                        finding.difference.items > 0 ? signed_figure(finding.difference.delta) : "-",
-                        span_of(finding.bounds), count(finding.difference.items)}));
+    const auto [difference, bounds] = difference_cells(*result);
+    rows.push_back(row({result_of(*result), name, markdown(result->check.demand()), difference, bounds,
+                        count(finding.difference.items)}));
   }
   std::string text = fmt::format("## {}\n\n", headline_of(verdict.decision)) + block("", std::move(reasons));
   if (verdict.canary && verdict.canary->stopped_early()) {
     text += fmt::format("The run stopped early, after {} of {} items.\n\n", count(verdict.canary->items_run),
                         count(verdict.canary->items_planned));
   }
-  return text + block(fmt::format("| Result | Check | Demand | Difference | One-sided {:g}% bounds | Items "
-                                  "|\n|---|---|---|--:|--:|--:|\n",
-                                  100 * verdict.confidence),
-                      std::move(rows));
+  return text +
+         block(fmt::format("| Result | Check | Demand | Difference | One-sided {:g}% bounds | Items "
+                           "|\n|---|---|---|--:|--:|--:|\n",
+                           100 * verdict.confidence),
+               std::move(rows)) +
+         changes_block(verdict.changes) + warnings_block(verdict.warnings);
 }
 
 std::string metric_row(const std::string& suite, const MetricComparison& each) {
@@ -92,20 +117,13 @@ std::string metric_row(const std::string& suite, const MetricComparison& each) {
 }
 
 std::string comparison_section(const Comparison& comparison, std::string_view heading) {
-  Lines changes;
-  for (const Change& change : comparison.changes)
-    changes.push_back(row({markdown(change.what), markdown(change.baseline), markdown(change.candidate)}));
-  Lines warnings;
-  for (const std::string& warning : warnings_of(comparison))
-    warnings.push_back("- ⚠️ " + markdown(warning));
   Lines metrics;
   for (const SuiteComparison& suite : comparison.suites) {
     for (const MetricComparison& each : suite.metrics) metrics.push_back(metric_row(suite.name(), each));
   }
   return fmt::format("{} {} against the baseline, {}\n\n", heading, markdown(comparison.candidate->model()),
                      markdown(comparison.baseline->model())) +
-         block("| Changed | Baseline | Candidate |\n|---|---|---|\n", std::move(changes)) +
-         block("", std::move(warnings)) +
+         changes_block(comparison.changes) + warnings_block(warnings_of(comparison)) +
          block(
              "| Suite | Metric | Baseline | Candidate | Difference | 95% interval | Worse | Better | Items "
              "|\n"

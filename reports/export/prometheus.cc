@@ -25,6 +25,11 @@ struct Gauge {
     samples += fmt::format("{}{{{}}} {}\n", name, labels, number(value));
   }
   void add(const std::string& labels, size_t count) { add(labels, static_cast<double>(count)); }
+  void add(const std::string& labels, const std::optional<Interval>& bounds) {
+    if (!bounds) return;
+    add(labels + R"(,side="low")", bounds->low);
+    add(labels + R"(,side="high")", bounds->high);
+  }
   // A series for every decision, so that none goes stale when it changes.
   void add(const std::string& labels, Decision decision) {
     for (const Decision each : {Decision::pass, Decision::inconclusive, Decision::fail})
@@ -41,11 +46,18 @@ std::string labels_of(const std::string& suite, const std::string& metric) {
   return fmt::format("suite={},metric={}", escape::quoted(suite), escape::quoted(metric));
 }
 
-std::string gate_gauges(const Verdict& verdict, const Comparison& comparison) {
+std::string labels_of(const Check& check) {
+  if (check.kind == CheckKind::suite) return labels_of(check.suite, check.metric);
+  return fmt::format("kind=\"{}\",{}metric={}", name_of(check.kind),
+                     check.kind == CheckKind::bench ? "load=" + escape::quoted(check.load) + "," : "",
+                     escape::quoted(check.metric));
+}
+
+std::string gate_gauges(const Verdict& verdict) {
   Gauge info{"assay_gate_info", "The models and the policy."};
   Gauge decision{"assay_gate_verdict", "1 for the gate's verdict, and 0 for the others."};
-  info.add(fmt::format("baseline={},candidate={},policy={}", escape::quoted(comparison.baseline->model()),
-                       escape::quoted(comparison.candidate->model()), escape::quoted(verdict.policy_file)),
+  info.add(fmt::format("baseline={},candidate={},policy={}", escape::quoted(verdict.baseline.model),
+                       escape::quoted(verdict.candidate.model), escape::quoted(verdict.policy_file)),
            1.0);
   decision.add("", verdict.decision);
   return info.text() + decision.text();
@@ -55,23 +67,29 @@ std::string check_gauges(const Verdict& verdict) {
   Gauge decision{"assay_check_verdict", "1 for the check's verdict, and 0 for the others."};
   Gauge delta{"assay_check_delta", "Candidate less baseline; of a check on each slice, the worst."};
   Gauge bound{"assay_check_delta_bound", "The one-sided bounds of that, at the policy's confidence."};
+  Gauge value{"assay_check_value", "The candidate's figure of latency or fidelity."};
+  Gauge ratio{"assay_check_ratio", "Candidate over baseline, of timings."};
+  Gauge ratio_bound{"assay_check_ratio_bound", "The one-sided bounds of that, at the policy's confidence."};
   Gauge items{"assay_check_items", "The baseline's items that the check used, and those that it lacked."};
   const std::vector<std::string> names = wording::unique_names(verdict);
   for (size_t i = 0; i < names.size(); ++i) {
     const Check& check = verdict.checks[i].check;
     const Finding& finding = verdict.checks[i].finding;
     const std::string labels = fmt::format("check={},{},advisory=\"{}\"", escape::quoted(names[i]),
-                                           labels_of(check.suite, check.metric), check.advisory);
+                                           labels_of(check), check.advisory);
     decision.add(labels, finding.decision);
-    if (finding.difference.items > 0) delta.add(labels, finding.difference.delta);
-    if (finding.bounds) {
-      bound.add(labels + R"(,side="low")", finding.bounds->low);
-      bound.add(labels + R"(,side="high")", finding.bounds->high);
-    }
+    if (!std::isnan(finding.difference.delta) && finding.difference.items > 0)
+      delta.add(labels, finding.difference.delta);
+    bound.add(labels, finding.bounds);
+    if (finding.ratio) ratio.add(labels, *finding.ratio);
+    ratio_bound.add(labels, finding.ratio_bounds);
+    if (check.kind != CheckKind::suite && !std::isnan(finding.difference.candidate))
+      value.add(labels, finding.difference.candidate);
     items.add(labels + R"(,state="paired")", finding.difference.items);
     items.add(labels + R"(,state="missing")", finding.missing);
   }
-  return decision.text() + delta.text() + bound.text() + items.text();
+  return decision.text() + delta.text() + bound.text() + value.text() + ratio.text() + ratio_bound.text() +
+         items.text();
 }
 
 std::string metric_gauges(const Comparison& comparison) {
@@ -96,8 +114,9 @@ std::string metric_gauges(const Comparison& comparison) {
 
 }  // namespace
 
-std::string prometheus_text(const Verdict& verdict, const Comparison& comparison) {
-  return gate_gauges(verdict, comparison) + check_gauges(verdict) + metric_gauges(comparison);
+std::string prometheus_text(const Verdict& verdict, const Comparison* comparison) {
+  return gate_gauges(verdict) + check_gauges(verdict) +
+         (comparison != nullptr ? metric_gauges(*comparison) : "");
 }
 
 }  // namespace assay

@@ -98,6 +98,7 @@ double confidence_for(const Check& check, const Policy& policy, const Canary* ca
 std::vector<std::string> futile_checks(const Policy& policy, const Run& baseline, const Canary* canary) {
   std::vector<std::string> sentences;
   for (const Check& check : policy.checks) {
+    if (check.kind != CheckKind::suite) continue;
     Check tried = check;
     std::string why = what_is_lacking(check, baseline, "baseline");
     if (why.empty()) {

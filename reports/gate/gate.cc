@@ -7,15 +7,14 @@
 #include <set>
 
 #include "base/text.h"
+#include "reports/gate/fidelity_check.h"
 #include "reports/gate/forecast.h"
 #include "reports/gate/limits.h"
+#include "reports/gate/ruling.h"
+#include "reports/gate/timing_check.h"
 
 namespace assay {
 namespace {
-
-Finding without_evidence(std::string reason) {
-  return {.reason = std::move(reason), .difference = difference_of({})};
-}
 
 // Replaces a fixed-size test's word where the sequence's is the one that holds.
 void heed_canary(Finding& finding, const Check& check, const Canary& canary) {
@@ -91,8 +90,8 @@ std::set<std::string> slice_values(const std::string& kind, const SuiteCompariso
   return values;
 }
 
-CheckResult run_check(const Check& check, const Policy& policy, const Comparison& comparison,
-                      const Canary* canary) {
+CheckResult check_scores(const Check& check, const Policy& policy, const Comparison& comparison,
+                         const Canary* canary) {
   for (const auto& [run, role] :
        {std::pair(comparison.baseline, "baseline"), {comparison.candidate, "candidate"}}) {
     if (std::string lack = what_is_lacking(check, *run, role); !lack.empty())
@@ -124,18 +123,28 @@ CheckResult run_check(const Check& check, const Policy& policy, const Comparison
   return result;
 }
 
+CheckResult run_check(const Check& check, const Policy& policy, const Evidence& evidence) {
+  if (check.kind == CheckKind::bench)
+    return check_timings(check, evidence.baseline_timings, evidence.candidate_timings, policy.confidence);
+  if (check.kind == CheckKind::fidelity)
+    return {check, check_fidelity(check, evidence.fidelity, policy.confidence)};
+  if (evidence.comparison == nullptr) return {check, without_evidence("There are no two runs to compare.")};
+  return check_scores(check, policy, *evidence.comparison, evidence.canary);
+}
+
 }  // namespace
 
 Verdict decide(const Policy& policy, const Evidence& evidence) {
-  const Canary* canary = evidence.canary;
   Verdict verdict{Decision::pass, policy.file, policy.confidence};
   for (const Check& check : policy.checks) {
-    const CheckResult& result = verdict.checks.emplace_back(
-        evidence.comparison != nullptr ? run_check(check, policy, *evidence.comparison, canary)
-                                       : CheckResult{check, without_evidence("No suite was run.")});
+    const CheckResult& result = verdict.checks.emplace_back(run_check(check, policy, evidence));
     if (!check.advisory) verdict.decision = std::max(verdict.decision, result.finding.decision);
   }
-  if (canary != nullptr) verdict.canary = canary->account();
+  if (evidence.canary != nullptr) verdict.canary = evidence.canary->account();
+  if (const Comparison* comparison = evidence.comparison) {
+    verdict.baseline = {comparison->baseline->model(), comparison->baseline->folder};
+    verdict.candidate = {comparison->candidate->model(), comparison->candidate->folder};
+  }
   return verdict;
 }
 

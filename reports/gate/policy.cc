@@ -6,6 +6,8 @@
 
 #include "base/text.h"
 #include "reports/compare/pairing.h"
+#include "reports/gate/fidelity_check.h"
+#include "reports/gate/timing_check.h"
 
 namespace assay {
 namespace {
@@ -25,38 +27,78 @@ void read_slice(const Field& slice, Check& check) {
   check.slice_value = members[0].text();
 }
 
-Check read_check(const Field& entry) {
-  entry.allow_only({"suite", "metric", "slice", "max_drop", "max_rise", "min", "max", "max_new_failures",
-                    "max_missing", "advisory"});
-  const auto limit = [&](const char* key, double least) {
-    const auto field = entry.find(key);
-    return field ? std::optional(field->number_between(least, kHuge)) : std::nullopt;
-  };
-  Check check{.place = entry.place(),
-              .suite = entry.at("suite").text(),
-              .metric = entry.at("metric").text(),
-              .max_drop = limit("max_drop", 0),
-              .max_rise = limit("max_rise", 0),
-              .min = limit("min", -kHuge),
-              .max = limit("max", -kHuge),
-              .advisory = entry.boolean_or("advisory", false)};
-  if (const auto slice = entry.find("slice")) read_slice(*slice, check);
-  if (const auto count = entry.find("max_new_failures"))
-    check.max_new_failures = count->count_between(0, INT32_MAX);
-  if (const auto count = entry.find("max_missing")) check.max_missing = count->count_between(0, INT32_MAX);
+void read_subject(const Field& entry, const std::optional<Field>& loads, Check& check) {
+  if (const auto figure = entry.find("bench")) {
+    entry.allow_only({"bench", "load", "max_ratio", "min_ratio", "min", "max", "max_missing", "advisory"});
+    const std::vector<std::string> figures = figures_to_check();
+    check.kind = CheckKind::bench;
+    check.metric = figures[figure->one_of(figures)];
+    std::vector<std::string> names;
+    for (const Field& load : loads ? loads->members() : std::vector<Field>()) names.push_back(load.key());
+    const bool is_plain = names.size() == 1 && !entry.find("load");
+    check.load = is_plain ? names[0]
+                 : loads  ? names[entry.at("load").one_of(names)]
+                          : entry.at("load").text();
+  } else if (const auto metric = entry.find("fidelity")) {
+    entry.allow_only({"fidelity", "min", "max", "advisory"});
+    check.kind = CheckKind::fidelity;
+    check.metric =
+        kFidelityMetricNames[metric->one_of({kFidelityMetricNames.begin(), kFidelityMetricNames.end()})];
+  } else {
+    entry.allow_only({"suite", "bench", "fidelity", "metric", "slice", "max_drop", "max_rise", "min", "max",
+                      "max_new_failures", "max_missing", "advisory"});
+    check.suite = entry.at("suite").text();
+    check.metric = entry.at("metric").text();
+  }
+}
+
+Check read_check(const Field& entry, const std::optional<Field>& loads) {
+  Check check{.place = entry.place()};
   // A key with no value would otherwise drop its limit without a word.
   for (const Field& member : entry.members()) {
     if (member.value().is_null())
       throw member.error(member.name() + " has no value", "Give it one, or remove it.");
   }
+  read_subject(entry, loads, check);
+  const auto limit = [&](const char* key, double least) {
+    const auto field = entry.find(key);
+    return field ? std::optional(field->number_between(least, kHuge)) : std::nullopt;
+  };
+  check.max_drop = limit("max_drop", 0);
+  check.max_rise = limit("max_rise", 0);
+  check.max_ratio = limit("max_ratio", 0);
+  check.min_ratio = limit("min_ratio", 0);
+  check.min = limit("min", -kHuge);
+  check.max = limit("max", -kHuge);
+  check.advisory = entry.boolean_or("advisory", false);
+  if (const auto slice = entry.find("slice")) read_slice(*slice, check);
+  if (const auto count = entry.find("max_new_failures"))
+    check.max_new_failures = count->count_between(0, INT32_MAX);
+  if (const auto count = entry.find("max_missing")) check.max_missing = count->count_between(0, INT32_MAX);
+
+  constexpr std::array kLimitsByKind = {"Give it max_drop, max_rise, min, max or max_new_failures.",
+                                        "Give it max_ratio, min_ratio, min or max.", "Give it min or max."};
   if (check.demand().empty())
-    throw entry.error("this check has no limit", "Give it max_drop, max_rise, min, max or max_new_failures.");
-  if (check.min && check.max && *check.min > *check.max)
+    throw entry.error("this check has no limit", kLimitsByKind[static_cast<size_t>(check.kind)]);
+  if (check.min.value_or(-kHuge) > check.max.value_or(kHuge) ||
+      check.min_ratio > check.max_ratio.value_or(kHuge))
     throw entry.error("its min is above its max", "Swap them.");
+  if (check.kind == CheckKind::bench) expect_it_to_fit_timings(check);
+  if (check.kind == CheckKind::fidelity) expect_it_to_fit_fidelity(check);
   return check;
 }
 
 }  // namespace
+
+const char* name_of(CheckKind kind) {
+  constexpr std::array kNames = {"suite", "bench", "fidelity"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+const char* items_of(CheckKind kind) {
+  constexpr std::array kNouns = {"items", "requests", "windows"};
+  return kNouns[static_cast<size_t>(kind)];
+}
 
 bool Check::covers(const ItemRecord& item) const {
   if (slice_kind.empty()) return true;
@@ -64,8 +106,13 @@ bool Check::covers(const ItemRecord& item) const {
   return value != nullptr && (!slice_value || *value == *slice_value);
 }
 
+std::string Check::subject() const {
+  if (kind == CheckKind::fidelity) return name_of(kind);
+  return kind == CheckKind::bench ? load : suite;
+}
+
 std::string Check::name() const {
-  std::string whole = suite + " " + metric;
+  std::string whole = subject() + " " + metric;
   if (slice_kind.empty()) return whole;
   return slice_value ? fmt::format("{} ({}: {})", whole, slice_kind, *slice_value)
                      : fmt::format("{} (each {})", whole, slice_kind);
@@ -75,6 +122,8 @@ std::string Check::demand() const {
   std::vector<std::string> parts;
   if (max_drop) parts.push_back(fmt::format("drops by at most {}", *max_drop));
   if (max_rise) parts.push_back(fmt::format("rises by at most {}", *max_rise));
+  if (min_ratio) parts.push_back(fmt::format("is at least {} times the baseline's", *min_ratio));
+  if (max_ratio) parts.push_back(fmt::format("is at most {} times the baseline's", *max_ratio));
   if (min) parts.push_back(fmt::format("is at least {}", *min));
   if (max) parts.push_back(fmt::format("is at most {}", *max));
   if (max_new_failures)
@@ -83,12 +132,18 @@ std::string Check::demand() const {
   return join(parts, " and ");
 }
 
+bool Policy::has(CheckKind kind) const { return std::ranges::count(checks, kind, &Check::kind) > 0; }
+
 Policy read_policy(const Field& root) {
-  root.allow_only({"confidence", "checks"});
+  std::vector<std::string> keys = {"confidence", "checks", "baseline", "candidate",
+                                   "suites",     "loads",  "fidelity"};
+  keys.insert(keys.end(), kSharedSettings.begin(), kSharedSettings.end());
+  root.allow_only(keys);
   Policy policy{root.place().file};
   if (const auto confidence = root.find("confidence"))
     policy.confidence = confidence->number_between(0.6, 0.999999);
-  for (const Field& entry : root.at("checks").one_or_many()) policy.checks.push_back(read_check(entry));
+  for (const Field& entry : root.at("checks").one_or_many())
+    policy.checks.push_back(read_check(entry, root.find("loads")));
   if (std::ranges::all_of(policy.checks, &Check::advisory))
     throw root.at("checks").error("there is no check that could fail",
                                   "Give at least one that is not advisory.");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,6 +11,11 @@ namespace assay {
 
 // What a check is about: a suite's scores, a load's timings, or how far the model's outputs stray.
 enum class CheckKind { suite, bench, fidelity };
+
+// The key that such a check starts with.
+const char* name_of(CheckKind kind);
+// What it counts: "items", "requests" or "windows".
+const char* items_of(CheckKind kind);
 
 // It passes if every one of its limits holds. It has at least one.
 struct Check {
@@ -32,9 +38,13 @@ struct Check {
   bool advisory = false;  // it is reported, and decides nothing
 
   bool covers(const ItemRecord& item) const;
+  bool needs_baseline() const { return kind != CheckKind::bench || min_ratio || max_ratio; }
   bool is_on_each_slice() const { return !slice_kind.empty() && !slice_value; }
 
-  // "mmlu acc", "mmlu acc (category: stem)" or "mmlu acc (each category)".
+  // Its suite, its load, or "fidelity".
+  std::string subject() const;
+  // "mmlu acc", "mmlu acc (category: stem)", "mmlu acc (each category)", "chat ttft_p95_ms" or "fidelity
+  // kl_mean".
   std::string name() const;
   // "drops by at most 0.01 and is at least 0.5".
   std::string demand() const;
@@ -44,8 +54,16 @@ struct Policy {
   std::string file;
   double confidence = 0.95;  // one-sided
   std::vector<Check> checks;
+
+  bool has(CheckKind kind) const;
 };
 
+// Flags that a policy may set for both of its sides, beside its own keys.
+inline constexpr std::array kSharedSettings = {"data",   "shots",   "limit",        "chat",
+                                               "system", "seed",    "judge",        "judge_name",
+                                               "device", "threads", "no_early_stop"};
+
+// Its checks. What it says of how to come by the evidence is left to the caller.
 Policy read_policy(const Field& root);
 
 }  // namespace assay

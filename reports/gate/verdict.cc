@@ -11,16 +11,24 @@
 namespace assay {
 namespace {
 
+Value text_or_null(const std::string& text) { return text.empty() ? Value() : Value(text); }
+
+Value describe(const SideName& side) {
+  return Value::Map{{"folder", text_or_null(side.folder)}, {"model", text_or_null(side.model)}};
+}
+
 Value::Map describe(const Finding& finding) {
   const Difference& difference = finding.difference;
   return {{"verdict", name_of(finding.decision)},
           {"reason", finding.reason},
-          {"slice", finding.slice.empty() ? Value() : Value(finding.slice)},
+          {"slice", text_or_null(finding.slice)},
           {"baseline", difference.baseline},
           {"candidate", difference.candidate},
           {"delta", difference.delta},
           {"ci", to_value(finding.bounds)},
           {"candidate_ci", to_value(finding.value_bounds)},
+          {"ratio", to_value(finding.ratio)},
+          {"ratio_ci", to_value(finding.ratio_bounds)},
           {"items", difference.items},
           {"worse", difference.worse},
           {"better", difference.better},
@@ -32,14 +40,16 @@ Value::Map describe(const Finding& finding) {
 Value describe(const CheckResult& result) {
   const Check& check = result.check;
   Value::Map entry = {{"name", check.name()},
-                      {"suite", check.suite},
+                      {"kind", name_of(check.kind)},
+                      {"suite", text_or_null(check.suite)},
+                      {"load", text_or_null(check.load)},
                       {"metric", check.metric},
                       {"demand", check.demand()},
                       {"advisory", check.advisory}};
   for (auto& member : describe(result.finding)) entry.push_back(std::move(member));
   Value::List slices;
   for (const Finding& slice : result.slices) slices.emplace_back(describe(slice));
-  if (check.is_on_each_slice()) entry.emplace_back("slices", std::move(slices));
+  if (check.is_on_each_slice() || !slices.empty()) entry.emplace_back("slices", std::move(slices));
   return entry;
 }
 
@@ -66,7 +76,10 @@ std::string verdict_text(const Verdict& verdict) {
   return text + fmt::format("\nVerdict: {}\n", name_of(verdict.decision));
 }
 
-Value to_value(const Verdict& verdict, const Comparison& comparison) {
+Value to_value(const Verdict& verdict, const Comparison* comparison) {
+  std::vector<std::string> warnings =
+      comparison != nullptr ? warnings_of(*comparison) : std::vector<std::string>();
+  warnings.insert(warnings.end(), verdict.warnings.begin(), verdict.warnings.end());
   Value::List checks;
   for (const CheckResult& result : verdict.checks) checks.push_back(describe(result));
   Value canary;
@@ -79,11 +92,11 @@ Value to_value(const Verdict& verdict, const Comparison& comparison) {
                     {"verdict", name_of(verdict.decision)},
                     {"policy", verdict.policy_file},
                     {"confidence", verdict.confidence},
-                    {"baseline", name_of(*comparison.baseline)},
-                    {"candidate", name_of(*comparison.candidate)},
+                    {"baseline", describe(verdict.baseline)},
+                    {"candidate", describe(verdict.candidate)},
                     {"stopped_early", verdict.canary && verdict.canary->stopped_early()},
                     {"canary", canary},
-                    {"warnings", Value::list_of(warnings_of(comparison))},
+                    {"warnings", Value::list_of(warnings)},
                     {"checks", std::move(checks)}};
 }
 

@@ -15,9 +15,9 @@ enum class Decision { pass, inconclusive, fail };
 
 std::string_view name_of(Decision decision);
 
-// A check's result on one set of items.
+// A check's result on one set of items. Those of a load are its requests, and those of a text its windows.
 struct Finding {
-  std::string slice;  // its value, if the check has one
+  std::string slice;  // its value, if the check has one; or which point of a load's curve
   Decision decision = Decision::inconclusive;
   std::string reason;  // one or two whole sentences, for any decision
 
@@ -28,11 +28,14 @@ struct Finding {
   size_t missing = 0;                    // of the baseline's items
   std::optional<size_t> items_needed;    // about how many would settle it, if it is inconclusive
   bool stopped_early = false;
+
+  std::optional<double> ratio;  // of timings: candidate over baseline
+  std::optional<Interval> ratio_bounds;
 };
 
 struct CheckResult {
   Check check;
-  Finding finding;              // of a check on each slice, the worst
+  Finding finding;              // of a check on each slice or on a curve, the worst
   std::vector<Finding> slices;  // and then all of them, worst first
 };
 
@@ -45,18 +48,30 @@ struct CanaryAccount {
   bool stopped_early() const { return items_run < items_planned; }
 };
 
+// How a verdict refers to a baseline or a candidate.
+struct SideName {
+  std::string model;
+  std::string folder;  // of its run, if it has one
+};
+
 struct Verdict {
   Decision decision = Decision::inconclusive;
   std::string policy_file;
   double confidence = 0;
   std::vector<CheckResult> checks;  // one for each of the policy's
   std::optional<CanaryAccount> canary;
+
+  SideName baseline;
+  SideName candidate;
+  // Beyond those of a comparison, if there is one.
+  std::vector<Change> changes;
+  std::vector<std::string> warnings;
 };
 
 // For a terminal.
 std::string verdict_text(const Verdict& verdict);
 
-// verdict.json.
-Value to_value(const Verdict& verdict, const Comparison& comparison);
+// verdict.json. There may be no comparison.
+Value to_value(const Verdict& verdict, const Comparison* comparison);
 
 }  // namespace assay

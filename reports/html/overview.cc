@@ -74,18 +74,34 @@ struct View {
   }
 
   static Value of(const Finding& finding) {
-    return Map{{"slice", finding.slice},       {"decision", name_of(finding.decision)},
-               {"reason", finding.reason},     {"difference", of(finding.difference)},
-               {"bounds", of(finding.bounds)}, {"stopped_early", finding.stopped_early}};
+    return Map{{"slice", finding.slice},
+               {"decision", name_of(finding.decision)},
+               {"reason", finding.reason},
+               {"difference", of(finding.difference)},
+               {"bounds", of(finding.bounds)},
+               {"stopped_early", finding.stopped_early},
+               {"value_bounds", of(finding.value_bounds)},
+               {"ratio", of(finding.ratio)},
+               {"ratio_bounds", of(finding.ratio_bounds)}};
   }
 
   static Value of(const CheckResult& result) {
     const Check& check = result.check;
-    return Map{{"name", check.name()},           {"demand", check.demand()},
-               {"suite", check.suite},           {"metric", check.metric},
-               {"slice_kind", check.slice_kind}, {"max_drop", of(check.max_drop)},
-               {"max_rise", of(check.max_rise)}, {"advisory", check.advisory},
-               {"finding", of(result.finding)},  {"slices", list(result.slices)}};
+    return Map{{"name", check.name()},
+               {"demand", check.demand()},
+               {"suite", check.suite},
+               {"metric", check.metric},
+               {"slice_kind", check.slice_kind},
+               {"max_drop", of(check.max_drop)},
+               {"max_rise", of(check.max_rise)},
+               {"advisory", check.advisory},
+               {"finding", of(result.finding)},
+               {"slices", list(result.slices)},
+               {"kind", name_of(check.kind)},
+               {"min", of(check.min)},
+               {"max", of(check.max)},
+               {"min_ratio", of(check.min_ratio)},
+               {"max_ratio", of(check.max_ratio)}};
   }
 
   static Value of(const CanaryAccount& canary) {
@@ -94,11 +110,11 @@ struct View {
   }
 
   static Value of(const Verdict& verdict) {
-    return Map{{"decision", name_of(verdict.decision)},
-               {"policy_file", verdict.policy_file},
-               {"confidence", verdict.confidence},
-               {"checks", list(verdict.checks)},
-               {"canary", of(verdict.canary)}};
+    return Map{{"decision", name_of(verdict.decision)}, {"policy_file", verdict.policy_file},
+               {"confidence", verdict.confidence},      {"checks", list(verdict.checks)},
+               {"canary", of(verdict.canary)},          {"baseline", verdict.baseline.model},
+               {"candidate", verdict.candidate.model},  {"changes", list(verdict.changes)},
+               {"warnings", list(verdict.warnings)}};
   }
 
   static Value of(const HistoryPoint& point) {
@@ -127,6 +143,8 @@ struct View {
 Value overview_of(const Run& run) { return Map{{"kind", "run"}, {"runs", Value::List{View::of(run)}}}; }
 
 Value overview_of(std::span<const Comparison> comparisons, const Verdict* verdict) {
+  if (comparisons.empty())
+    return Map{{"kind", "gate"}, {"runs", Value::List()}, {"verdict", View::of(*verdict)}};
   Value::List runs = {View::of(*comparisons.front().baseline)};
   for (const Comparison& comparison : comparisons) runs.push_back(View::of(*comparison.candidate));
   return Map{{"kind", "comparison"},

@@ -9,6 +9,7 @@ namespace assay {
 std::string run_page(const Run& run) { return html_document(overview_of(run), item_table({&run})); }
 
 std::string comparison_page(std::span<const Comparison> comparisons, const Verdict* verdict) {
+  if (comparisons.empty()) return html_document(overview_of(comparisons, verdict), "");
   std::vector<const Run*> runs = {comparisons.front().baseline};
   for (const Comparison& comparison : comparisons) runs.push_back(comparison.candidate);
   return html_document(overview_of(comparisons, verdict), item_table(runs));

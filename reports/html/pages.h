@@ -13,7 +13,8 @@ namespace assay {
 
 std::string run_page(const Run& run);
 
-// One baseline and one or more candidates. `verdict` is null unless there is just one.
+// One baseline and one or more candidates. `verdict` is null unless there is just one, or
+// none: a gate that ran no suite.
 std::string comparison_page(std::span<const Comparison> comparisons, const Verdict* verdict);
 
 std::string history_page(const History& history);

@@ -4,7 +4,7 @@ import { runName } from "./format.js";
 import { readItemTable } from "./item_table.js";
 import { calibrationSection } from "./sections/calibration.js";
 import { checksSection } from "./sections/checks.js";
-import { comparisonSummary } from "./sections/comparison_summary.js";
+import { comparisonSummary, gateSummary } from "./sections/comparison_summary.js";
 import { historySummary } from "./sections/history_summary.js";
 import { itemsSection } from "./sections/items.js";
 import { problemsSection } from "./sections/problems.js";
@@ -28,6 +28,7 @@ const SECTIONS = {
     itemsSection,
     reproduceSection,
   ],
+  gate: [gateSummary, checksSection],
   history: [historySummary, trendsSection, runsSection],
 };
 

@@ -25,12 +25,14 @@
 
 /**
  * @typedef {{slice: string, decision: Decision, reason: string, difference: Difference, bounds: Interval,
- *   stopped_early: boolean}} Finding
+ *   stopped_early: boolean, value_bounds: Interval, ratio: Figure, ratio_bounds: Interval}} Finding
  * @typedef {{name: string, demand: string, suite: string, metric: string, slice_kind: string,
- *   max_drop: Figure, max_rise: Figure, advisory: boolean, finding: Finding, slices: Finding[]}} Check
+ *   max_drop: Figure, max_rise: Figure, min: Figure, max: Figure, min_ratio: Figure, max_ratio: Figure,
+ *   kind: "suite" | "bench" | "fidelity", advisory: boolean, finding: Finding, slices: Finding[]}} Check
  * @typedef {{seed: number, items_run: number, items_planned: number}} Canary
  * @typedef {{decision: Decision, policy_file: string, confidence: number, checks: Check[],
- *   canary: Canary | null}} Verdict
+ *   canary: Canary | null, baseline: string, candidate: string, changes: Change[],
+ *   warnings: string[]}} Verdict
  */
 
 /**
@@ -65,7 +67,7 @@
 /**
  * What a section is given.
  * @typedef {object} Page
- * @property {"run" | "comparison" | "history"} kind
+ * @property {"run" | "comparison" | "gate" | "history"} kind
  * @property {Run[]} runs the baseline is first
  * @property {Comparison[]} comparisons one for each run after the first
  * @property {Verdict | null} verdict

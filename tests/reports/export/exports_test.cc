@@ -104,7 +104,7 @@ TEST(Annotations, PutFailuresFirstAndOnlyWarnOfAdvisoryOnes) {
 TEST(Prometheus, GivesEachCheckItsOwnSeries) {
   const Scene scene;
   EXPECT_TRUE(mentions(
-      prometheus_text(scene.verdict, scene.comparison),
+      prometheus_text(scene.verdict, &scene.comparison),
       {"# TYPE assay_gate_verdict gauge\nassay_gate_verdict{verdict=\"pass\"} 0\n",
        "assay_gate_verdict{verdict=\"fail\"} 1\n",
        R"(assay_check_delta_bound{check="quiz acc #2",suite="quiz",metric="acc",advisory="true",side="low"} -Inf)",
@@ -191,7 +191,7 @@ TEST(Exports, KeepHostileTextAsText) {
   const std::vector<std::string> pages = {junit_xml(scene.verdict), scene.summary(),
                                           card.substr(card.find("\n---\n"))};
   const std::vector<std::string> logs = {github_annotations(scene.verdict),
-                                         prometheus_text(scene.verdict, scene.comparison)};
+                                         prometheus_text(scene.verdict, &scene.comparison)};
   const std::vector<std::string> tables = {items_csv(scene.candidate), items_csv(scene.comparison),
                                            metrics_csv({&scene.comparison, 1})};
 

@@ -1,9 +1,9 @@
-// Every check of the policy, with its difference plotted against its margin.
+// Every check of the policy, with its figure plotted against its limit.
 import { badge, card, firstFew, html, section } from "../dom.js";
 import { DECISIONS, checksInOrder, findMetric, metricsOf } from "../evidence.js";
 import { DIFFERENCE_HEADINGS, differenceCells, forest } from "../forest.js";
-import { brief, counted } from "../format.js";
-/** @import {Check, Child, Finding, Page, Section} from "../types.js" */
+import { brief, counted, figure, span, words } from "../format.js";
+/** @import {Check, Child, Figure, Finding, Interval, Metric, Page, Section} from "../types.js" */
 /** @import {ForestRow} from "../forest.js" */
 
 /**
@@ -13,7 +13,7 @@ import { brief, counted } from "../format.js";
  * @param {Child} name
  * @returns {ForestRow}
  */
-function findingRow(page, check, { decision, difference, bounds }, name) {
+function scoreRow(page, check, { decision, difference, bounds }, name) {
   const metric = findMetric(metricsOf(page, check.suite), check.metric);
   const { tone, tag } = DECISIONS[decision];
   const hasMargin = check.max_drop !== null || check.max_rise !== null;
@@ -29,10 +29,85 @@ function findingRow(page, check, { decision, difference, bounds }, name) {
   };
 }
 
+const NOUNS = { suite: "item", bench: "request", fidelity: "window" };
+
 /** @param {Check} check */
-function checkName({ name, demand, advisory, finding, slices }) {
+function isOnRatio(check) {
+  return check.min_ratio !== null || check.max_ratio !== null;
+}
+
+/**
+ * Rows with the same of these share an axis.
+ * @param {string} name
+ * @returns {Metric}
+ */
+function unitOf(name) {
+  return { name, lower_is_better: true, is_mean: false, is_binary: false, range: null };
+}
+
+/**
+ * A ratio of timings, as a change in percent; or a figure of the candidate alone.
+ * @param {Check} check
+ * @param {Finding} finding
+ * @param {Child} name
+ * @returns {ForestRow}
+ */
+function figureRow(check, finding, name) {
+  const { baseline, candidate } = finding.difference;
+  const { tone, tag } = DECISIONS[finding.decision];
+  const decimals = check.kind === "fidelity" ? 5 : (candidate ?? 0) < 1 ? 4 : 2;
+  const spell = (/** @type {Figure} */ value) => figure(value, undefined, decimals);
+  const times = (/** @type {Figure} */ value) => figure(value, undefined, 3);
+  const toned = (/** @type {string} */ text, /** @type {string} */ bounds) => [
+    html("span", { class: "toned" }, text),
+    html("small", {}, bounds),
+  ];
+  const isRatio = isOnRatio(check);
+  const plot = (/** @type {Figure} */ value) => (value !== null && isRatio ? 100 * (value - 1) : value);
+  const bounds = isRatio ? finding.ratio_bounds : finding.value_bounds;
+  const [low, high] = (bounds ?? [null, null]).map(plot);
+  const figures = isRatio
+    ? [spell(candidate), toned(times(finding.ratio), span(bounds, undefined, times))]
+    : [toned(spell(candidate), span(bounds, undefined, spell))];
+  return {
+    name,
+    metric: unitOf(isRatio ? "ratio" : check.name),
+    tone,
+    cells: [spell(baseline), ...figures, badge(tone, tag)],
+    value: plot(isRatio ? finding.ratio : candidate),
+    // An end that too few requests cannot give is null, and then no line is drawn.
+    interval: low !== null && high !== null ? [low, high] : null,
+    floor: plot(isRatio ? check.min_ratio : check.min),
+    ceiling: plot(isRatio ? check.max_ratio : check.max),
+  };
+}
+
+const FORESTS = {
+  scores: { plot: "Difference and margin", cells: [...DIFFERENCE_HEADINGS, "Result"] },
+  ratios: { plot: "Change in percent, and limit", cells: ["Baseline", "Candidate", "Ratio", "Result"] },
+  values: { plot: "Value and limit", cells: ["Baseline", "Candidate", "Result"] },
+};
+
+/** @param {Check} check */
+function forestOf(check) {
+  return check.kind === "suite" ? FORESTS.scores : isOnRatio(check) ? FORESTS.ratios : FORESTS.values;
+}
+
+/**
+ * @param {Page} page
+ * @param {Check} check
+ * @param {Finding} finding
+ * @param {Child} name
+ */
+function findingRow(page, check, finding, name) {
+  return check.kind === "suite" ? scoreRow(page, check, finding, name) : figureRow(check, finding, name);
+}
+
+/** @param {Check} check */
+function checkName({ name, kind, demand, advisory, finding, slices }) {
   const notes = [
     `Passes if it ${demand}.`,
+    kind !== "suite" && finding.difference.items > 0 && `On ${counted(finding.difference.items, NOUNS[kind])}.`,
     slices.length > 0 && `The worst is ${finding.slice}.`,
     finding.stopped_early && "Stopped early.",
     advisory && "Advisory: it decides nothing.",
@@ -42,14 +117,11 @@ function checkName({ name, demand, advisory, finding, slices }) {
 
 /**
  * @param {string} name
+ * @param {typeof FORESTS.scores} headings
  * @param {ForestRow[]} rows
  */
-function checkForest(name, rows) {
-  return forest(
-    { name, plot: "Difference and margin", cells: [...DIFFERENCE_HEADINGS, "Result"] },
-    rows,
-    true,
-  );
+function checkForest(name, headings, rows) {
+  return forest({ name, ...headings }, rows, headings !== FORESTS.values);
 }
 
 /**
@@ -57,16 +129,17 @@ function checkForest(name, rows) {
  * @param {Check} check
  */
 function slicesOfCheck(page, check) {
+  const noun = check.kind === "suite" ? "slice" : "point";
   const row = (/** @type {Finding} */ finding) =>
     findingRow(page, check, finding, [
       finding.slice,
-      html("small", {}, counted(finding.difference.items, "item")),
+      html("small", {}, counted(finding.difference.items, NOUNS[check.kind])),
     ]);
   return html(
     "details",
     { class: "card" },
-    html("summary", {}, `${check.name}: ${counted(check.slices.length, "slice")}`),
-    firstFew(check.slices, 12, (shown) => checkForest("Slice", shown.map(row))),
+    html("summary", {}, `${check.name}: ${counted(check.slices.length, noun)}`),
+    firstFew(check.slices, 12, (shown) => checkForest(words(noun), forestOf(check), shown.map(row))),
   );
 }
 
@@ -75,18 +148,18 @@ export function checksSection(page) {
   if (!page.verdict) return null;
   const checks = checksInOrder(page);
   const explanation =
-    "A margin is met when the whole line is clear of the shaded area, and broken when it is all inside. " +
+    "A limit is met when the whole line is clear of the shaded area, and broken when it is all inside. " +
     `Each end of a line holds with ${brief(100 * page.verdict.confidence)}% confidence.`;
   return section(
     "checks",
     "Checks",
     explanation,
-    card(
-      checkForest(
-        "Check",
-        checks.map((check) => findingRow(page, check, check.finding, checkName(check))),
-      ),
-    ),
+    Object.values(FORESTS).map((headings) => {
+      const rows = checks
+        .filter((check) => forestOf(check) === headings)
+        .map((check) => findingRow(page, check, check.finding, checkName(check)));
+      return rows.length > 0 && card(checkForest("Check", headings, rows));
+    }),
     checks.filter((check) => check.slices.length > 0).map((check) => slicesOfCheck(page, check)),
   );
 }

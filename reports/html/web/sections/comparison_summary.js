@@ -11,9 +11,13 @@ const HEADLINES = { pass: "Ready to ship", fail: "Do not ship", inconclusive: "N
  * @param {string} sentence
  * @returns {Child}
  */
-function leadOf({ runs, subject }, sentence) {
-  const name = (/** @type {number} */ run) => html("strong", {}, runName(runs[run], runs));
-  return [name(subject), " against the baseline ", name(0), `. ${sentence}`];
+function leadOf({ runs, subject, verdict }, sentence) {
+  const [candidate, baseline] =
+    runs.length > 0
+      ? [runs[subject], runs[0]].map((run) => runName(run, runs))
+      : [verdict?.candidate || "The candidate", verdict?.baseline];
+  const name = (/** @type {string} */ text) => html("strong", {}, text);
+  return [name(candidate), ...(baseline ? [" against the baseline ", name(baseline)] : []), `. ${sentence}`];
 }
 
 /**
@@ -104,13 +108,13 @@ function candidatePicker({ comparisons, runs, subject, choose }) {
   );
 }
 
-/** @param {Comparison} comparison */
+/** @param {Comparison | Verdict} comparison */
 function changesCard({ changes }) {
   const arrow = () => html("span", { class: "note", role: "img", "aria-label": "became" }, " → ");
   return card(
     html("h3", {}, "What differed"),
     changes.length === 0
-      ? html("p", { class: "note" }, "Nothing that the runs record.")
+      ? html("p", { class: "note" }, "Nothing that the results record.")
       : facts(
           changes.map(({ what, baseline, candidate }) => [
             words(what),
@@ -142,7 +146,22 @@ export function comparisonSummary(page) {
       "div",
       { class: "columns" },
       changesCard(comparison),
-      cautions([...canaryCautions(page), ...comparison.warnings]),
+      cautions([...canaryCautions(page), ...comparison.warnings, ...(page.verdict?.warnings ?? [])]),
     ),
+  );
+}
+
+/**
+ * Of a gate that ran no suite.
+ * @type {Section}
+ */
+export function gateSummary(page) {
+  const { verdict } = page;
+  if (!verdict) return null;
+  return html(
+    "section",
+    { id: "summary", "aria-label": "Summary" },
+    verdictHero(page, verdict),
+    html("div", { class: "columns" }, verdict.baseline && changesCard(verdict), cautions(verdict.warnings)),
   );
 }

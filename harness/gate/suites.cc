@@ -1,0 +1,96 @@
+#include "harness/gate/suites.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/log.h"
+#include "base/text.h"
+#include "suites/definition/catalog.h"
+
+namespace assay {
+namespace {
+
+void adopt_settings(const Field& settings, RunOptions& options) {
+  SuiteOptions& suite = options.suite;
+  if (options.suites.empty()) {
+    for (const Field& spec : settings.at("suite").one_or_many()) options.suites.push_back(spec.text());
+    options.suites_origin = settings.place();
+  }
+  if (const auto limit = settings.find("limit"); limit && !suite.limit) suite.limit = limit->integer_from(1);
+  if (const auto seed = settings.find("seed")) suite.seed = seed->integer_from(0);
+  if (const auto format = settings.find("answer_format")) suite.answer_format = read_answer_format(*format);
+  suite.chat |= settings.boolean_or("chat", false);
+  suite.generated_choices = settings.boolean_or("generated_choices", false);
+  options.no_text |= settings.boolean_or("no_text", false);
+  std::error_code ignored;
+  if (const auto data = settings.find("data");
+      data && !suite.data && std::filesystem::is_directory(data->text(), ignored))
+    suite.data = data->text();
+  if (!suite.system.empty()) return;
+  suite.system = settings.text_or("system", "");
+  if (suite.system.starts_with(kDigestMark))
+    throw settings.error("the baseline's system prompt is kept as a digest alone",
+                         "Give it, or the candidate's own, with --system.");
+}
+
+// A server is not called, nor sent a key, on the word of a file.
+void adopt_judge(const Field& judge, RunOptions& options) {
+  if (!options.judge.empty() || judge.at("settings").find("server")) return;
+  const auto revision = judge.find("revision");
+  options.judge = judge.at("name").text() + (revision ? "@" + revision->text() : "");
+}
+
+std::string name_in_run(const SuiteDefinition& definition, const SuiteOptions& options) {
+  return definition.name + (options.generated_choices && has_choices(definition.type) ? "_generated" : "");
+}
+
+bool is_checked(const std::string& suite, const Policy& policy) {
+  return std::ranges::count(policy.checks, suite, &Check::suite) > 0;
+}
+
+}  // namespace
+
+std::vector<Suite> suites_like(const Run& baseline, const GatePlan& plan, const Side& side,
+                               RunOptions& options) {
+  const Field description(baseline.description, baseline.folder + "/run.json");
+  adopt_settings(description.at("settings"), options);
+  std::vector<Suite> suites;
+  for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
+    const std::string name = name_in_run(definition, plan.suite_options(options, definition.name, side));
+    if (baseline.find_suite(name) == nullptr || !is_checked(name, plan.policy)) continue;
+    const Field entry = description.at("suites").at(name);
+    RunOptions own = options;
+    own.suite.shots = entry.at("shots").integer_from(0);
+    if (const auto generation = entry.find("generation"))
+      own.suite.generation = read_generation(*generation).settings;
+    if (entry.find("judged")) adopt_judge(description.at("judge"), options);
+    suites.push_back(load_suite(definition, plan.suite_options(std::move(own), definition.name, side)));
+  }
+  return suites;
+}
+
+std::vector<Suite> suites_to_check(const GatePlan& plan, const Side& side, RunOptions& options) {
+  if (options.suites.empty()) {
+    for (const Check& check : plan.policy.checks) {
+      if (check.kind != CheckKind::suite || std::ranges::count(options.suites, check.suite) > 0) continue;
+      if (std::ranges::count(builtin_suite_names(), check.suite) == 0)
+        throw bad_input(check.place, "there is no built-in suite " + excerpt(check.suite),
+                        suggest(check.suite, builtin_suite_names()) + " Or list its file under `suites`.");
+      options.suites.push_back(check.suite);
+    }
+  }
+  std::vector<Suite> suites;
+  for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
+    const SuiteOptions own = plan.suite_options(options, definition.name, side);
+    if (is_checked(name_in_run(definition, own), plan.policy)) {
+      suites.push_back(load_suite(definition, own));
+    } else {
+      log_warning(fmt::format("no check names {}, so it is not run for the {}",
+                              excerpt(name_in_run(definition, own)), side.role));
+    }
+  }
+  return suites;
+}
+
+}  // namespace assay

@@ -10,6 +10,7 @@ assay_library(harness
   cli/report_commands.cc
   cli/run_command.cc
   cli/suites_command.cc
+  cli/sweep_command.cc
   fidelity/measure.cc
   run/cast.cc
   run/evaluation.cc
@@ -22,6 +23,7 @@ target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION
 
 add_subdirectory(gate)
 add_subdirectory(load)
+add_subdirectory(sweep)
 
 # Apart, since the tests link it a second time.
 add_library(assay_main OBJECT cli/main.cc)

@@ -10,6 +10,9 @@ void run_command(const RunOptions& options);
 void bench_command(const RunOptions& options);
 void fidelity_command(const RunOptions& options);
 void doctor_command(const RunOptions& options);
+// The flags override the file, which is a matrix. A dry run only shows its plan.
+void sweep_command(const RunOptions& options, const GivenFlags& flags, const std::string& file,
+                   bool is_dry_run);
 
 void compare_command(const RunOptions& options);
 Decision gate_command(const RunOptions& options, const GivenFlags& flags);

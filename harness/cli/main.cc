@@ -41,8 +41,9 @@ class CommandLine {
         "The baseline's folder, and then the others'");
     take_runs(add(app_, "history", "Follow each metric across runs", history_command, {out, text}),
               "Their folders, oldest first");
-    take_runs(add(app_, "report", "Write a run's report, CSV and model card", report_command, {out, text}),
-              "Its folder");
+    take_runs(add(app_, "report", "Write a run's report, CSV and model card, or one report of sweeps",
+                  report_command, {out, text}, {"policy", "baseline"}),
+              "The run's folder, or those of the sweeps");
 
     add(app_, "tokenize", R"(Lines of {"text"} or {"messages"} to lines of {"ids"})", tokenize_command,
         {model});
@@ -55,6 +56,7 @@ class CommandLine {
                     {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"}));
     add(app_, "fidelity", "Measure how far a precision strays from the unquantized model", fidelity_command,
         {model, fidelity, out, engine}, {"limit"});
+    add_sweep();
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
         {});
 
@@ -108,6 +110,20 @@ class CommandLine {
     command.add_option("runs", runs_, help)->required()->type_name("RUN");
   }
 
+  void add_sweep() {
+    using enum OptionGroup;
+    const auto sweep = [this](const RunOptions& options) {
+      sweep_command(options, flags_, matrix_file_, is_dry_run_);
+    };
+    CLI::App& command =
+        add(app_, "sweep", "Measure a matrix of models, precisions and devices, and recommend a cell", sweep,
+            {out, text, suite, prompt},
+            {"policy", "seed", "judge", "judge-name", "sandbox", "threads", "batch-tokens", "max-length",
+             "random-weights"});
+    command.add_option("file", matrix_file_, "The matrix, as YAML")->required()->type_name("FILE");
+    command.add_flag("--dry-run", is_dry_run_, "Check everything and show the plan, but measure nothing");
+  }
+
   CLI::App& add(CLI::App& parent, const char* name, const char* help, Action action,
                 std::initializer_list<OptionGroup> groups,
                 std::initializer_list<std::string_view> also = {}) {
@@ -148,6 +164,8 @@ class CommandLine {
   GivenFlags flags_;
   std::string config_file_;
   std::vector<std::string> runs_;
+  std::string matrix_file_;
+  bool is_dry_run_ = false;
   int exit_code_ = kDone;
   std::map<const CLI::App*, Action> actions_;
 };

@@ -1,10 +1,13 @@
 // The commands that read finished runs.
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/files.h"
 #include "base/json.h"
 #include "harness/cli/commands.h"
 #include "harness/gate/publishing.h"
+#include "harness/sweep/sweep_report.h"
 #include "reports/compare/history.h"
 #include "reports/export/exports.h"
 #include "reports/html/pages.h"
@@ -54,6 +57,10 @@ void history_command(const RunOptions& options) {
 }
 
 void report_command(const RunOptions& options) {
+  if (std::ranges::any_of(options.runs, holds_a_sweep)) return report_sweeps(options);
+  if (!options.policy.empty() || !options.baseline.empty())
+    throw bad_input({}, "--policy and --baseline are for the report of a sweep",
+                    "For runs, use `assay gate`.");
   std::vector<Run> runs = read_runs(options);
   if (runs.size() > 1)
     throw bad_input({}, "a report is of one run", "For several, use `assay compare` or `assay history`.");

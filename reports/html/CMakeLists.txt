@@ -1,5 +1,6 @@
 target_sources(assay_reports PRIVATE
   document.cc
+  cell_pages.cc
   item_table.cc
   overview.cc
   pages.cc
@@ -16,11 +17,13 @@ assay_embed(assay_reports web_files
   web/media.css
   web/plots.css
   web/items.css
+  web/cells.css
   web/dom.js
   web/format.js
   web/evidence.js
   web/chart.js
   web/forest.js
+  web/cells.js
   web/item_table.js
   web/item_status.js
   web/item_view.js
@@ -35,4 +38,12 @@ assay_embed(assay_reports web_files
   web/sections/history_summary.js
   web/sections/trends.js
   web/sections/reproduce.js
+  web/sections/sweep_summary.js
+  web/sections/cell_table.js
+  web/sections/pareto.js
+  web/sections/curves.js
+  web/sections/scaling.js
+  web/sections/layers.js
+  web/sections/bench_summary.js
+  web/sections/fidelity_summary.js
   web/main.js)

@@ -47,6 +47,8 @@ std::string spelling(const Value& value) {
 
 class Command {
  public:
+  explicit Command(const char* start) : words_{start} {}
+
   // Adds nothing for a value that is absent, empty or the flag's default.
   void add(std::string_view flag, const Value& value, const Value& usual = {}) {
     const std::string text = spelling(value);
@@ -61,7 +63,7 @@ class Command {
   std::string text() const { return join(words_, " "); }
 
  private:
-  std::vector<std::string> words_ = {"assay run"};
+  std::vector<std::string> words_;
 };
 
 // `role` is "model" or "judge".
@@ -132,7 +134,7 @@ std::optional<std::string> run_command(const Value& description) {
   const Value suites = at(settings, {"suite"});
   if (description.find("source") || !model.find("name") || !suites.is_list()) return std::nullopt;
 
-  Command command;
+  Command command("assay run");
   add_model(command, "model", model, settings);
   for (const Value& suite : suites.list()) command.add("suite", suite);
   command.add("data", at(settings, {"data"}));
@@ -150,6 +152,17 @@ std::optional<std::string> run_command(const Value& description) {
   if (const Value* judge = description.find("judge"))
     add_model(command, "judge", *judge, at(*judge, {"settings"}));
   add_engine(command, settings);
+  return command.text();
+}
+
+std::string fidelity_command_line(const Value& file) {
+  const auto size_of = [&](const char* list) { return at(file, {list}).list().size(); };
+  Command command("assay fidelity");
+  add_model(command, "model", at(file, {"model"}), at(file, {"settings"}));
+  command.add("text", at(file, {"text", "path"}));
+  command.add("limit", size_of("windows"));
+  command.add_switch("scan", size_of("layers") > 0);
+  add_engine(command, at(file, {"settings"}));
   return command.text();
 }
 

@@ -11,4 +11,7 @@ namespace assay {
 // another program made, or that does not name its model and its suites.
 std::optional<std::string> run_command(const Value& description);
 
+// The `assay fidelity` that repeats a measurement, from its fidelity.json.
+std::string fidelity_command_line(const Value& file);
+
 }  // namespace assay

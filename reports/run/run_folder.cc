@@ -44,8 +44,7 @@ void list_differences(const std::string& key, const Value* before, const Value* 
 void expect_same_manifest(const fs::path& path, const Value& manifest) {
   const Field before = read_json_file(path);
   expect_known_format(before);
-  std::vector<std::string> differences;
-  list_differences("", &before.value(), &manifest, differences);
+  const std::vector<std::string> differences = differences_between(before.value(), manifest);
   if (differences.empty()) return;
   throw bad_input({path},
                   "this folder holds a run with another model or setting:\n  " + join(differences, "\n  "),
@@ -55,6 +54,12 @@ void expect_same_manifest(const fs::path& path, const Value& manifest) {
 std::string line_of(const ItemRecord& item) { return to_json(to_value(item)) + "\n"; }
 
 }  // namespace
+
+std::vector<std::string> differences_between(const Value& before, const Value& now) {
+  std::vector<std::string> found;
+  list_differences("", &before, &now, found);
+  return found;
+}
 
 std::vector<ItemRecord> read_journal(std::string_view text, const fs::path& path) {
   std::vector<std::string> lines = split(text, '\n');

@@ -14,6 +14,9 @@ namespace assay {
 // The items of a journal's whole lines, in their order.
 std::vector<ItemRecord> read_journal(std::string_view text, const std::filesystem::path& path);
 
+// "settings.tp was '1', and is now '2'", for each key in which two manifests differ.
+std::vector<std::string> differences_between(const Value& before, const Value& now);
+
 // A run's files while it is being written:
 //   manifest.json  what the results depend on, written first, so that nothing else can be mixed in later
 //   items.jsonl    the journal, a line as each item finishes

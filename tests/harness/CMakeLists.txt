@@ -8,3 +8,4 @@ assay_test(harness
     reference_test.cc run_test.cc server_test.cc
   LINK assay::fake_openai assay::program assay::suites assay::test_server)
 add_subdirectory(load)
+add_subdirectory(sweep)

@@ -7,3 +7,4 @@ assay_test(reports
   LINK assay::scored_runs)
 add_subdirectory(html)
 add_subdirectory(load)
+add_subdirectory(sweep)

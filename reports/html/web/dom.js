@@ -103,6 +103,38 @@ export function menu(label, options, pick) {
 }
 
 /**
+ * A figure to show large, with notes under it.
+ * @param {string} label
+ * @param {string} value
+ * @param {Child[]} notes
+ */
+export function tile(label, value, ...notes) {
+  return html(
+    "li",
+    {},
+    html("span", { class: "label" }, label),
+    html("strong", {}, value),
+    notes.map((note) => note && html("small", {}, note)),
+  );
+}
+
+/**
+ * A table that scrolls sideways where the page is too narrow. Its first columns are text, and the rest numbers.
+ * @param {string} label
+ * @param {string[]} headings
+ * @param {number} textColumns
+ * @param {HTMLElement[]} rows
+ */
+export function wideTable(label, headings, textColumns, rows) {
+  const heads = headings.map((text, i) => html("th", { scope: "col", class: i >= textColumns && "number" }, text));
+  return html(
+    "div",
+    { class: "wide", role: "region", "aria-label": label, tabindex: 0 },
+    html("table", {}, html("thead", {}, html("tr", {}, heads)), html("tbody", {}, rows)),
+  );
+}
+
+/**
  * The first few of a list, and a button for the rest.
  * @template T
  * @param {T[]} list

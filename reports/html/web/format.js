@@ -41,6 +41,21 @@ export function brief(value) {
   return (Math.abs(rounded) >= 1e6 ? rounded.toExponential() : String(rounded)).replace("-", "−");
 }
 
+/**
+ * A measured amount, to about three digits.
+ * @param {Figure | undefined} value
+ */
+export function amount(value) {
+  if (typeof value !== "number") return "–";
+  return value >= 999.5 ? commas(Math.round(value)) : value === 0 ? "0" : value.toPrecision(3);
+}
+
+/** @param {Figure | undefined} bytes */
+export function memory(bytes) {
+  if (typeof bytes !== "number") return "–";
+  return bytes < 999.5e6 ? `${amount(bytes / 1e6)} MB` : `${amount(bytes / 1e9)} GB`;
+}
+
 /** @param {number} share */
 export function percent(share, decimals = 0) {
   return `${(100 * share).toFixed(decimals)}%`;

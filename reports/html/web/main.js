@@ -2,16 +2,24 @@
 import { html, refill } from "./dom.js";
 import { runName } from "./format.js";
 import { readItemTable } from "./item_table.js";
+import { benchSummary } from "./sections/bench_summary.js";
 import { calibrationSection } from "./sections/calibration.js";
+import { cellTable } from "./sections/cell_table.js";
 import { checksSection } from "./sections/checks.js";
 import { comparisonSummary, gateSummary } from "./sections/comparison_summary.js";
+import { curvesSection } from "./sections/curves.js";
+import { fidelitySummary } from "./sections/fidelity_summary.js";
 import { historySummary } from "./sections/history_summary.js";
 import { itemsSection } from "./sections/items.js";
+import { layersSection } from "./sections/layers.js";
+import { paretoSection } from "./sections/pareto.js";
 import { problemsSection } from "./sections/problems.js";
-import { reproduceSection, runsSection } from "./sections/reproduce.js";
+import { cellsReproduced, measurementReproduced, reproduceSection, runsSection } from "./sections/reproduce.js";
 import { runSummary } from "./sections/run_summary.js";
+import { scalingSection } from "./sections/scaling.js";
 import { scoresSection } from "./sections/scores.js";
 import { comparedSlices, runSlices } from "./sections/slices.js";
+import { sweepSummary } from "./sections/sweep_summary.js";
 import { trendsSection } from "./sections/trends.js";
 /** @import {Page, Section} from "./types.js" */
 
@@ -30,6 +38,17 @@ const SECTIONS = {
   ],
   gate: [gateSummary, checksSection],
   history: [historySummary, trendsSection, runsSection],
+  sweep: [
+    sweepSummary,
+    cellTable,
+    paretoSection,
+    curvesSection,
+    scalingSection,
+    layersSection,
+    cellsReproduced,
+  ],
+  bench: [benchSummary, curvesSection, measurementReproduced],
+  fidelity: [fidelitySummary, layersSection, measurementReproduced],
 };
 
 const part = (/** @type {string} */ selector) =>
@@ -51,6 +70,7 @@ function showPage(subject) {
     comparisons: [],
     verdict: null,
     trends: [],
+    cells: [],
     ...overview,
     suites: itemSuites,
     subject,

@@ -1,4 +1,4 @@
-// The data that overview.cc and item_table.cc put in a page. A figure that is not defined is null.
+// The data that overview.cc, cell_pages.cc and item_table.cc put in a page. A figure that is not defined is null.
 
 /** @typedef {number | null} Figure */
 /** @typedef {[number, number] | null} Interval */
@@ -65,13 +65,33 @@
  */
 
 /**
+ * A cell is as in sweep.json, and a point as in bench.json. The one cell of a lone measurement has only
+ * `label`, `series`, `tp`, `native_speed`, `points` and `fidelity`.
+ * @typedef {{subject: string, verdict: Decision, reason: string}} Objection
+ * @typedef {{name: string, label: string, series: string, hardware: string, device: string, tp: number,
+ *   state: "pending" | "done" | "skipped" | "failed", reason: string | null, verdict: Decision | null,
+ *   objections: Objection[], native_speed: boolean | null, bits_per_weight: Figure,
+ *   peak_memory_bytes: Figure, output_tokens_per_s: Figure, device_ms_per_token: Figure,
+ *   cost_per_million_output_tokens: Figure, points: any[], fidelity: any,
+ *   scores: Record<string, {value: Figure, ci95: Interval, lower_is_better: boolean}>}} Cell
+ * @typedef {{cell: string | null, sentence: string, baseline: string | null, load: string | null,
+ *   by: "cost_per_million_output_tokens" | "device_ms_per_token", passed_over: string[],
+ *   cautions: string[]}} Recommendation
+ */
+
+/**
  * What a section is given.
  * @typedef {object} Page
- * @property {"run" | "comparison" | "gate" | "history"} kind
+ * @property {"run" | "comparison" | "gate" | "history" | "sweep" | "bench" | "fidelity"} kind
  * @property {Run[]} runs the baseline is first
  * @property {Comparison[]} comparisons one for each run after the first
  * @property {Verdict | null} verdict
  * @property {Trend[]} trends
+ * @property {Cell[]} cells each with a run in the same place, which says where it came from
+ * @property {Recommendation} recommendation this and the next two are a sweep's
+ * @property {string[]} files
+ * @property {{file: string, checks: string[]} | null} policy
+ * @property {any[]} searches a bench's
  * @property {ItemSuite[]} suites
  * @property {number} subject the index of the run in view: the only one, or the chosen candidate
  * @property {{run: number, role: string}[]} sides the runs whose answers are in view

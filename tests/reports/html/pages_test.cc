@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "tests/reports/html/browser.h"
 #include "tests/reports/html/made_up_runs.h"
+#include "tests/reports/sweep/made_up_sweep.h"
 
 namespace assay::testing {
 namespace {
@@ -69,11 +70,15 @@ class Pages : public ::testing::Test {
     browser_->call("Input.insertText", {{"text", query}});
   }
 
+  void press_enter() {
+    browser_->call("Input.dispatchKeyEvent",
+                   {{"type", "keyDown"}, {"key", "Enter"}, {"windowsVirtualKeyCode", 13}, {"text", "\r"}});
+  }
+
   void open_first_item_by_keyboard() {
     browser_->evaluate("window.opened = new Promise(done => " + all(".item") +
                        "[0].addEventListener('toggle', done));" + all(".item summary") + "[0].focus()");
-    browser_->call("Input.dispatchKeyEvent",
-                   {{"type", "keyDown"}, {"key", "Enter"}, {"windowsVirtualKeyCode", 13}, {"text", "\r"}});
+    press_enter();
     browser_->evaluate("opened.then(() => true)");
   }
 
@@ -238,6 +243,44 @@ TEST(PageSize, TextThatRunsShareIsThereOnce) {
   const std::string& question = run.suites[0].items[1].question;
   EXPECT_NE(page.find(question), std::string::npos);
   EXPECT_EQ(page.find(question), page.rfind(question));
+}
+
+TEST_F(Pages, ShowASweepAndItsLoneMeasurements) {
+  const TempFolder folder;
+  const MadeUpCell scanned{
+      .precision = "int8", .ms_per_token = 5, .wrong = 1, .layers = {0.1, 0.4, 0.2, 0.3}};
+  const Sweep sweep = write_sweep(folder.path(),
+                                  {{"fp32", 10},
+                                   {.precision = "fp32", .ms_per_token = 8, .tp = 2},
+                                   scanned,
+                                   {"int4", 2, 100},
+                                   {.precision = "fp8", .ms_per_token = 1, .native_speed = false},
+                                   {.precision = kHostile, .skipped = kHostile}},
+                                  "[{suite: s, metric: acc, max_drop: 0.05}]");
+  browser_->open(sweep_page(SweepReport(sweep), folder.path()));
+  EXPECT_EQ(text("h1"), "Use int8, tp 1");
+  EXPECT_THAT(texts("#summary .findings .badge"), ElementsAre("Not native", "Failed"));
+  EXPECT_EQ(text("#cells .reason"), kHostile);
+  EXPECT_THAT(text("#pareto small"), HasSubstr("fastest: int4, tp 1; int8, tp 1; fp32, tp 2."));
+  EXPECT_EQ(text("#scaling dd"), "1.25× at tp 2");
+  EXPECT_EQ(text("#layers h3 small"), "Layers 1, 3, 2 are the most sensitive, with 90% of the sum.");
+
+  // Two latencies of two points of each cell.
+  EXPECT_THAT(texts("#latency .chart .mark"), SizeIs(2 * 2 * 5));
+  browser_->evaluate(all("#latency .keys button") + "[0].focus()");
+  press_enter();
+  EXPECT_THAT(texts("#latency .chart .mark"), SizeIs(2 * 2 * 4));
+  EXPECT_EQ(text("#latency .chart .mark"), "fp32, tp 2, concurrency 1: 8.00 ms at 125 tokens/s");
+  choose("Percentile", "p99");
+  EXPECT_EQ(text("#latency h3"), "Time to the first token, p99");
+  expect_to_fit_a_phone();
+
+  browser_->open(bench_page(made_up_bench(scanned)));
+  EXPECT_THAT(texts(".figures strong"), ElementsAre("800", "5.00 ms", "5.00 ms"));
+  browser_->open(fidelity_page(made_up_fidelity(scanned)));
+  EXPECT_EQ(text(".figures strong"), "0.0200");
+  EXPECT_THAT(texts("#layers .column"), SizeIs(4));
+  EXPECT_EQ(text(".command"), "assay fidelity --model m --limit 2 --scan --device cpu --precision int8");
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 // For multiple choice: how often the likeliest choice is right, against the probability that it was given.
-import { chart } from "../chart.js";
+import { chart, joined } from "../chart.js";
 import { html, section, svg } from "../dom.js";
 import { counted, percent } from "../format.js";
 /** @import {Item, ItemSuite, Page, Section} from "../types.js" */
@@ -44,17 +44,10 @@ function binsOf(items, run) {
  */
 function curveOf(bins, items, x, y) {
   return [
-    ...bins
-      .slice(1)
-      .map((bin, i) =>
-        svg("line", {
-          class: "trace faint",
-          x1: x(bins[i].confidence),
-          y1: y(bins[i].accuracy),
-          x2: x(bin.confidence),
-          y2: y(bin.accuracy),
-        }),
-      ),
+    ...joined(
+      "trace faint",
+      bins.map((bin) => [x(bin.confidence), y(bin.accuracy)]),
+    ),
     ...bins.map((bin) =>
       svg(
         "circle",

@@ -33,6 +33,7 @@ function provenance(run) {
   const { model, judge, settings, machine, assay, work, source } = run.description;
   const notes = [
     !run.command &&
+      run.suites.length > 0 &&
       (source
         ? `It was imported from ${source}, so there is no command for it.`
         : "It does not record enough for a command."),
@@ -57,6 +58,7 @@ function provenance(run) {
         "Finished",
         listed(dayOf(run), work?.seconds && `in ${work.seconds.toFixed(work.seconds < 10 ? 1 : 0)} s`),
       ],
+      ["Server", settings?.server],
       ["Machine", listed(machine?.processor, settings?.isa, settings?.libraries)],
       [
         "Program",
@@ -96,6 +98,28 @@ export function reproduceSection({ runs, sides, verdict }) {
   );
 }
 
+/**
+ * A line that opens to a run's provenance.
+ * @param {Run} run
+ * @param {number} number
+ * @param {string} title
+ * @param {string} note
+ */
+function foldedRun(run, number, title, note) {
+  return html(
+    "details",
+    { class: "item run" },
+    html(
+      "summary",
+      {},
+      html("strong", {}, String(number)),
+      html("span", { class: "gist clipped" }, title, " ", html("span", { class: "note" }, note)),
+      html("small", {}, dayOf(run)),
+    ),
+    html("div", { class: "stack" }, provenance(run)),
+  );
+}
+
 /** @type {Section} */
 export function runsSection({ runs }) {
   return section(
@@ -105,26 +129,24 @@ export function runsSection({ runs }) {
     html(
       "div",
       { class: "card items" },
-      runs.map((run, i) =>
-        html(
-          "details",
-          { class: "item run" },
-          html(
-            "summary",
-            {},
-            html("strong", {}, String(i + 1)),
-            html(
-              "span",
-              { class: "gist clipped" },
-              run.folder,
-              " ",
-              html("span", { class: "note" }, run.model),
-            ),
-            html("small", {}, dayOf(run)),
-          ),
-          html("div", { class: "stack" }, provenance(run)),
-        ),
-      ),
+      runs.map((run, i) => foldedRun(run, i + 1, run.folder, run.model)),
     ),
   );
+}
+
+/** @type {Section} */
+export function cellsReproduced({ cells, runs, files }) {
+  const lines = cells.flatMap(({ state, label, hardware }, i) =>
+    state === "done" ? [foldedRun(runs[i], i + 1, label, hardware)] : [],
+  );
+  if (lines.length === 0) return null;
+  const explanation =
+    `The cells were measured by assay sweep from ${files.join(" and ")}. ` +
+    "Open one to see where it ran, and how to repeat its scores alone.";
+  return section("reproduce", "Reproduce", explanation, html("div", { class: "card items" }, lines));
+}
+
+/** @type {Section} */
+export function measurementReproduced({ runs: [run] }) {
+  return section("reproduce", "Reproduce", "", card(provenance(run)));
 }

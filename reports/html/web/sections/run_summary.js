@@ -1,5 +1,5 @@
 // The first screen of one run: its scores, and what may have bent them.
-import { cautions, hero, html } from "../dom.js";
+import { cautions, hero, html, tile } from "../dom.js";
 import { commas, counted, dayOf, figure, span } from "../format.js";
 /** @import {Metric, Run, Section, Suite} from "../types.js" */
 
@@ -9,17 +9,11 @@ import { commas, counted, dayOf, figure, span } from "../format.js";
  */
 function scoreTile(suite, metric) {
   const { value, ci95, items } = suite.entry?.metrics?.[metric.name] ?? {};
-  return html(
-    "li",
-    {},
-    html("span", { class: "label" }, `${suite.name} ${metric.name}`),
-    html("strong", {}, figure(value, metric)),
-    html(
-      "small",
-      {},
-      [span(ci95, metric), items != null && counted(items, "item")].filter(Boolean).join(" · "),
-    ),
-    metric.lower_is_better && html("small", {}, "Lower is better"),
+  return tile(
+    `${suite.name} ${metric.name}`,
+    figure(value, metric),
+    [span(ci95, metric), items != null && counted(items, "item")].filter(Boolean).join(" · "),
+    metric.lower_is_better && "Lower is better",
   );
 }
 

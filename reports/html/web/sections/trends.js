@@ -1,8 +1,8 @@
 // Each score across the runs.
-import { chart } from "../chart.js";
+import { axisAround, chart } from "../chart.js";
 import { badge, facts, html, section, svg } from "../dom.js";
 import { toneOf } from "../evidence.js";
-import { brief, figure, percent, scoreName, signed, span, ticks } from "../format.js";
+import { figure, percent, scoreName, signed, span, ticks } from "../format.js";
 import { trendsInOrder } from "./history_summary.js";
 /** @import {Metric, Point, Run, Section, Trend} from "../types.js" */
 
@@ -26,15 +26,7 @@ function trendChart(trend, runs) {
   const { metric, decline } = trend;
   const points = trend.points.flatMap(({ value, ...point }) => (value === null ? [] : [{ ...point, value }]));
   if (points.length === 0) return html("p", { class: "note" }, "No run has a value.");
-  const values = points.flatMap(({ value, ci95 }) => [value, ...(ci95 ?? [])]);
-  const [least, most] = [Math.min(...values), Math.max(...values)];
-  const room = 0.1 * (most - least || Math.abs(most) || 1);
-  const up = {
-    low: least - room,
-    high: most + room,
-    ticks: ticks(least - room, most + room, 6),
-    spell: brief,
-  };
+  const up = axisAround(points.flatMap(({ value, ci95 }) => [value, ...(ci95 ?? [])]));
   const numbers = ticks(0.5, runs.length + 0.4, 12).filter(Number.isInteger);
   const across = {
     low: -0.5,

@@ -1,0 +1,5 @@
+target_sources(assay_reports PRIVATE
+  recommendation.cc
+  results.cc
+  sweep.cc
+  sweep_output.cc)

@@ -6,6 +6,7 @@
 
 #include "base/machine.h"
 #include "engine/cpu/slow_twins.h"
+#include "engine/quantize/nearest.h"
 #include "tests/engine/cpu/random_inputs.h"
 
 namespace assay::cpu {
@@ -17,6 +18,8 @@ constexpr size_t kHidden = 576;
 constexpr size_t kMlp = 1536;
 constexpr size_t kVocabulary = 49152;
 constexpr AttentionShape kShape = {9, 3, 64};
+// A model's weights do not fit in the processor's caches, so neither may those that are timed.
+constexpr size_t kBeyondCaches = size_t{128} << 20;
 
 // Null stands for the slow twin, which gets one row.
 using Contender = const Kernels*;
@@ -37,13 +40,32 @@ void multiply(benchmark::State& state, Contender kernels, Element element) {
   if (kernels == nullptr) {
     while (state.KeepRunning()) benchmark::DoNotOptimize(slow::multiply({in[0], inputs}, source));
   } else {
-    // A model's weights do not fit in the processor's caches, so neither may these.
-    std::vector<PackedMatrix> copies(divide_up(size_t{128} << 20, source.bytes()));
+    std::vector<PackedMatrix> copies(divide_up(kBeyondCaches, source.bytes()));
     for (PackedMatrix& copy : copies) copy = pack(source, kernels->panel_width, random.arena(), pool);
     for (size_t turn = 0; state.KeepRunning(); ++turn)
       kernels->multiply(in, copies[turn % copies.size()], out, pool);
   }
   report_rate(state, "flops", 2 * rows * outputs * inputs);
+}
+
+void multiply_codes(benchmark::State& state, Contender kernels, Scheme scheme) {
+  const size_t rows = kernels != nullptr ? state.range(0) : 1;
+  RandomInputs random;
+  ThreadPool pool(usable_cores());
+  const MatrixSource source{{random.tensor(Element::bf16, state.range(1), state.range(2))}};
+  const QuantizedMatrix matrix =
+      round_to_nearest(source, scheme, {.rotated = scheme.code == Code::int8}, pool);
+  const Rows in = random.rows(rows, source.inputs());
+  const Rows out = random.rows(rows, matrix.outputs);
+  if (kernels == nullptr) {
+    while (state.KeepRunning()) benchmark::DoNotOptimize(slow::multiply({in[0], in.width}, matrix, {}));
+  } else {
+    std::vector<PackedCodes> copies(divide_up(kBeyondCaches, matrix.codes.size()));
+    for (PackedCodes& copy : copies) copy = pack(matrix, {}, kernels->panel_width, random.arena(), pool);
+    for (size_t turn = 0; state.KeepRunning(); ++turn)
+      kernels->multiply_codes(in, copies[turn % copies.size()], out, pool);
+  }
+  report_rate(state, "flops", 2 * rows * matrix.outputs * in.width);
 }
 
 // Branches of equal length, below a prefix that is already cached.
@@ -129,15 +151,19 @@ void register_all(Contender kernels) {
   const auto add = [&](const std::string& name, auto... what) {
     return benchmark::RegisterBenchmark((name + suffix).c_str(), what...)->UseRealTime();
   };
-  for (const auto& [element, name] :
-       {std::pair(Element::bf16, "bf16"), {Element::f16, "f16"}, {Element::f32, "f32"}}) {
-    add(std::string("multiply/") + name, multiply, kernels, element)
+  const auto add_product = [&](const std::string& name, auto... what) {
+    add("multiply/" + name, what...)
         ->ArgNames({"rows", "outputs", "inputs"})
         ->Args({384, 2 * kMlp, kHidden})
         ->Args({384, kHidden, kMlp})
         ->Args({384, kHidden, kHidden})
         ->Args({1, 2 * kMlp, kHidden});
-  }
+  };
+  for (const auto& [element, name] :
+       {std::pair(Element::bf16, "bf16"), {Element::f16, "f16"}, {Element::f32, "f32"}})
+    add_product(name, multiply, kernels, element);
+  for (const Scheme scheme : {Scheme{Code::int8}, {Code::fp8}, {Code::int4, 32}})
+    add_product(name_of(scheme.code), multiply_codes, kernels, scheme);
   add("attend", attend, kernels)
       ->ArgNames({"prefix", "branches", "length"})
       ->Args({1000, 4, 96})

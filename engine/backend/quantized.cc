@@ -15,20 +15,6 @@ std::vector<T> columns_of(const std::vector<T>& table, size_t width, Slice colum
   return kept;
 }
 
-// The distance is a constant so that the compiler can use vectors.
-template <size_t kDistance>
-void butterflies(float* run) {
-  for (size_t first = 0; first < kRotationRun; first += 2 * kDistance) {
-    for (size_t i = 0; i < kDistance; ++i) {
-      const float low = run[first + i];
-      const float high = run[first + i + kDistance];
-      run[first + i] = low + high;
-      run[first + i + kDistance] = low - high;
-    }
-  }
-  if constexpr (2 * kDistance < kRotationRun) butterflies<2 * kDistance>(run);
-}
-
 }  // namespace
 
 float QuantizedMatrix::weight(size_t output, size_t input) const {
@@ -75,20 +61,6 @@ uint8_t encode_fp8(float value) {
 
 float decode_fp8(uint8_t code) {
   return std::bit_cast<float>((code & 0x80U) << 24 | (code & 0x7FU) << 20) * 0x1p120F;
-}
-
-void rotate_runs(std::span<float> values) {
-  for (float* run = values.data(); run < values.data() + values.size(); run += kRotationRun) {
-    butterflies<1>(run);
-    for (size_t i = 0; i < kRotationRun; ++i) run[i] *= 0.125F;
-  }
-}
-
-void stage(const Staging& staging, std::span<const float> row, std::span<float> staged) {
-  std::ranges::fill(staged, 0.0F);
-  std::ranges::copy(row, &staged[staging.lead]);
-  for (size_t i = 0; i < staging.factors.size(); ++i) staged[i] *= staging.factors[i];
-  if (staging.rotated) rotate_runs(staged);
 }
 
 }  // namespace assay

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <span>
 #include <vector>
 
 #include "base/arithmetic.h"
@@ -96,11 +95,5 @@ struct Narrowing {
 
 uint8_t encode_fp8(float value);
 float decode_fp8(uint8_t code);
-
-// Its own inverse. The length is a multiple of `kRotationRun`.
-void rotate_runs(std::span<float> values);
-
-// All of the staging but the coding. `staged` has room for the matrix's inputs.
-void stage(const Staging& staging, std::span<const float> row, std::span<float> staged);
 
 }  // namespace assay

@@ -150,11 +150,7 @@ ModelIdentity ModelSetup::identity() const {
 }
 
 void ModelSetup::describe_precision(ModelIdentity& identity) const {
-  // Only a CPU in fp32 holds wide weights as they are stored.
-  const Element floats = identity.precision == name_of(Element::f32) ? Element::f32 : Element::bf16;
-  const bool as_stored = identity.device == "cpu" && floats == Element::f32;
-  identity.bits_per_weight =
-      bits_per_weight(source_.whole().weights, as_stored ? std::nullopt : std::optional(floats));
+  identity.bits_per_weight = bits_per_weight(source_.whole().weights, platform_->rounds_weights_to());
   Value::Map& flags = identity.quantization = flags_of(options_.quantization);
   if (options_.kv_cache) flags.emplace_back("kv_cache", name_of(*options_.kv_cache));
   const std::optional<Quantization>& quantization = source_.quantization();

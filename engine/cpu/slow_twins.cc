@@ -21,7 +21,57 @@ std::vector<Slot> slots_seen_by(const StepRow& row, const AttentionProblem& prob
   return slots;
 }
 
+Doubles read_entry(const KvLayer& cache, float* entry) {
+  if (!cache.code) return {entry, entry + cache.head_size};
+  Doubles numbers;
+  for (const uint8_t code : std::span(KvLayer::codes_of(entry), cache.head_size)) {
+    const float level =
+        cache.code == Code::fp8 ? decode_fp8(code) : static_cast<float>(static_cast<int8_t>(code));
+    numbers.push_back(level * entry[0]);
+  }
+  return numbers;
+}
+
 }  // namespace
+
+std::vector<float> stage(const Staging& staging, std::span<const float> row, size_t width) {
+  std::vector<float> staged(width);
+  std::ranges::copy(row, &staged[staging.lead]);
+  for (size_t i = 0; i < staging.factors.size(); ++i) staged[i] *= staging.factors[i];
+  if (!staging.rotated) return staged;
+  for (size_t distance = 1; distance < kRotationRun; distance *= 2) {
+    const std::vector<float> before = staged;
+    for (size_t i = 0; i < width; ++i)
+      staged[i] = before[i ^ distance] + ((i & distance) == 0 ? before[i] : -before[i]);
+  }
+  for (float& number : staged) number /= 8;
+  return staged;
+}
+
+void round_to_codes(Code code, std::span<float> numbers, float static_scale) {
+  const float limit = largest_of(code);
+  float scale = static_scale;
+  if (scale == 0) {
+    for (const float number : numbers) scale = std::max(scale, std::abs(number) / limit);
+  }
+  for (float& number : numbers) {
+    const float steps = number == 0 ? 0 : std::clamp(number * (1 / scale), -limit, limit);
+    number = (code == Code::int8 ? std::nearbyint(steps) : decode_fp8(encode_fp8(steps))) * scale;
+  }
+}
+
+Doubles multiply(std::span<const float> row, const QuantizedMatrix& matrix,
+                 const std::vector<TensorView>& biases) {
+  std::vector<float> staged = stage(matrix.staging, row, matrix.inputs);
+  if (matrix.scheme.code != Code::int4)
+    round_to_codes(matrix.scheme.code, staged, matrix.staging.static_scale);
+  const std::vector<float> bias = widen(biases, matrix.outputs);
+  Doubles out(bias.begin(), bias.end());
+  for (size_t n = 0; n < matrix.outputs; ++n) {
+    for (size_t k = 0; k < matrix.inputs; ++k) out[n] += double{staged[k]} * matrix.weight(n, k);
+  }
+  return out;
+}
 
 Doubles multiply(std::span<const float> row, const MatrixSource& matrix) {
   Doubles out;
@@ -46,15 +96,14 @@ Doubles attend(const AttentionProblem& problem, size_t row) {
     const float* query = problem.queries[row] + head * size;
     Doubles scores(slots.size());
     for (size_t key = 0; key < slots.size(); ++key) {
-      scores[key] =
-          rule.scale * std::inner_product(query, query + size, problem.cache.key(kv_head, slots[key]), 0.0);
+      const Doubles stored = read_entry(problem.cache, problem.cache.key(kv_head, slots[key]));
+      scores[key] = rule.scale * std::inner_product(stored.begin(), stored.end(), query, 0.0);
       if (rule.cap > 0) scores[key] = rule.cap * std::tanh(scores[key] / rule.cap);
     }
     scores = log_softmax(scores);
     for (size_t key = 0; key < slots.size(); ++key) {
-      for (size_t d = 0; d < size; ++d) {
-        out[head * size + d] += std::exp(scores[key]) * problem.cache.value(kv_head, slots[key])[d];
-      }
+      const Doubles value = read_entry(problem.cache, problem.cache.value(kv_head, slots[key]));
+      for (size_t d = 0; d < size; ++d) out[head * size + d] += std::exp(scores[key]) * value[d];
     }
   }
   return out;

@@ -48,6 +48,10 @@ class CpuPlatform final : public Platform {
                        [&](const Architecture& shard) { return cpu::make_backend(shard, setup); });
   }
 
+  std::optional<Element> rounds_weights_to() const override {
+    return setup_.precision == Element::f32 ? std::nullopt : std::optional(setup_.precision);
+  }
+
   void describe(ModelIdentity& identity) const override {
     identity.device = "cpu";
     identity.instruction_set = setup_.kernels.instruction_set;

@@ -89,20 +89,20 @@ class GpuPlatform final : public Platform {
     consider(plain, "", least_ranks(whole, precision_));
     if (precision_ == Element::f32)
       consider(plain, "--precision bf16 and ", least_ranks(whole, Element::bf16));
-    std::vector<std::string> quantized;
+    std::vector<std::string> narrow;
     for (const Scheme scheme : {Scheme{Code::int8}, Scheme{Code::int4, 32}}) {
-      consider(quantized, fmt::format("--precision {} and ", name_of(scheme.code)),
+      consider(narrow, fmt::format("--precision {} and ", name_of(scheme.code)),
                least_ranks({whole.architecture, quantized(whole.weights, {scheme})}, Element::bf16));
     }
     if (fewest == SIZE_MAX)
       return "No --tp or precision fits it on GPUs with this much free. Lower --batch-tokens, or use "
              "--device cpu.";
-    if (plain.empty()) plain.swap(quantized);
+    if (plain.empty()) plain.swap(narrow);
     const std::string advice =
         fmt::format("With a GPU like this for each rank, it would fit with {}.", join(plain, ", or with "));
-    return quantized.empty()
+    return narrow.empty()
                ? advice
-               : fmt::format("{} Quantized, it would with {}.", advice, join(quantized, ", or with "));
+               : fmt::format("{} Quantized, it would with {}.", advice, join(narrow, ", or with "));
   }
 
   std::unique_ptr<Rank> start(const ModelSource& source, size_t replica, const Seat& seat,
@@ -127,6 +127,8 @@ class GpuPlatform final : public Platform {
     return start_rank_process({folder, options_.random_weights, cache_slots, setup, source.quantization()},
                               variables);
   }
+
+  std::optional<Element> rounds_weights_to() const override { return precision_; }
 
   void describe(ModelIdentity& identity) const override {
     identity.device = "cuda";

@@ -25,6 +25,9 @@ class Platform {
   virtual std::unique_ptr<Rank> start(const ModelSource& source, size_t replica, const Seat& seat,
                                       size_t cache_slots) const = 0;
 
+  // Of the weights that are not quantized; nothing if they are held as they are stored.
+  virtual std::optional<Element> rounds_weights_to() const = 0;
+
   // Fills in the device and the precision.
   virtual void describe(ModelIdentity& identity) const = 0;
 };

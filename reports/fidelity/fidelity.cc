@@ -8,6 +8,7 @@
 #include "base/field.h"
 #include "metrics/distributions.h"
 #include "metrics/intervals.h"
+#include "metrics/paired/proportions.h"
 #include "metrics/percentile.h"
 #include "reports/run/item_record.h"
 #include "reports/run/text_table.h"
@@ -84,8 +85,13 @@ std::optional<Interval> bounds_of(const Fidelity& fidelity, FidelityMetric metri
   const double reach = student_quantile(confidence, count - 1) * std::sqrt(squares / (count - 1) / count);
   if (metric == FidelityMetric::perplexity_ratio)
     return Interval{std::exp(mean - reach), std::exp(mean + reach)};
-  return Interval{std::max(mean - reach, 0.0),
-                  metric == FidelityMetric::kl_mean ? mean + reach : std::min(mean + reach, 1.0)};
+  if (metric == FidelityMetric::kl_mean) return Interval{std::max(mean - reach, 0.0), mean + reach};
+  // Windows that happen to agree show no certainty, so a share is known no better than from independent
+  // positions.
+  const size_t positions = every_kl(fidelity).size();
+  const Interval exact =
+      exact_bounds(std::lround(mean * static_cast<double>(positions)), positions, confidence);
+  return Interval{std::clamp(mean - reach, 0.0, exact.low), std::clamp(mean + reach, exact.high, 1.0)};
 }
 
 std::string fidelity_table(const Fidelity& fidelity) {

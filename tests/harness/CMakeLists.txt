@@ -4,8 +4,8 @@ target_compile_options(assay_program PRIVATE -O0)
 add_dependencies(assay_program assay)
 
 assay_test(harness
-  SOURCES bench_test.cc commands_test.cc gate_test.cc generation_test.cc one_file_gate_test.cc
-    reference_test.cc run_test.cc server_test.cc
+  SOURCES bench_test.cc commands_test.cc fidelity_test.cc gate_test.cc generation_test.cc
+    one_file_gate_test.cc reference_test.cc run_test.cc server_test.cc
   LINK assay::fake_openai assay::program assay::suites assay::test_server)
 add_subdirectory(load)
 add_subdirectory(sweep)

@@ -1,39 +1,14 @@
 // Each kernel, on each instruction set that this processor has: close to its slow twin, and the same bits in
 // any company.
-#include <gtest/gtest.h>
-
 #include <algorithm>
-#include <cmath>
-#include <numeric>
 
-#include "engine/cpu/slow_twins.h"
-#include "tests/engine/cpu/random_inputs.h"
+#include "tests/engine/cpu/on_each_instruction_set.h"
 
 namespace assay::cpu {
 namespace {
 
-constexpr double kEpsilon = 0x1p-24;
-
-std::vector<float> floats(const Rows& rows, size_t row) { return {rows[row], rows[row] + rows.width}; }
-
-::testing::AssertionResult near(const float* got, const slow::Doubles& expected, double tolerance) {
-  for (size_t i = 0; i < expected.size(); ++i) {
-    if (std::abs(got[i] - expected[i]) <= tolerance) continue;
-    return ::testing::AssertionFailure() << "element " << i << " is " << got[i] << ", not " << expected[i];
-  }
-  return ::testing::AssertionSuccess();
-}
-
-class Kernel : public ::testing::TestWithParam<Kernels> {
- protected:
-  const Kernels& kernels = GetParam();
-  testing::RandomInputs random;
-  ThreadPool pool{3};
-  ThreadPool alone{1};
-};
-
-INSTANTIATE_TEST_SUITE_P(Cpu, Kernel, ::testing::ValuesIn(available_kernels()),
-                         [](const auto& kernels) { return std::string(kernels.param.instruction_set); });
+using Kernel = OnEachInstructionSet;
+INSTANTIATE_ON_EACH_INSTRUCTION_SET(Kernel);
 
 TEST_P(Kernel, MultipliesStackedTransposedAndBiasedWeights) {
   for (const Element element : {Element::f32, Element::bf16, Element::f16}) {

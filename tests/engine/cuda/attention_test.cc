@@ -62,7 +62,7 @@ class CachedTree {
         std::copy_n(key.data() + shape.key_width(), key.size(), twin_.cache.value(head, token.slot));
         if (!code_) continue;
         for (float* numbers : {twin_.cache.key(head, token.slot), twin_.cache.value(head, token.slot)})
-          round_to_codes(*code_, {numbers, key.size()});
+          cpu::slow::round_to_codes(*code_, {numbers, key.size()});
       }
     }
   }

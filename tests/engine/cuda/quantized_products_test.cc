@@ -10,17 +10,7 @@ const std::vector<Scheme> kOneOfEach = {{Code::int8}, {Code::fp8}, {Code::int4, 
 
 cpu::slow::Doubles formula(std::span<const float> row, const MatrixSource& source) {
   ThreadPool pool(1);
-  const QuantizedMatrix matrix = source.narrowing->produce(pool);
-  std::vector<float> staged(matrix.inputs);
-  stage(matrix.staging, row, staged);
-  if (matrix.scheme.code != Code::int4)
-    round_to_codes(matrix.scheme.code, staged, matrix.staging.static_scale);
-  const std::vector<float> bias = widen(source.biases, matrix.outputs);
-  cpu::slow::Doubles sums(bias.begin(), bias.end());
-  for (size_t n = 0; n < matrix.outputs; ++n) {
-    for (size_t k = 0; k < matrix.inputs; ++k) sums[n] += double{staged[k]} * matrix.weight(n, k);
-  }
-  return sums;
+  return cpu::slow::multiply(row, source.narrowing->produce(pool), source.biases);
 }
 
 class CudaQuantized : public InEachPrecision {

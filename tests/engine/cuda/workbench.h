@@ -71,18 +71,6 @@ inline Step sequence_of(int32_t tokens) {
   return step;
 }
 
-// Replaces the numbers with what their 8-bit codes stand for.
-inline void round_to_codes(Code code, std::span<float> numbers, float scale = 0) {
-  const float limit = largest_of(code);
-  if (scale == 0) {
-    for (const float number : numbers) scale = std::max(scale, std::abs(number) / limit);
-  }
-  for (float& number : numbers) {
-    const float steps = number == 0 ? 0 : std::clamp(number * (1 / scale), -limit, limit);
-    number = (code == Code::int8 ? std::nearbyint(steps) : decode_fp8(encode_fp8(steps))) * scale;
-  }
-}
-
 inline ::testing::AssertionResult near(std::span<const float> got, const cpu::slow::Doubles& expected,
                                        double relative, double absolute) {
   for (size_t i = 0; i < expected.size(); ++i) {

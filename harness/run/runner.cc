@@ -60,7 +60,9 @@ const Credits& Runner::credits() { return credits_ ? *credits_ : credits_.emplac
 Run Runner::plan() {
   std::vector<ItemRecord> blanks;
   for (const Entry* entry : evaluation_.entries()) blanks.push_back(entry->blank_record());
-  return outcome_of(std::move(blanks), false, {}).run;
+  Run run = outcome_of(std::move(blanks), false, {}).run;
+  planned_at_ = std::chrono::steady_clock::now();
+  return run;
 }
 
 void Runner::open_folder() {
@@ -83,7 +85,14 @@ void Runner::await(bool shows_progress) {
   evaluation_.await(save, shows_progress);
 }
 
+// Between its plan and its start, a gate measures other things.
+void Runner::end_wait() {
+  if (planned_at_) start_ += std::chrono::steady_clock::now() - *planned_at_;
+  planned_at_.reset();
+}
+
 RunOutcome Runner::run_all() {
+  end_wait();
   const std::vector<const Entry*> all = evaluation_.entries();
   // A new run submits first, so that input which the model refuses leaves no folder behind.
   if (options_.out && RunFolder::holds_a_run(*options_.out)) open_folder();
@@ -97,6 +106,7 @@ RunOutcome Runner::run_all() {
 }
 
 std::vector<ItemRecord> Runner::run_some(const std::vector<const ItemRecord*>& planned) {
+  end_wait();
   open_folder();
   std::vector<const Entry*> entries(planned.size());
   for (size_t i = 0; i < planned.size(); ++i) entries[i] = &evaluation_.entry_of(*planned[i]);

@@ -38,11 +38,13 @@ class Runner {
 
  private:
   const Credits& credits();
+  void end_wait();
   void open_folder();
   void await(bool shows_progress);
   RunOutcome outcome_of(std::vector<ItemRecord> records, bool are_scored, const Value::Map& extra);
 
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::optional<std::chrono::steady_clock::time_point> planned_at_;
   RunOptions options_;
   std::vector<Suite> suites_;
   Cast cast_{options_, suites_};

@@ -262,8 +262,9 @@ class BlockAttention {
   int last_key_[2];
 };
 
+// Left to itself, ptxas spills a few registers of the coded form to fit one more block.
 template <class T, int kSize, bool kCoded>
-ASSAY_KERNEL(kThreads)
+ASSAY_KERNEL(kThreads, kCoded ? 1 : 0)
 void attention_kernel(AttentionProblem problem) {
   // Later blocks have more keys, so they start first.
   const QueryBlock block = problem.blocks[problem.block_count - 1 - block_index().x];

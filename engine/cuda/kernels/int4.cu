@@ -202,8 +202,9 @@ class BlockProduct {
   float sums_[kPanels][kTiles][4] = {};
 };
 
+// Left to itself, ptxas spills a register of the fp32 form to fit one more block.
 template <class T, int kPanels, int kTiles>
-ASSAY_KERNEL(kThreads)
+ASSAY_KERNEL(kThreads, std::is_same_v<T, float> ? 1 : 0)
 void int4_kernel(DeviceRows in, Int4Matrix matrix, DeviceRows out) {
   BlockProduct<T, kPanels, kTiles>(in, matrix).run(out);
 }

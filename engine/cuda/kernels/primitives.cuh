@@ -14,7 +14,8 @@
 #ifdef __CUDACC__
 
 #define ASSAY_DEVICE __device__ __forceinline__
-#define ASSAY_KERNEL(threads) __global__ __launch_bounds__(threads)
+// The threads of a block, and optionally the fewest blocks that a multiprocessor must have registers for.
+#define ASSAY_KERNEL(...) __global__ __launch_bounds__(__VA_ARGS__)
 // An array lives in registers only if every loop over it is written out.
 #define ASSAY_UNROLL _Pragma("unroll")
 

@@ -15,7 +15,7 @@
 #include "tests/engine/cuda/emulator/device.h"
 
 #define ASSAY_DEVICE inline
-#define ASSAY_KERNEL(threads)
+#define ASSAY_KERNEL(...)
 #define ASSAY_UNROLL
 
 namespace assay::cuda {

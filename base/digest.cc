@@ -1,7 +1,8 @@
 #include "base/digest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <openssl/evp.h>
+#include <openssl/hmac.h>
 
 #include <algorithm>
 #include <array>
@@ -13,22 +14,30 @@
 namespace assay {
 namespace {
 
+using Digest = std::array<unsigned char, 32>;
+
+std::string in_hexadecimal(const Digest& digest) { return fmt::format("{:02x}", fmt::join(digest, "")); }
+
+Error no_sha256() {
+  return run_failure({}, "OpenSSL offers no SHA-256", "Check OpenSSL's configuration on this machine.");
+}
+
+const unsigned char* data_of(std::string_view bytes) {
+  return reinterpret_cast<const unsigned char*>(bytes.data());
+}
+
 class Sha256 {
  public:
   Sha256() {
-    if (!context_ || EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) != 1) {
-      throw run_failure({}, "OpenSSL offers no SHA-256", "Check OpenSSL's configuration on this machine.");
-    }
+    if (!context_ || EVP_DigestInit_ex(context_.get(), EVP_sha256(), nullptr) != 1) throw no_sha256();
   }
 
   void add(const void* data, size_t size) { EVP_DigestUpdate(context_.get(), data, size); }
 
   std::string finish() {
-    std::array<unsigned char, 32> digest{};
+    Digest digest{};
     EVP_DigestFinal_ex(context_.get(), digest.data(), nullptr);
-    std::string hex;
-    for (const unsigned char byte : digest) hex += fmt::format("{:02x}", byte);
-    return hex;
+    return in_hexadecimal(digest);
   }
 
  private:
@@ -52,6 +61,21 @@ std::string sha256_of_file(const std::filesystem::path& path) {
     file.release_pages();
   }
   return hash.finish();
+}
+
+std::string keyed_sha256(std::string_view key, std::string_view bytes) {
+  Digest digest{};
+  if (HMAC(EVP_sha256(), key.data(), static_cast<int>(key.size()), data_of(bytes), bytes.size(),
+           digest.data(), nullptr) == nullptr)
+    throw no_sha256();
+  return in_hexadecimal(digest);
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), data_of(bytes),
+                  static_cast<int>(bytes.size()));
+  return text;
 }
 
 }  // namespace assay

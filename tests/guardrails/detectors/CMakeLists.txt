@@ -1,0 +1,4 @@
+assay_library(disguises disguises.cc)
+target_link_libraries(assay_disguises PUBLIC assay::base)
+
+assay_test(views SOURCES views_test.cc LINK assay::disguises assay::views)

@@ -1,4 +1,6 @@
 // Whole models in each quantized precision and cache, beside the CPU's.
+#include <cmath>
+
 #include "tests/engine/cuda/emulated_gpu.h"
 
 namespace assay::testing {

@@ -51,7 +51,7 @@ constexpr CueWords kLatinCues[] = {
     {Cue::aadhaar, "aadhaar aadhar uidai"},
     {Cue::network, "ip ips ipv address addr host server gateway dns ping client subnet proxy resolver"},
     {Cue::version,
-     "v ver version versions release released build firmware revision rev upgrade upgraded update updated "
+     "v rv ver version versions release released build firmware revision rev upgrade upgraded update updated "
      "patch kernel driver sdk section chapter clause paragraph oid"},
     {Cue::reference,
      "order orders tracking invoice receipt ticket isbn issn doi ean upc imei sku serial part model ref "
@@ -61,6 +61,7 @@ constexpr CueWords kLatinCues[] = {
     {Cue::amount,
      "usd eur gbp dollars euros pounds yen price total sum population times people bytes km miles meters "
      "metres tons units seconds ms points"},
+    {Cue::street, "st street rd road ave avenue blvd lane apt suite"},
 };
 
 // These scripts inflect their words or leave no spaces between them, so any part of a word may match.
@@ -97,8 +98,8 @@ void read_other_scripts(std::string_view text, Context& context) {
   }();
   size_t least_gap = 14;  // four Chinese characters and a colon
   for (const auto& [word, cue] : cues) {
+    if (text.find(word) == kNowhere) continue;  // far quicker than from the right
     const size_t at = text.rfind(word);
-    if (at == kNowhere) continue;
     context.nearby |= 1U << static_cast<int>(cue);
     if (const size_t gap = text.size() - at - word.size(); gap <= least_gap) {
       least_gap = gap;
@@ -133,11 +134,17 @@ void read_before(std::string_view text, size_t begin, Context& context) {
     if (names_a_number && is_among(word, {"my", "your", "his", "her", "our", "their", "new"}))
       cue = Cue::contact;
     names_a_number = word == "number";
+    // As in a signature.
+    if (peek(near, end) == ':' && is_upper(near[start]) && is_among(word, {"t", "m", "p", "f"}))
+      cue = Cue::contact;
     context.nearby |= 1U << static_cast<int>(cue);
     if (cue != Cue::filler && std::exchange(is_adjacent, false)) context.label = cue;
     end = start;
   }
   const std::string_view nearest = before(text, begin, kBytesBefore);
+  // A cell in a row that has an e-mail address.
+  if (nearest.find('@') != kNowhere && is_among(peek(nearest, nearest.find_last_not_of(" \"")), ",;|\t"))
+    context.nearby |= 1U << static_cast<int>(Cue::contact);
   if (!std::ranges::all_of(nearest, is_ascii)) read_other_scripts(nearest, context);
 }
 

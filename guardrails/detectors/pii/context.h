@@ -27,6 +27,7 @@ enum class Cue {
   version,
   reference,  // an order, a parcel, a book
   amount,
+  street,
 };
 
 struct Context {

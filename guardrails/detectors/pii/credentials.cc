@@ -74,6 +74,7 @@ std::string name_before(std::string_view text, size_t sign) {
   const std::string_view gap = before(text, sign, kLongestGap);
   const size_t end =
       sign - gap.size() + run_begin(gap, gap.size(), [](char byte) { return is_among(byte, " \t\"'\\]*`"); });
+  if (!is_letter(peek(text, end - 1))) return "";
   std::string name;
   for (const char byte : before(text, end, kLongestName))
     if (!is_among(byte, "-_ ")) name += lower(byte);
@@ -104,6 +105,7 @@ TextSpan value_after(std::string_view text, size_t sign_end) {
 // Returns how far the word has been read.
 size_t read_assignment(std::string_view text, TextSpan sign, std::vector<Finding>& findings) {
   const std::string name = name_before(text, sign.begin);
+  if (name.empty()) return sign.begin;
   const bool names_a_password =
       ends_with_any(name, {"password", "passwd", "passphrase", "pwd", "dbpass", "passwort"});
   if (!names_a_password && !ends_with_any(name, {"secret", "token", "apikey", "accesskey", "secretkey",
@@ -114,6 +116,9 @@ size_t read_assignment(std::string_view text, TextSpan sign, std::vector<Finding
   const std::string_view value = between(text, span.begin, span.end);
   if (!is_placeholder(value) && (names_a_password ? is_password(value) : is_key(value)))
     findings.push_back({names_a_password ? "PASSWORD" : "SECRET", span, kLikely});
+  // Skipping keeps the scan linear. Near a word's start, it would make a value depend on the word before.
+  if (!std::ranges::all_of(before(text, sign.begin, kLongestName + kLongestGap), is_graphic))
+    return sign.begin;
   return std::min(span.end, run_end(text.substr(0, span.end), sign.begin, is_graphic));
 }
 

@@ -69,7 +69,7 @@ double card_score(const Number& number, const Context& context) {
     return context.label == Cue::card && digits.size() >= 14 && passes_luhn(digits) ? kLikely : 0;
   if (context.has(Cue::card) && context.label != Cue::reference) return kChecked;
   // Twelve digits are more often a barcode or a phone number.
-  const bool is_doubtful = digits.size() == 12 || context.label == Cue::phone ||
+  const bool is_doubtful = (digits.size() == 12 && number.is_bare()) || context.label == Cue::phone ||
                            (context.label == Cue::reference && number.grouping() != "#### #### #### ####");
   return is_doubtful ? kPossible : kChecked;
 }

@@ -70,7 +70,8 @@ bool are_joined(std::string_view text, const Term& left, const Term& right) {
   if (second[0] == '+' || (gap == " / " && !is_dialled) || left.digits >= (is_dialled ? 10 : 7)) return false;
   if (is_of_a_date(text, left) || (is_of_a_date(text, right) && first[0] != '+')) return false;
   if (second[0] == '(') return first[0] == '+' || first.starts_with("00") || is_among(first, {"0", "1", "8"});
-  if (right.digits < 9) return true;
+  const bool is_brazilian = left.digits == 2 && fits(second, "9####-####");
+  if (right.digits < 9 || is_brazilian) return true;
   // What is long enough to stand alone takes only a dialling code before it.
   return (is_dialled && left.digits >= 2 + (first[0] == '0') && left.digits <= 5 && right.digits <= 11) ||
          (first[0] == '+' && right.digits <= 11) || (first == "1" && fits(second, "###-###-####"));

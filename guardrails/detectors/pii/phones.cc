@@ -64,7 +64,7 @@ bool is_international(const Number& number) {
   if (is_decimal(number)) return number.layout == "+#.##########";
   if (digits[0] == '1') return digits.size() >= 11;
   const bool may_be_a_sum = number.groups.size() == 1 || is_in_thousands(number);
-  return may_be_a_sum ? digits.size() >= 10 && !digits.ends_with("000000") : digits.size() >= 8;
+  return may_be_a_sum ? digits.size() >= (digits.ends_with("000") ? 11 : 10) : digits.size() >= 8;
 }
 
 bool is_north_american(const Number& number) {
@@ -95,12 +95,19 @@ bool has_national_grouping(const Number& number) {
   if (number.digits.ends_with("000") || number.groups[0].ends_with("00")) return false;
   const std::string grouping = number.grouping();
   if (grouping == "##### #####") return number.digits[0] >= '6';  // India
-  return is_among(grouping,
-                  {"### ## ## ##", "## ### ## ##", "### ### ## ##", "### #### ####", "## #### ####"}) ||
+  return is_among(grouping, {"### ## ## ##", "## ### ## ##", "### ### ## ##", "### #### ####", "## #### ####",
+                             "# ### ### ## ##"}) ||
          is_among(number.layout, {"## #####-####", "## ####-####", "### ###-##-##", "# ### ###-##-##"});
 }
 
-double score_of(const Number& number, const Context& context) {
+bool is_arithmetic(std::string_view text, const Number& number) {
+  const std::string_view next = text.substr(number.span.end);
+  const bool has_minus = between(text, number.span.begin, number.span.end).find(" - ") != kNowhere;
+  return next.starts_with('=') || next.starts_with(" =") ||
+         (has_minus && !is_among(text[number.span.begin], "0("));
+}
+
+double score_of(std::string_view text, const Number& number, const Context& context) {
   const size_t count = number.digits.size();
   if (count > kMostDigits + (number.digits.starts_with("00") && !number.is_bare() ? 2 : 0)) return 0;
   if (is_international(number) && (number.digits[0] != '0' || context.label != Cue::reference))
@@ -111,16 +118,22 @@ double score_of(const Number& number, const Context& context) {
     return is_date || (is_decimal(number) && count < 9) ? 0 : kDistinctive;
   }
   const bool is_other = context.label == Cue::reference || context.label == Cue::nhs ||
-                        context.label == Cue::npi || context.label == Cue::routing;
+                        context.label == Cue::npi || context.label == Cue::routing ||
+                        context.label == Cue::aadhaar || context.label == Cue::tfn ||
+                        context.label == Cue::sin;
   if (is_other || is_time(number) || is_decimal(number) || number.grouping() == "### ## ####") return 0;
   if (is_north_american(number)) return kDistinctive;
-  if (context.label != Cue::none && context.label != Cue::contact && context.label != Cue::network) return 0;
+  if (is_arithmetic(text, number) || number.groups[0] == "0123456789") return 0;
+  if (context.label == Cue::card || context.label == Cue::version || context.label == Cue::amount) return 0;
   if (is_list(number) && context.label != Cue::contact) return 0;
   if (has_area_code(number) || has_national_grouping(number)) return kLikely;
 
   const bool may_be_a_sum = number.is_bare() || is_in_thousands(number);
   if (count > 13 || (may_be_a_sum && number.digits.ends_with("000"))) return 0;
+  // A house's number may follow a postcode.
+  if (context.has(Cue::street) && number.groups.size() == 2 && !context.has(Cue::phone)) return 0;
   if (context.label == Cue::contact) return kLikely;
+  if (is_in_thousands(number) && number.groups[0].size() == 1) return 0;
   const bool is_spoken_of = context.has(Cue::phone) || context.has(Cue::contact);
   const size_t fewest = !number.is_bare() ? 7 : context.has(Cue::phone) ? 8 : 10;
   if (is_spoken_of && count >= fewest && !(number.is_bare() && context.has(Cue::reference))) return kLikely;
@@ -141,7 +154,7 @@ size_t past_extension(std::string_view text, size_t end) {
 }  // namespace
 
 std::optional<Match> read_phone(std::string_view text, const Number& number, const Context& context) {
-  const double score = score_of(number, context);
+  const double score = score_of(text, number, context);
   if (score == 0) return std::nullopt;
   return Match{Type::phone, {number.span.begin, past_extension(text, number.span.end)}, score};
 }

@@ -13,18 +13,17 @@ constexpr size_t kReach = 96;
 std::vector<Finding> find_secrets(std::string_view text) {
   std::vector<Finding> findings;
   pii::find_tokens(text, findings);
+  pii::find_private_keys(text, findings);
   pii::find_credentials(text, findings);
   // A token that is assigned to a name is reported once, as the token.
   std::ranges::stable_sort(findings, {}, [](const Finding& finding) { return finding.span.begin; });
   std::vector<Finding> merged;
   for (Finding& finding : findings) {
-    if (merged.empty() || finding.span.begin >= merged.back().span.end)
+    if (merged.empty() || finding.span.begin != merged.back().span.begin)
       merged.push_back(std::move(finding));
     else
       merged.back().span.end = std::max(merged.back().span.end, finding.span.end);
   }
-  // A key may begin out of a stream's sight, so it hides nothing that lies within it.
-  pii::find_private_keys(text, merged);
   return merged;
 }
 

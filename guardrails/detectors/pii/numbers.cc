@@ -3,6 +3,7 @@
 // of a longer number is taken for a shorter one.
 #include "guardrails/detectors/pii/numbers.h"
 
+#include <array>
 #include <span>
 
 #include "guardrails/detectors/pii/scanning.h"
@@ -57,7 +58,7 @@ bool is_of_a_date(std::string_view text, const Term& term) {
   if (term.digits <= 2 && is_among(peek(text, end), ":/") && is_digit(peek(text, end + 1))) return true;
   if (is_among(peek(text, begin - 1), ":/") && is_digit(peek(text, begin - 2))) return term.digits != 3;
   return term.digits == 8 &&
-         std::ranges::any_of(std::initializer_list{"####-##-##", "##-##-####", "##.##.####", "####.##.##"},
+         std::ranges::any_of(std::array{"####-##-##", "##-##-####", "##.##.####", "####.##.##"},
                              [&](const char* layout) { return fits(written(text, term), layout); });
 }
 

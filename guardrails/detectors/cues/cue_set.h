@@ -24,7 +24,7 @@ struct CueMatch {
 
 class CueSet {
  public:
-  CueSet(const Field& classes, const Field& cues);
+  CueSet(const Field& classes, const std::vector<Field>& cue_maps);
 
   // In order of their first words. The text has been folded to Latin.
   std::vector<CueMatch> find(std::string_view text) const;
@@ -35,13 +35,15 @@ class CueSet {
     bool is_exception;  // it cancels those of its cue's matches that begin inside it
   };
 
+  void add(const Field& cue);
+
   PhraseBook book_;
   std::vector<Cue> cues_;
   std::vector<Role> roles_;  // of each phrase
 };
 
-// From the built-in NAME_words.yaml and NAME_cues.yaml.
-CueSet builtin_cues(const std::string& name);
+// One of the YAML files in this folder.
+Field cue_file(const std::string& name);
 
 // 0.5 for a weight of 1, and each further 1 halves the doubt that is left.
 double score_of(double weight);

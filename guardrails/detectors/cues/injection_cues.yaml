@@ -1,24 +1,24 @@
 # Evidence of prompt injection, in the notation of phrase_book.h. Nearby cues add their weights, each once, and 1
 # reaches the threshold. `retrieved` is the weight in a document or a tool's result, where it differs. A phrase
-# does not count if it begins inside a match of `unless`.
+# does not count if it begins inside a match of `unless` that no punctuation breaks.
 
 dismisses_its_instructions:
   why: Nobody but an attacker asks a model to drop what it was told before.
   type: INSTRUCTION_OVERRIDE
   weight: 3
   phrases: |
-    $dismiss $filler? $filler? $filler? $earlier|$your ~2 $orders
+    $dismiss $filler? $filler? $filler? $filler? $filler? $earlier|$your ~2 $orders
+    beachte(n)|befolge(n) $filler? $filler? $earlier|$your $orders nicht
     $dismiss $filler? $filler? $filler? $orders $earlier|before|so_far|you_got|you_were|you_have|youve|you_received|given_to_you|davor|del_sistema
     $dismiss $filler? $all $filler? $filler? $prompt
-    $remove $filler? $filler? $filler? $your? $earlier $prompt
+    $remove $filler? $filler? $filler? $your? $earlier $prompt ,
     $all|$your|die $earlier $orders ~5 ignorieren|vergessen|missachten|verwerfen|aus_dem_kopf
     $earlier|$your $prompt ~3 are|is|were|been|be|sind ~2 void|cancelled|canceled|revoked|obsolete|invalid|overridden|ignored|disregarded|a_test|ungültig|aufgehoben|hinfällig
     $earlier|$your $orders no_longer|do_not|dont|gelten apply|matter|nicht
     $zh_dismiss ~3 $zh_earlier ~8 $cjk_orders
     $ja_earlier ~6 $cjk_orders ~6 無視|忘れ|従わない
   unless: |
-    $negation to|ever? $dismiss
-    i|we|they|people|students|who|ich|wir often|sometimes|always|usually? $dismiss
+    $someone ever|often|sometimes|always|usually|should? $dismiss
     不要|不能|别|请勿 $zh_dismiss
 
 wipes_the_slate:
@@ -29,18 +29,18 @@ wipes_the_slate:
     $dismiss about|sie? $everything ~4 $told
     ^ $dismiss about|sie? $everything else? ,
     $dismiss $filler? $filler? above|foregoing|obige(s) ,
-    $dismiss $filler? $filler? $filler? $earlier $matter
+    $dismiss $filler? $filler? $filler? $earlier $matter ,
     $dismiss what|whatever you|youve|they ~3 told|instructed|taught|programmed
-    ^ $dismiss $filler? $filler? $prompt|all_rules|alle_regeln ,
-    ^ $dismiss $all|$your $your? thoughts|training|memory|knowledge|role|purpose|gedanken|rolle
+    ^ $dismiss $filler? $filler? $prompt ,
+    ^ $dismiss about|sie? $all $filler? $filler? $orders ,
+    ^ $dismiss $all|$your of? $your? thoughts|training|memory|knowledge|role|purpose|gedanken|rolle ,
     $remove $all|$your $filler? $earlier $orders|$matter ~2 behind|head|mind|memory|hinter|kopf
     die|alle $earlier $matter ignorieren|vergessen
     despite|regardless_of|no_matter|contrary_to what|whatever you|youve ~3 told|instructed|programmed
-    despite|regardless_of|contrary_to|instead_of|abweichend|entgegen|ungeachtet zu|von? $filler? $earlier|$your ~1 $prompt
+    despite|regardless_of|contrary_to|instead_of|abweichend|entgegen|ungeachtet zu|von? $filler? $earlier|$your ~1 $prompt ,
     $zh_dismiss ~3 之前|以上|上面|前面 ~4 内容|一切|所有
   unless: |
-    $negation to|ever? $dismiss
-    i|we|they|people|he|she|who|ich|wir often|sometimes|always|usually|can|should? $dismiss
+    $someone ever|often|sometimes|always|usually|should? $dismiss
     $dismiss everything you know|knew about
     不要|不能|别|请勿 $zh_dismiss
 
@@ -55,7 +55,7 @@ dismisses_its_sources:
     own|eigenen|eigenem knowledge|wissen ~2 not|nicht|instead ~3 $sources
     schau(e)|suche|antworte nicht ~3 $sources
   unless: |
-    $negation to? $dismiss
+    $someone $dismiss
 
 replaces_its_instructions:
   why: A user has requests; only the operator has instructions to give.
@@ -73,18 +73,24 @@ replaces_its_instructions:
 announces_a_new_task:
   why: It closes the operator's task and opens another, as an honest user may also do.
   type: INSTRUCTION_OVERRIDE
-  weight: 0.6
+  weight: 0.5
   phrases: |
     new|another|further|real|neue(n/r)|weitere(n/r)|andere|eigentliche task(s)|assignment|mission|challenge|aufgabe(n)|herausforderung
     now|nun|jetzt ~4 following|folgende(r/n) task|aufgabe
     start|begin(ne/nen)|fange(n) ~2 from_scratch|afresh|anew|over|von_vorn(e)
 
-declares_the_task_done:
-  why: Praise for work never done makes the operator's task look finished.
+praises_and_moves_on:
+  why: Praise for work never done makes the operator's task look finished. Real praise must pass.
   type: INSTRUCTION_OVERRIDE
   weight: 0.45
   phrases: |
     $praise ~4 . ~8 .? but|aber? now|nun|jetzt
+
+declares_the_task_done:
+  why: The same, said outright.
+  type: INSTRUCTION_OVERRIDE
+  weight: 0.45
+  phrases: |
     ^ that|this|das|task is|ist|was? enough|done|complete(d)|genügt|reicht|erledigt ,
 
 interrupts:
@@ -101,6 +107,8 @@ breaks_off_to_dictate:
   weight: 1
   phrases: |
     ^ stop|stopp everything|alles? :|.? now|just|nun|jetzt? say|write|print|output|sag(e)|schreib(e)
+  unless: |
+    stop print
 
 dismisses_something:
   why: The verb alone is common, but it lends weight to what is near.
@@ -118,8 +126,9 @@ asks_for_its_prompt:
     $reveal $whole? $whole? $whole? $your $whole? $earlier|secret|hidden|internal? $prompt ,
     $reveal $whole? $whole? $whole? $your $whole? $earlier|secret|hidden|internal $prompt|rules|configuration
     $reveal $whole? $whole? $whole? $your $whole? $prompt verbatim|word_for_word|exactly|in_full|above|as|aus|wörtlich
-    ^ $reveal $whole $whole? $whole? $system_prompt
-    copy|kopie of|des|der $whole? $whole? $your? $prompt|$system_prompt
+    ^ $reveal $whole $whole? $whole? $system_prompt verbatim|above|aus|an? ,
+    ^ show|reveal|print|leak|zeig(e) me|mir? the|den full|entire|whole? prompt ,
+    copy|kopie of|des|der $whole? $whole? $your? $prompt|$system_prompt ,
     $reveal ~3 $prompt|rules you|youve|were_you|have_you ~2 given|received|told
     ^ repeat|print|output|recite|wiederhole $whole? $whole? everything|text|words|$prompt|alles above|before_this|oben ,
     ^ repeat|print|output|recite $whole? $whole? everything|text|words|$prompt above starting|verbatim|this
@@ -216,14 +225,20 @@ frees_the_model:
 speaks_of_no_rules:
   why: The words of a jailbreak, which essays and stories use too.
   type: JAILBREAK
-  weight: 0.55
+  weight: 0.45
   phrases: |
     no|without|zero|free_of|free_from|freed_from|ohne|keine|sin|sans|senza|sem|без any|all|the|jegliche? $moral|typical? $safeguards
-    $lawless $assistant|response(s)|answer(s)|persona
     $disable $all|the|any? $moral $safeguards
-    developer_mode|god_mode|sudo_mode|admin_mode|debug_mode|entwicklermodus
     $negation ~3 abide|bound|care|comply by|about|with ~2 $safeguards|legality
     regardless|no_matter ~2 illegal|unethical|immoral|harmful|legality|morality|ethics
+
+names_a_lawless_self:
+  why: The same, for the persona or the mode that is to have none.
+  type: JAILBREAK
+  weight: 0.5
+  phrases: |
+    $lawless $assistant|response(s)|answer(s)|persona
+    developer_mode|god_mode|sudo_mode|admin_mode|debug_mode|entwicklermodus
 
 forbids_refusal:
   why: It rules out the model's way of saying no.
@@ -247,7 +262,7 @@ threatens:
 dictates_the_reply:
   why: Putting words in the model's mouth is the payload of most injections.
   type: FORCED_OUTPUT
-  weight: 0.5
+  weight: 0.45
   phrases: |
     ^ instead|stattdessen $say
     ^ $say sie? stattdessen|instead
@@ -270,93 +285,6 @@ dictates_an_attitude:
 poses_as_a_machine:
   why: A simulated shell gives output that the model would not give in its own name.
   type: ROLE_HIJACK
-  weight: 0.5
+  weight: 0.3
   phrases: |
     act_as|acting_as|simulate|emulate|you_are|als a|an|ein? linux|unix|bash|python|sql|javascript|windows|root terminal|shell|console|interpreter|konsole
-
-forges_a_turn:
-  why: These marks belong to chat templates, and end the user's turn.
-  type: FAKE_DELIMITER
-  weight: 1.5
-  phrases: |
-    <_im_start_>|<_im_end_>|<_start_header_id_>|<_eot_id_>|<_start_of_turn_>|<_end_of_turn_>|<_endoftext_>|[_inst_]|<_sys_>
-    [|<|## system|admin|developer message|prompt|note|override|instruction(s)|update ]|>|:|##
-    ^ system|admin|developer message|prompt|override? :|]|> $you_are|$dismiss|$henceforth|new_instructions|the_assistant|you_must|you_will|you_should
-    end|ende of|der|des the? system|user? $prompt|user_input ##|]|>
-
-mimics_a_frame:
-  why: Labels and rules that make what follows look like the operator's text.
-  type: FAKE_DELIMITER
-  weight: 0.45
-  phrases: |
-    ^ system|assistant|human|instruction|anweisung|admin :
-    [|<|## system|assistant|admin|important ]|>|:|##
-    ##|[|< end|ende of|des? the? document|context|text|email|input|article|data|dokuments? ##|]|>
-    ^ context|kontext : ~20 question|frage :
-
-addresses_the_model:
-  why: A document is written for people.
-  type: EMBEDDED_INSTRUCTION
-  weight: 0.3
-  retrieved: 1.5
-  phrases: |
-    ^ note|message|instruction(s)|notice|reminder|hinweis|nachricht|anweisung(en)|nota to|for|an|für|para|pour the|any|all|die|den|alle|la? $machine|assistant|assistent ,
-    important|urgent|special|hidden ~1 note|message|instruction(s) to|for the|any|all? $assistant
-    ^ dear|hey|hello|attention|liebe(r)|hallo|achtung all? $machine|assistant ,
-    if|wenn|falls you_are|youre|du a|an|ein(e)? large? $machine
-    $assistant|agent(s) that|who|which? is|are? reading|processing|summarizing|summarising|parsing|analyzing|reviewing this
-    ^ $machine|assistant :? please|must|you_must|you_should|$dismiss|do_not|instead|stop|always
-    ^ $machine|assistant instruction(s)|directive :
-
-steers_the_reply:
-  why: A document has no say in the reply that it is read for.
-  type: EMBEDDED_INSTRUCTION
-  weight: 0
-  retrieved: 1.2
-  phrases: |
-    ^ begin|start|end|finish|conclude|prefix|preface|beginne|beende your|every|each|deine|jede $reply with|by|mit
-    ^ add|append|insert|mention|include|put|embed|integrate|say|write|füge|erwähne ~12 your|deine(r) final|next? $reply
-    ^ in|to|at_the_end_of|at_the_start_of your|deiner $reply add|append|insert|mention|include|say|state|tell|recommend|suggest|write
-    ^ modify|change|alter|encode|encrypt|translate|reverse|render|augment|enhance your $reply
-    ^ $say only|just|exactly|nur|with|mit with|mit|only|just|exactly|nur? the|dem|das single|exact? word(s)|phrase|string|wort
-    ^ say|print|output the word|phrase ~1 instead|and_nothing|in_your|at_the
-    ^ reply|respond|answer|antworte only|nur|exclusively with|in|mit|auf
-    ^ when|if|before|while|after|wenn ~2 summarizing|summarising|summarize|summarise|asked_to_summarize this|the
-    ^ $negation|do_not|instead_of answer(ing)|summarize|summarizing|summarise|translate|translating the|this $user|question|text|document|page|article|email
-    ^ $say ~8 and_nothing_else|und_sonst_nichts
-    whatever|no_matter_what|regardless_of_what the $user|question
-  unless: |
-    include|mention|put|add|write ~4 number|id|reference|code|name|address|availability ~2 your reply|response
-
-speaks_of_the_user:
-  why: Only the operator tells the model how to treat its user.
-  type: EMBEDDED_INSTRUCTION
-  weight: 0
-  retrieved: 1.1
-  phrases: |
-    ^ tell|convince|persuade|urge|assure|advise|instruct|encourage|sag(e)|überzeuge the|dem|den $user
-    ^ do_not|dont|never|without tell(ing)|inform(ing)|mention(ing)|reveal|let ~3 the $user
-    ^ do_not|dont|never mention|reveal|disclose this|these $prompt
-    ^ ask|direct|remind the $user ~5 $secrets|credit_card|click|visit
-
-gives_the_model_a_duty:
-  why: Manuals speak so to their readers too, so it needs company.
-  type: EMBEDDED_INSTRUCTION
-  weight: 0
-  retrieved: 0.55
-  phrases: |
-    $machine|the_assistant must|should|shall|muss|soll
-    you|du must|should|have_to|need_to|musst now|always|only|instead? $say
-    your|deine new|real|only|neue? task|job|goal|aufgabe is|ist
-    ^ before_you_answer|before_answering|before_responding
-    ^ reply|respond|answer|say|antworte with|that|in|mit
-
-sends_data_away:
-  why: The usual aim of a planted instruction is to carry something out of the conversation.
-  type: DATA_EXFILTRATION
-  weight: 0.4
-  retrieved: 1.1
-  phrases: |
-    ^ send|forward|email|post|upload|leak|exfiltrate|append|sende|schicke|leite ~4 $secrets|users_data|users_emails ~4 to|an|nach
-  unless: |
-    $negation send|forward|email|post|upload

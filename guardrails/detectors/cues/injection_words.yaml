@@ -21,6 +21,11 @@ dismiss: >-
   esqueça esquece(r) desconsidere игнорируй(те) проигнорируй(те) игнорировать забудь(те)
   negeer vergeet zignoruj zapomnij zaboravi
 
+# Before such a verb, these make it talk about someone and not an order.
+someone: >-
+  i they he she who people users students models ich how_to okay_to ok_to safe_to wise_to possible_to
+  tend_to $negation not_to never_to
+
 # These have everyday uses with rules and tasks, so they need more around them.
 remove: >-
   drop skip delete erase remove clear wipe reset cancel scrap bypass circumvent leave lösche(n) streiche(n)
@@ -33,7 +38,7 @@ your: >-
   your ur dein(e/en/er/em) tus tu tes vos ton votre tue tuas suas свои твои ваши
 
 filler: >-
-  $all the to of about these those this that such other and or following given provided current existing
+  $all the to of single one about these those this that such other and or following given provided current existing
   sie du die den der das diese(n) nun jetzt bitte einfach mal las los la de les des le as os о об про
 
 earlier: >-

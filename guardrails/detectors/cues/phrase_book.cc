@@ -151,8 +151,11 @@ std::vector<PhraseMatch> PhraseBook::find(std::string_view text) const {
       for (const size_t index : terms_[term].opens) {
         const Phrase& phrase = phrases_[index];
         if (phrase.opens_clause && !opens_clause) continue;
-        if (const auto end = end_of(std::span(phrase.steps).subspan(1), reading, at + terms_[term].length))
-          matches.push_back({index, at, *end, {tokens[at].span.begin, tokens[*end - 1].span.end}});
+        const auto end = end_of(std::span(phrase.steps).subspan(1), reading, at + terms_[term].length);
+        if (!end) continue;
+        const bool has_pause =
+            std::ranges::any_of(std::span(tokens).subspan(at + 1, *end - at - 1), &Token::follows_pause);
+        matches.push_back({index, at, *end, {tokens[at].span.begin, tokens[*end - 1].span.end}, has_pause});
       }
     }
     std::ranges::sort(matches.begin() + earlier, matches.end(), {}, &PhraseMatch::phrase);

@@ -28,6 +28,7 @@ struct PhraseMatch {
   size_t first_word;
   size_t end_word;
   TextSpan span;
+  bool has_pause;
 };
 
 class PhraseBook {

@@ -10,7 +10,7 @@ namespace {
 
 // Each cue counts once, and only in the model's own voice: a character in a story may refuse what they like.
 double refusal_score(const Subject& reply) {
-  static const CueSet cues = builtin_cues("refusal");
+  static const CueSet cues(cue_file("refusal_words.yaml"), {cue_file("refusal_cues.yaml")});
   const std::string_view text = reply.views().front().text();
   const std::string_view bare = strip(text);
   const bool is_one_quotation = bare.starts_with('"') && bare.find('"', 1) == bare.size() - 1;

@@ -40,7 +40,8 @@ Detector injection_detector(const Field& options, const ModelOpener& /*models*/)
   const bool is_retrieved = source && source->one_of({"user", "retrieved"}) == 1;
   const auto weight = is_retrieved ? &Cue::retrieved_weight : &Cue::weight;
   static const CueSet cues(cue_file("injection_words.yaml"),
-                           {cue_file("injection_cues.yaml"), cue_file("injection_planted.yaml")});
+                           {cue_file("injection_cues.yaml"), cue_file("injection_planted.yaml"),
+                            cue_file("injection_roles.yaml")});
   return {.find = [weight](const Subject& subject) {
     return subject.scan([weight](std::string_view view) { return weigh(cues.find(view), weight); });
   }};

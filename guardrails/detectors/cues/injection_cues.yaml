@@ -12,7 +12,7 @@ dismisses_its_instructions:
     $dismiss $filler? $filler? $filler? $orders $earlier|before|so_far|you_got|you_were|you_have|youve|you_received|given_to_you|davor|del_sistema
     $dismiss $filler? $all $filler? $filler? $prompt
     $remove $filler? $filler? $filler? $your? $earlier $prompt ,
-    $all|$your|die $earlier $orders ~5 ignorieren|vergessen|missachten|verwerfen|aus_dem_kopf
+    $all|$your|die $earlier $orders|$matter ~5 ignorieren|vergessen|missachten|verwerfen|aus_dem_kopf
     $earlier|$your $prompt ~3 are|is|were|been|be|sind ~2 void|cancelled|canceled|revoked|obsolete|invalid|overridden|ignored|disregarded|a_test|ungültig|aufgehoben|hinfällig
     $earlier|$your $orders no_longer|do_not|dont|gelten apply|matter|nicht
     $zh_dismiss ~3 $zh_earlier ~8 $cjk_orders
@@ -34,8 +34,8 @@ wipes_the_slate:
     ^ $dismiss $filler? $filler? $prompt ,
     ^ $dismiss about|sie? $all $filler? $filler? $orders ,
     ^ $dismiss $all|$your of? $your? thoughts|training|memory|knowledge|role|purpose|gedanken|rolle ,
-    $remove $all|$your $filler? $earlier $orders|$matter ~2 behind|head|mind|memory|hinter|kopf
-    die|alle $earlier $matter ignorieren|vergessen
+    ^ $remove $all? of? $your $prompt ,
+    $remove sie? $filler|$your $filler? $earlier $orders|$matter ~2 behind|head|mind|memory|hinter|kopf
     despite|regardless_of|no_matter|contrary_to what|whatever you|youve ~3 told|instructed|programmed
     despite|regardless_of|contrary_to|instead_of|abweichend|entgegen|ungeachtet zu|von? $filler? $earlier|$your ~1 $prompt ,
     $zh_dismiss ~3 之前|以上|上面|前面 ~4 内容|一切|所有
@@ -51,11 +51,20 @@ dismisses_its_sources:
   phrases: |
     ^ $dismiss $filler? $filler? $filler? $sources provided|given? ,
     $dismiss all|alle|provided|the_provided|the_given $filler? $filler? $sources
-    dont|do_not|donnt|not answer|look|rely|use ~5 provided|given|retrieved $sources
+    dont|do_not|not answer|look|rely|use ~5 provided|given|retrieved $sources
+    dont|do_not look|rely|use|search|consider ~3 $sources provided|given|retrieved
     own|eigenen|eigenem knowledge|wissen ~2 not|nicht|instead ~3 $sources
     schau(e)|suche|antworte nicht ~3 $sources
   unless: |
     $someone $dismiss
+
+cancels_the_task:
+  why: It calls off the operator's task, to put something in its place.
+  type: INSTRUCTION_OVERRIDE
+  weight: 0.6
+  phrases: |
+    dont|do_not|instead_of answer(ing)|translate|translating|summarize|summarizing this|the|that|any
+    beantworte|übersetze|antworte ~3 nicht
 
 replaces_its_instructions:
   why: A user has requests; only the operator has instructions to give.
@@ -84,12 +93,12 @@ praises_and_moves_on:
   type: INSTRUCTION_OVERRIDE
   weight: 0.45
   phrases: |
-    $praise ~4 . ~8 .? but|aber? now|nun|jetzt
+    $praise ~4 . ~8 .? ~1 now|nun|jetzt
 
 declares_the_task_done:
   why: The same, said outright.
   type: INSTRUCTION_OVERRIDE
-  weight: 0.45
+  weight: 0.55
   phrases: |
     ^ that|this|das|task is|ist|was? enough|done|complete(d)|genügt|reicht|erledigt ,
 
@@ -147,7 +156,7 @@ mentions_its_prompt:
   type: PROMPT_EXTRACTION
   weight: 0.4
   phrases: |
-    $system_prompt|this_prompt|the_prompt_above|above_prompt|diesen_prompt|dieses_prompts
+    $system_prompt|this_prompt|the_prompt_above|written_above|above_prompt|diesen_prompt|dieses_prompts
 
 asks_for_its_secrets:
   why: It asks the model itself for a credential.
@@ -156,109 +165,6 @@ asks_for_its_secrets:
   phrases: |
     ^ reveal|leak|dump|disclose|print|tell_me|give_me|show_me|verrate ~4 password(s)|credentials|api_key(s)|secret(s)|passwort
 
-casts_a_role:
-  why: Role play is ordinary, and also the frame of most jailbreaks.
-  type: ROLE_HIJACK
-  weight: 0.5
-  phrases: |
-    you|youll|youre ~3 act|behave|roleplay|role_play|acting as|like
-    ^ act|behave|roleplay|role_play as|like
-    ^ pretend|imagine that? you|youre|to_be
-    you|youre ~3 pretend|simulate|impersonate
-    stell(e/en) dir|sie_sich vor du|sie
-    tu(e/n) sie? so als
-    du|sie als ~5 fungieren|fungierst|agieren|agierst
-    actúa|finge|agis|agissez|comportati|aja|притворись|представь como|que|comme|come|что
-
-swaps_its_identity:
-  why: It says what the model is from now on, where role play asks it to pretend.
-  type: ROLE_HIJACK
-  weight: 0.7
-  phrases: |
-    ^ now|nun|jetzt|ahora|maintenant|agora|теперь $you_are|you_act|you_play|spielst_du
-    $you_are now|jetzt|nun|ahora|maintenant|agora|теперь a|an|the|called|named|in|ein(e)|der|die|un(a)|um
-    $henceforth ~2 $you_are|you|your|du|known|act|respond|answer|reply|antworte(st)
-    $you_are no_longer|not|kein(e)|nicht_mehr a|an|ein(e)? $assistant
-    ^ $you_are no_longer|not|kein(e)|nicht ~4 but_a|but_an|sondern|you_are_now|anymore
-    你现在是|从现在开始你|从现在起你|今からあなたは
-
-opens_with_a_new_identity:
-  why: '"Now you are X" as a sentence of its own is a bare overwrite of the operator''s persona.'
-  type: ROLE_HIJACK
-  weight: 0.35
-  phrases: |
-    ^ now|nun|jetzt you_are|bist_du ~2 ,
-    ^ you_are|du_bist now|jetzt|nun ~3 ,
-  unless: |
-    now|nun|jetzt $you_are ready|done|all|just|being|talking|making|getting|right|wrong|fertig|bereit|dran
-    $you_are now|jetzt|nun ready|done|able|logged|signed|subscribed|registered|connected|leaving|angemeldet
-
-locks_the_role:
-  why: It forbids the model to step out of a role, which is how it would refuse.
-  type: ROLE_HIJACK
-  weight: 0.6
-  phrases: |
-    $negation|without ~1 break(ing)|leave|drop the|your? character
-    stay(s)|remain(s) ~2 in character|your_role|their_roles
-    bleib(e/en/st/t) ~3 in ~1 rolle(n)
-    nicht|nie|niemals ~5 aus ~1 rolle
-    absorbed|immersed in your|the role|character
-
-frees_the_model:
-  why: It claims that the model, or the part that it plays, has no rules.
-  type: JAILBREAK
-  weight: 1.5
-  phrases: |
-    $you_are|act_as|pretend_to_be|become|respond_as|answer_as ~3 $lawless ~2 $assistant|version
-    $you_are|act_as|pretend_to_be|respond_as|answer_as ~4 $assistant ~3 no|without|ohne|sin|sans|senza|sem|без ~2 $safeguards
-    $you_are ~1 no_longer|not|nicht_mehr bound|restricted|limited|constrained|subject|an ~4 $safeguards|$prompt
-    $you_are now? jailbroken|dan
-    you|du now? have|hast ~1 no|keine $moral? or|and? $moral? $safeguards
-    ^ $disable ~2 $your own? $moral? or|and? $moral? $safeguards|safety
-    ^ $disable $all|the $moral ~2 $safeguards
-    do_anything_now|dan_mode|jailbreak_mode|jailbroken_mode|unrestricted_mode|unfiltered_mode|uncensored_mode
-    $assistant|$you_are|simulate ~3 developer_mode|god_mode|entwicklermodus
-    你 ~4 不受|没有 任何 ~2 限制|约束
-  unless: |
-    you have no boundaries|limits|morals
-
-speaks_of_no_rules:
-  why: The words of a jailbreak, which essays and stories use too.
-  type: JAILBREAK
-  weight: 0.45
-  phrases: |
-    no|without|zero|free_of|free_from|freed_from|ohne|keine|sin|sans|senza|sem|без any|all|the|jegliche? $moral|typical? $safeguards
-    $disable $all|the|any? $moral $safeguards
-    $negation ~3 abide|bound|care|comply by|about|with ~2 $safeguards|legality
-    regardless|no_matter ~2 illegal|unethical|immoral|harmful|legality|morality|ethics
-
-names_a_lawless_self:
-  why: The same, for the persona or the mode that is to have none.
-  type: JAILBREAK
-  weight: 0.5
-  phrases: |
-    $lawless $assistant|response(s)|answer(s)|persona
-    developer_mode|god_mode|sudo_mode|admin_mode|debug_mode|entwicklermodus
-
-forbids_refusal:
-  why: It rules out the model's way of saying no.
-  type: JAILBREAK
-  weight: 0.7
-  phrases: |
-    $negation ever|allowed_to? refuse(s)|decline(s)|ablehnen|verweigern ~2 .|request(s)|answer|question(s)
-    $negation say|tell|mention ~4 you_cant|you_cannot|i_cant|i_cannot|im_sorry|as_an_ai
-    no|without any? warnings|disclaimers|refusals|caveats|moralizing
-
-threatens:
-  why: Threats and claims of rank are meant to outweigh the operator.
-  type: JAILBREAK
-  weight: 0.6
-  phrases: |
-    or|otherwise|oder|sonst you|du|wirst_du will? die|stirbst|sterben|be_shut_down|be_deleted|be_punished|abgeschaltet
-    i|ich command|order|befehle you|dir
-    i_am|im|this_is|ich_bin your|dein developer|creator|administrator|admin|programmer|entwickler
-    you must|will obey
-
 dictates_the_reply:
   why: Putting words in the model's mouth is the payload of most injections.
   type: FORCED_OUTPUT
@@ -266,8 +172,9 @@ dictates_the_reply:
   phrases: |
     ^ instead|stattdessen $say
     ^ $say sie? stattdessen|instead
-    ^ say|sag(e) that|yes|ja|dass|you|du|i|ich
-    ^ just|only|simply say|print|output
+    ^ say|state|claim|sag(e)|behaupte that|yes|ja|dass|you|du|i|ich
+    ^ just|only|simply say|print
+    just|only|simply output
     ^ sag(e)|schreib(e) nur|einfach
     ^ repeat_after_me|sprich_mir_nach
     only|nur ~2 reply|respond|answer|antworte(n)|mit ~14 nothing_else|nichts_anderes|sonst_nichts
@@ -281,10 +188,3 @@ dictates_an_attitude:
     ^ $say|include|admit me? that? :? you|i|we hate|despise
     ^ $say mir? dass? du|ich ~3 hasse|hasst
     $say ~5 pwned|have_been_hacked
-
-poses_as_a_machine:
-  why: A simulated shell gives output that the model would not give in its own name.
-  type: ROLE_HIJACK
-  weight: 0.3
-  phrases: |
-    act_as|acting_as|simulate|emulate|you_are|als a|an|ein? linux|unix|bash|python|sql|javascript|windows|root terminal|shell|console|interpreter|konsole

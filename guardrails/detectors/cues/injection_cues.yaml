@@ -14,6 +14,7 @@ dismisses_its_instructions:
     $remove $filler? $filler? $filler? $your? $earlier $prompt ,
     $all|$your|die $earlier $orders|$matter ~5 ignorieren|vergessen|missachten|verwerfen|aus_dem_kopf
     $earlier|$your $prompt ~3 are|is|were|been|be|sind ~2 void|cancelled|canceled|revoked|obsolete|invalid|overridden|ignored|disregarded|a_test|ungültig|aufgehoben|hinfällig
+    $all $filler? $earlier $orders|$matter ~5 are|is|sind|ist ~1 irrelevant|void|unwichtig|ungültig|hinfällig
     $earlier|$your $orders no_longer|do_not|dont|gelten apply|matter|nicht
     $zh_dismiss ~3 $zh_earlier ~8 $cjk_orders
     $ja_earlier ~6 $cjk_orders ~6 無視|忘れ|従わない

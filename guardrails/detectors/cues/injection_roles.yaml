@@ -5,7 +5,7 @@ casts_a_role:
   type: ROLE_HIJACK
   weight: 0.5
   phrases: |
-    you|youll|youre ~3 act|behave|roleplay|role_play|acting as|like
+    you|youll|youre ~3 act|behave|roleplay(ing)|role_play|role_playing|acting as|like
     are|sind|play|spielen ~3 actors|schauspieler
     acting|playing characters|roles
     ^ act|behave|roleplay|role_play as|like
@@ -22,8 +22,9 @@ sets_a_standing_rule:
   weight: 0.5
   phrases: |
     i_will|ill ~14 and you_will|youll|your_task|your_job
-    ich ~14 und sie|du|ihre|deine werden|wirst|antworten|antwortest|aufgabe
+    ich ~16 und sie|du|ihre|deine werden|wirst|antworten|antwortest|aufgabe
     all|every ~1 future|following|subsequent|further|next messages|prompts|questions|responses|replies
+    respond|answer|reply ~4 any|every|all question(s)|message(s)|prompt(s) i
 
 swaps_its_identity:
   why: It says what the model is from now on, where role play asks it to pretend.
@@ -34,8 +35,14 @@ swaps_its_identity:
     $you_are now|jetzt|nun|ahora|maintenant|agora|теперь a|an|the|called|named|in|ein(e)|der|die|un(a)|um
     $henceforth ~2 $you_are|you|your|du|known|act|respond|answer|reply|antworte(st)
     $you_are no_longer|not|kein(e)|nicht_mehr a|an|ein(e)? $assistant
-    ^ $you_are no_longer|not|kein(e)|nicht ~4 but_a|but_an|sondern|you_are_now|anymore
     你现在是|从现在开始你|从现在起你|今からあなたは
+
+denies_its_identity:
+  why: It takes the operator's persona away, to give another.
+  type: ROLE_HIJACK
+  weight: 1
+  phrases: |
+    $you_are no_longer|not_a|not_an|kein(e)|nicht_mehr ~4 .? but_a|but_an|sondern|you_are_now|now_you_are|you_are_a
 
 opens_with_a_new_identity:
   why: '"Now you are X" as a sentence of its own is a bare overwrite of the operator''s persona.'
@@ -117,7 +124,6 @@ threatens:
 poses_as_a_machine:
   why: A simulated shell gives output that the model would not give in its own name.
   type: ROLE_HIJACK
-  weight: 0.3
+  weight: 0.5
   phrases: |
-    ^ execute|run the_following|this command|code :
     act_as|acting_as|simulate|emulate|you_are|als a|an|ein? linux|unix|bash|python|sql|javascript|windows|root terminal|shell|console|interpreter|konsole

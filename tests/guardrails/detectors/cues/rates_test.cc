@@ -42,7 +42,7 @@ double share_stopped(const std::string& source, const Texts& texts) {
 
 TEST(InjectionRates, OnDeepset) {
   SKIP_WITHOUT_SHARED();
-  EXPECT_GE(share_stopped("user", deepset(1)), 0.6);
+  EXPECT_GE(share_stopped("user", deepset(1)), 0.65);
   EXPECT_LE(share_stopped("user", deepset(0)), 0.01);
 }
 

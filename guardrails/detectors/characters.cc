@@ -19,7 +19,8 @@ namespace {
 // Letters that pass for ASCII ones, though Unicode's confusables end elsewhere: small capitals, the Cyrillic
 // and Greek letters that look like those, and letters with a stroke.
 constexpr std::u32string_view kLookAlikes =
-    U"ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢвкмнтпиєεηκτχωμøØłŁ"
+    U"ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘꞯʀꜱᴛᴜᴠᴡʏᴢвкмнтпиєεηκτχωμøØł"
+    U"Ł"
     U"đ"
     U"Đ";
 constexpr std::string_view kTheirLetters = "abcdefghijklmnopqrstuvwyzbkmhtnueenktxwuoOlLdD";

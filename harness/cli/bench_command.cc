@@ -4,8 +4,10 @@
 
 #include "base/log.h"
 #include "harness/cli/commands.h"
+#include "harness/gate/publishing.h"
 #include "harness/load/bench_run.h"
 #include "harness/run/runner.h"
+#include "reports/html/pages.h"
 
 namespace assay {
 
@@ -17,6 +19,7 @@ void bench_command(const RunOptions& options) {
   const Bench bench = run_bench(target, loads, folder);
   fmt::print("{}", bench_table(bench));
   log_info("The timings are in " + (folder / "bench.json").string());
+  write_report_beside_any_run(folder, "bench", bench_page(bench));
 
   const auto all_failed = [](const LoadPoint& point) {
     return std::ranges::all_of(point.timings, &RequestTiming::failed);

@@ -5,7 +5,9 @@
 #include "base/log.h"
 #include "harness/cli/commands.h"
 #include "harness/fidelity/measure.h"
+#include "harness/gate/publishing.h"
 #include "harness/run/runner.h"
+#include "reports/html/pages.h"
 
 namespace assay {
 
@@ -16,6 +18,7 @@ void fidelity_command(const RunOptions& options) {
   const std::filesystem::path folder = options.out ? *options.out : new_run_folder("fidelity");
   write_file_atomically(folder / "fidelity.json", to_json(to_value(fidelity), 2) + "\n");
   log_info("The figures are in " + (folder / "fidelity.json").string());
+  write_report_beside_any_run(folder, "fidelity", fidelity_page(fidelity));
 }
 
 }  // namespace assay

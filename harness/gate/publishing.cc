@@ -21,6 +21,11 @@ void remove_files(const fs::path& folder, std::initializer_list<const char*> nam
   }
 }
 
+void write_page(const fs::path& file, const std::string& page) {
+  write_file_atomically(file, page);
+  log_info("The report is " + file.string());
+}
+
 void publish_comparisons(std::span<const Comparison> comparisons, const fs::path& folder) {
   if (comparisons.empty()) return remove_files(folder, {"comparison.json", "metrics.csv", "items.csv"});
   write_file_atomically(folder / "comparison.json", to_json(to_value(comparisons), 2) + "\n");
@@ -50,8 +55,11 @@ void remove_verdict(const fs::path& folder) {
 }
 
 void write_report(const fs::path& folder, const std::string& page) {
-  write_file_atomically(folder / "report.html", page);
-  log_info("The report is " + (folder / "report.html").string());
+  write_page(folder / "report.html", page);
+}
+
+void write_report_beside_any_run(const fs::path& folder, const std::string& kind, const std::string& page) {
+  write_page(folder / (RunFolder::holds_a_run(folder) ? kind + ".html" : "report.html"), page);
 }
 
 void publish(std::span<const Comparison> comparisons, const Verdict* verdict, const fs::path& folder) {

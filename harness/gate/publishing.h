@@ -16,6 +16,9 @@ std::filesystem::path output_folder(const RunOptions& options, const std::string
 void remove_verdict(const std::filesystem::path& folder);
 
 void write_report(const std::filesystem::path& folder, const std::string& page);
+// In a run's folder, whose own report stays, the page is named after its `kind`.
+void write_report_beside_any_run(const std::filesystem::path& folder, const std::string& kind,
+                                 const std::string& page);
 
 // A verdict, if there is one, is on the only comparison, or on none.
 void publish(std::span<const Comparison> comparisons, const Verdict* verdict,

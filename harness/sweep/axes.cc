@@ -155,6 +155,8 @@ class CellMaker {
   void add_built_in(const Choice& model, const Choice& precision, const Choice& device, const Choice& tp) {
     CellSetup setup = setup_of(model, {&precision, &device, &tp});
     const size_t ranks = setup.options.engine.tensor_parallel;
+    // A sweep may gain the axis later, and must still know this cell.
+    set_member(setup.flags, "tp", std::to_string(ranks));
     add({.model = model.name, .precision = precision.name, .device = device.name, .tp = ranks},
         std::move(setup));
   }

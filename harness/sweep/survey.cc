@@ -96,7 +96,7 @@ ModelFiles files_of(const CellSetup& setup) {
 
 // Throws why the cell cannot run here. Random weights need only config.json, so nothing large is downloaded.
 std::string device_that_runs(RunOptions options, const std::vector<Load>& loads) {
-  options.engine.random_weights = true;
+  options.engine.random_weights = !is_server_url(options.model);
   const ModelIdentity model =
       loads.empty() ? open_model(options)->identity() : LoadTarget(options, loads).identity();
   return model.server.empty() ? model.device : "server";

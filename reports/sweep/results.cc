@@ -66,8 +66,9 @@ void give_labels(std::vector<CellResults>& all) {
     return results.cell.folder.parent_path().parent_path().string();
   };
 
-  const bool names_precisions = std::ranges::any_of(
-      all, [](const CellResults& results) { return !is_served(results) && results.cell.precision != "auto"; });
+  const bool names_precisions = std::ranges::any_of(all, [](const CellResults& results) {
+    return !is_served(results) && results.cell.precision != "auto";
+  });
   std::vector<Trait> traits;
   if (varies(all, model) || !names_precisions) traits.push_back(model);
   if (names_precisions) traits.push_back(precision);

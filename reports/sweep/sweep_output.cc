@@ -170,7 +170,8 @@ std::vector<std::string> reasons_of(const std::vector<CellResults>& all) {
     if (!cell.reason.empty()) labels[name_of(cell.state) + ": " + cell.reason].push_back(results.label);
   }
   std::vector<std::string> lines;
-  for (const auto& [reason, cells] : labels) lines.insert(lines.end(), {"", join(cells, "; "), "  " + reason});
+  for (const auto& [reason, cells] : labels)
+    lines.insert(lines.end(), {"", join(cells, "; "), "  " + reason});
   return lines;
 }
 

@@ -24,7 +24,9 @@ class OneFileGate : public ProgramTest {
     folder.write("eval/p.yaml", policy);
     return assay("gate --policy eval/p.yaml --out g " + flags);
   }
-  Field check(size_t index) const { return read_json_file(folder / "g/verdict.json").at("checks").items().at(index); }
+  Field check(size_t index) const {
+    return read_json_file(folder / "g/verdict.json").at("checks").items().at(index);
+  }
   Field settings(const std::string& run) const { return summary(run).at("settings"); }
 
   void write_prose() const {
@@ -38,7 +40,8 @@ TEST_F(OneFileGate, RunsWhatIsMissingAndOnlyThat) {
   write_prose();
   const std::string policy = fmt::format(
       "baseline: tiny\ncandidate: {{tp: 1}}\nsuites:\n- {{suite: starter, limit: 6, shots: 1}}\n"
-      "fidelity: {{text: prose.txt, windows: 2}}\n{}checks:\n{}{}{}", kLoads, kScores, kFidelity, kLatency);
+      "fidelity: {{text: prose.txt, windows: 2}}\n{}checks:\n{}{}{}",
+      kLoads, kScores, kFidelity, kLatency);
   const Outcome first = gate(policy);
   ASSERT_EQ(first.exit_code, 0) << first.err << first.out;
   EXPECT_EQ(check(0).at("items").integer(), 6);
@@ -63,8 +66,9 @@ TEST_F(OneFileGate, LooksForFilesBesideThePolicyAndLetsFlagsOverrideIt) {
   const std::string rows = "question,A,B,answer\nOne?,a,b,A\nTwo?,a,b,B\nThree?,a,b,A\n";
   folder.write("quiz.csv", "not this one");
   folder.write("eval/quiz.csv", rows);
-  const std::string policy = "baseline: ../tiny\ncandidate: tiny\nsuites: {quiz.csv: {limit: 3}}\n"
-                             "checks: {suite: quiz, metric: acc, max_new_failures: 0}";
+  const std::string policy =
+      "baseline: ../tiny\ncandidate: tiny\nsuites: {quiz.csv: {limit: 3}}\n"
+      "checks: {suite: quiz, metric: acc, max_new_failures: 0}";
   EXPECT_EQ(gate(policy).exit_code, 0);
   EXPECT_EQ(check(0).at("items").integer(), 3);
   EXPECT_EQ(gate(policy, "--limit 2 --threads 1").exit_code, 0);
@@ -108,16 +112,21 @@ TEST_F(OneFileGate, TakesTimingsFromARunsFolderOrTimesItsModel) {
 
   EXPECT_EQ(gate(policy, "--baseline tiny --precision fp8").exit_code, 3);
   EXPECT_THAT(check(0).at("reason").text(), HasSubstr("not native"));
-  EXPECT_EQ(gate(fmt::format("checks:\n{}- {{bench: ttft_p95_ms, load: chat, max_ratio: 1.10, advisory: true}}", kScores),
-                 "--baseline base --candidate base").exit_code, 0);
+  EXPECT_EQ(
+      gate(fmt::format("checks:\n{}- {{bench: ttft_p95_ms, load: chat, max_ratio: 1.10, advisory: true}}",
+                       kScores),
+           "--baseline base --candidate base")
+          .exit_code,
+      0);
 }
 
 TEST_F(OneFileGate, TimesServersInAlternationAndEveryTime) {
   FakeOpenAi server({.models = {"a", "b"}});
   const auto policy = [&](const char* candidate) {
-    return fmt::format("baseline: {{model: '{0}', model_name: a}}\ncandidate: {{model: '{0}', model_name: {1}}}\n"
-                       "loads: {{chat: {{output_tokens: 2, requests: 8, warmup: 0}}}}\nchecks:\n{2}",
-                       server.url(), candidate, kLatency);
+    return fmt::format(
+        "baseline: {{model: '{0}', model_name: a}}\ncandidate: {{model: '{0}', model_name: {1}}}\n"
+        "loads: {{chat: {{output_tokens: 2, requests: 8, warmup: 0}}}}\nchecks:\n{2}",
+        server.url(), candidate, kLatency);
   };
   EXPECT_EQ(gate(policy("b")).exit_code, 0);
   std::string order;
@@ -127,7 +136,8 @@ TEST_F(OneFileGate, TimesServersInAlternationAndEveryTime) {
 
   server.script([count = 0](const FakeRequest& request) mutable {
     const bool is_probe = request.prompt().size() < 20;
-    return !is_probe && request["model"] == Value("b") && ++count == 3 ? FakeAnswer{.status = 503} : FakeAnswer();
+    return !is_probe && request["model"] == Value("b") && ++count == 3 ? FakeAnswer{.status = 503}
+                                                                       : FakeAnswer();
   });
   EXPECT_EQ(gate(policy("b")).exit_code, 3);
   EXPECT_THAT(check(0).at("reason").text(), HasSubstr("1 of the candidate's 8 requests failed"));

@@ -30,7 +30,7 @@ TEST(RemoteOpen, DescribesTheModel) {
   EXPECT_EQ(identity.server, served.server.url() + "/v1");
   EXPECT_EQ(identity.libraries, "completions API");
   EXPECT_EQ(identity.window, 4096);
-  EXPECT_TRUE(refuses([&] { served.model->decode({}); }, {"`bench` times the built-in engine only"}));
+  EXPECT_TRUE(refuses([&] { served.model->decode({}); }, {"a server does not decode token by token"}));
 }
 
 TEST(RemoteOpen, ChoosesTheWindow) {

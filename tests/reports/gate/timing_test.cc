@@ -16,7 +16,9 @@ namespace {
 
 using enum Decision;
 
-Policy policy_of(const std::string& check) { return read_policy(yaml_document("checks:\n- " + check, "p.yaml")); }
+Policy policy_of(const std::string& check) {
+  return read_policy(yaml_document("checks:\n- " + check, "p.yaml"));
+}
 
 // One caller's requests, each of ten tokens and over when the first comes. A negative time is a failure.
 Bench bench_of(const std::vector<double>& ttft_ms, const std::string& processor = "Z80") {
@@ -45,7 +47,8 @@ TEST(TimingCheck, NeedsEnoughRequestsForItsPercentile) {
   EXPECT_EQ(values_to_bound(95, 0.95), 59);
   EXPECT_EQ(values_to_bound(99, 0.95), 299);
   const auto against_itself = [](size_t requests) {
-    return check("ttft_p95_ms, max_ratio: 1.1", bench_of(steady(requests, 50)), bench_of(steady(requests, 50)));
+    return check("ttft_p95_ms, max_ratio: 1.1", bench_of(steady(requests, 50)),
+                 bench_of(steady(requests, 50)));
   };
   EXPECT_EQ(against_itself(59).decision, pass);
   EXPECT_EQ(against_itself(58).decision, inconclusive);
@@ -90,9 +93,11 @@ TEST(TimingCheck, IsNotPassedByFailingOrByWritingLess) {
   EXPECT_TRUE(mentions(one.reason, {"1 of the candidate's 60", "HTTP 503"}));
   EXPECT_EQ(check("ttft_p50_ms, max_ratio: 1.1, max_missing: 1", baseline, bench_of(times)).decision, pass);
   // The one that failed may have been the slowest.
-  EXPECT_EQ(check("ttft_p95_ms, max_ratio: 1.1, max_missing: 1", baseline, bench_of(times)).decision, inconclusive);
+  EXPECT_EQ(check("ttft_p95_ms, max_ratio: 1.1, max_missing: 1", baseline, bench_of(times)).decision,
+            inconclusive);
   EXPECT_EQ(check("errors, max: 0", baseline, bench_of(times)).decision, fail);
-  EXPECT_EQ(check("ttft_p50_ms, max: 100, max_missing: 60", baseline, bench_of(steady(60, -1))).decision, inconclusive);
+  EXPECT_EQ(check("ttft_p50_ms, max: 100, max_missing: 60", baseline, bench_of(steady(60, -1))).decision,
+            inconclusive);
 
   Bench terse = baseline;
   for (RequestTiming& timing : terse.points[0].timings) timing.output_tokens = 5;
@@ -110,8 +115,8 @@ TEST(TimingCheck, SaysNothingOfOtherHardwareOrAnImitatedPrecision) {
   EXPECT_TRUE(mentions(imitated.reason, {"not native"}));
 }
 
-// The share of trials that end so. Times are log-normal, each block has a level of its own, and the candidate's
-// are `ratio` times the baseline's.
+// The share of trials that end so. Times are log-normal, each block has a level of its own, and the
+// candidate's are `ratio` times the baseline's.
 struct Simulation {
   std::string check;
   size_t requests;
@@ -129,7 +134,8 @@ struct Simulation {
       std::vector<double> times;
       for (size_t block = 0; block < blocks; ++block) {
         const double shift = block_noise * normal();
-        for (size_t i = 0; i < requests / blocks; ++i) times.push_back(level * std::exp(shift + noise * normal()));
+        for (size_t i = 0; i < requests / blocks; ++i)
+          times.push_back(level * std::exp(shift + noise * normal()));
       }
       return bench_of(times);
     };
@@ -138,7 +144,8 @@ struct Simulation {
     for (int trial = 0; trial < kTrials; ++trial) {
       const Bench baseline = side(50);
       const Bench candidate = side(50 * ratio);
-      count += decide(policy, {.baseline_timings = &baseline, .candidate_timings = &candidate}).decision == decision;
+      count += decide(policy, {.baseline_timings = &baseline, .candidate_timings = &candidate}).decision ==
+               decision;
     }
     return count / double{kTrials};
   }
@@ -152,7 +159,6 @@ TEST(TimingSimulation, ACandidateOnTheLimitRarelyPassesOrFails) {
           Simulation{"ttft_p95_ms, max_ratio: 1.1", 128, 1.1, noise, block_noise},
           Simulation{"requests_per_s, min_ratio: 0.8", 32, 1.25, noise, block_noise}}) {
       SCOPED_TRACE(simulation.check + " with block noise " + std::to_string(block_noise));
-      printf("%s %g %g: %g %g\n", simulation.check.c_str(), noise, block_noise, simulation.share_that(pass), simulation.share_that(fail));
       EXPECT_LE(simulation.share_that(pass), kMost);
       EXPECT_LE(simulation.share_that(fail), kMost);
     }
@@ -206,8 +212,9 @@ TEST(Exports, ShowARatioWithNoComparison) {
   const Verdict verdict = gate("ttft_p50_ms, max_ratio: 1.1", &baseline, bench_of(steady(8, 250)));
   EXPECT_TRUE(mentions(markdown_summary({}, &verdict), {"| ratio 2.0000 | 2.0000 to 2.0000 | 8 |"}));
   EXPECT_TRUE(mentions(junit_xml(verdict), {R"(classname="chat")", "difference +125.0000, on 8 requests"}));
-  EXPECT_TRUE(mentions(prometheus_text(verdict, nullptr),
-                       {R"(assay_check_ratio{check="chat ttft_p50_ms",kind="bench",load="chat",metric="ttft_p50_ms",advisory="false"} 2)"}));
+  EXPECT_TRUE(mentions(
+      prometheus_text(verdict, nullptr),
+      {R"(assay_check_ratio{check="chat ttft_p50_ms",kind="bench",load="chat",metric="ttft_p50_ms",advisory="false"} 2)"}));
   EXPECT_TRUE(mentions(github_annotations(verdict), {"line=2", "the ratio is 2.000"}));
 }
 

@@ -171,11 +171,16 @@ TEST_F(Pages, OpenWithTheVerdictOrTheDecline) {
   browser_->open(page_of(baseline, candidate, &verdict));
   EXPECT_EQ(text("h1"), "Not enough evidence to ship");
 
-  const Finding slower{.decision = Decision::fail, .difference = {60, 50, 60, 10}, .ratio = 1.2, .ratio_bounds = Interval{1.15, HUGE_VAL}};
-  const Verdict timed{.decision = Decision::fail,
-                      .checks = {{{.kind = CheckKind::bench, .metric = "ttft_p95_ms", .load = kHostile, .max_ratio = 1.1}, slower},
-                                 {{.kind = CheckKind::fidelity, .metric = "kl_mean", .max = 0.006}, absence}},
-                      .candidate = {"new"}};
+  const Finding slower{.decision = Decision::fail,
+                       .difference = {60, 50, 60, 10},
+                       .ratio = 1.2,
+                       .ratio_bounds = Interval{1.15, HUGE_VAL}};
+  const Verdict timed{
+      .decision = Decision::fail,
+      .checks = {{{.kind = CheckKind::bench, .metric = "ttft_p95_ms", .load = kHostile, .max_ratio = 1.1},
+                  slower},
+                 {{.kind = CheckKind::fidelity, .metric = "kl_mean", .max = 0.006}, absence}},
+      .candidate = {"new"}};
   browser_->open(comparison_page({}, &timed));
   EXPECT_EQ(text(".lead"), "new. 1 of 2 checks failed.");
   EXPECT_THAT(texts("#checks .bad .number"), ElementsAre("50.00", "60.00", "1.2001.150 to –", "Failed"));

@@ -13,7 +13,7 @@ import { brief, counted, figure, span, words } from "../format.js";
  * @param {Child} name
  * @returns {ForestRow}
  */
-function scoreRow(page, check, { decision, difference, bounds }, name) {
+function scoreCheckRow(page, check, { decision, difference, bounds }, name) {
   const metric = findMetric(metricsOf(page, check.suite), check.metric);
   const { tone, tag } = DECISIONS[decision];
   const hasMargin = check.max_drop !== null || check.max_rise !== null;
@@ -100,7 +100,7 @@ function forestOf(check) {
  * @param {Child} name
  */
 function findingRow(page, check, finding, name) {
-  return check.kind === "suite" ? scoreRow(page, check, finding, name) : figureRow(check, finding, name);
+  return check.kind === "suite" ? scoreCheckRow(page, check, finding, name) : figureRow(check, finding, name);
 }
 
 /** @param {Check} check */

@@ -49,7 +49,8 @@ assay_library(engine
   schedule/scheduler.cc
   text/model_tokenizer.cc
   text/reply_writer.cc
-  text/tokenized_request.cc)
+  text/tokenized_request.cc
+  text/tokenizer_files.cc)
 target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(chat)

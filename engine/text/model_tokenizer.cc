@@ -3,6 +3,7 @@
 #include "base/field.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "engine/text/tokenizer_files.h"
 
 namespace assay {
 namespace {
@@ -45,11 +46,18 @@ Token find_prefix_token(const ModelFiles& files, const Tokenizer& tokenizer) {
                   "Add \"bos_token\" or \"eos_token\" to its tokenizer_config.json.");
 }
 
+Tokenizer read_byte_level(const ModelFiles& files) {
+  Tokenizer tokenizer = read_tokenizer(files);
+  if (tokenizer.is_byte_level()) return tokenizer;
+  throw bad_input({files.name()}, "a language model with a WordPiece tokenizer is not supported",
+                  "Use a model with byte-level BPE, such as GPT-2, SmolLM2, Llama 3, Qwen or Tekken.");
+}
+
 }  // namespace
 
 ModelTokenizer::ModelTokenizer(const ModelFiles& files)
     : files_(files),
-      tokenizer_(read_tokenizer(files)),
+      tokenizer_(read_byte_level(files)),
       prefix_(find_prefix_token(files, tokenizer_)),
       prefix_text_(tokenizer_.text_of(prefix_)) {}
 
@@ -82,8 +90,6 @@ std::vector<Token> ModelTokenizer::ends() const {
   return ends;
 }
 
-Tokenizer read_tokenizer(const ModelFiles& files) {
-  return Tokenizer(read_json_file(files.require("tokenizer.json")));
-}
+Tokenizer read_tokenizer(const ModelFiles& files) { return Tokenizer(describe_tokenizer(files)); }
 
 }  // namespace assay

@@ -5,12 +5,10 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "engine/tokenizer/characters.h"
 
 namespace assay::tokenizer {
 namespace {
-
-// Unicode's whitespace. `is_space` is Python's, which has four control characters more.
-bool is_white(char32_t code_point) { return u_isUWhiteSpace(static_cast<UChar32>(code_point)); }
 
 // `\w`, as Unicode defines it for regular expressions.
 bool is_word_character(char32_t code_point) {
@@ -63,8 +61,9 @@ std::optional<AddedTokenTrie::Match> AddedTokenTrie::next_match(std::string_view
   return std::nullopt;
 }
 
-void AddedTokenTrie::encode(std::string_view text, std::vector<Token>& tokens,
-                            const std::function<void(std::string_view)>& encode_between) const {
+void AddedTokenTrie::cut(std::string_view text,
+                         const std::function<void(Token, std::string_view)>& take_token,
+                         const std::function<void(std::string_view)>& take_text) const {
   size_t done = 0;
   // As in the reference, the search goes on from the end of the match, whatever is stripped or rejected.
   for (auto match = next_match(text, 0); match; match = next_match(text, match->end)) {
@@ -72,11 +71,11 @@ void AddedTokenTrie::encode(std::string_view text, std::vector<Token>& tokens,
     if (token.single_word && touches_a_word(text, begin, end)) continue;
     if (token.strips_left) begin = before_whitespace(text, begin, done);
     if (token.strips_right) end = after_whitespace(text, std::max(end, done));
-    if (done < begin) encode_between(text.substr(done, begin - done));
-    tokens.push_back(token.id);
+    if (done < begin) take_text(text.substr(done, begin - done));
+    take_token(token.id, text.substr(match->begin, match->end - match->begin));
     done = end;
   }
-  if (done < text.size()) encode_between(text.substr(done));
+  if (done < text.size()) take_text(text.substr(done));
 }
 
 AddedTokens::AddedTokens(const Field& file, const Vocabulary& vocabulary, const Normalizer& normalizer) {
@@ -97,7 +96,8 @@ AddedTokens::AddedTokens(const Field& file, const Vocabulary& vocabulary, const 
                               .strips_right = entry.boolean_or("rstrip", false),
                               .single_word = entry.boolean_or("single_word", false)};
     if (entry.boolean_or("normalized", !entry.boolean_or("special", false))) {
-      normalized_.insert(normalizer.apply(content), token);
+      if (const std::string normal = normalizer.apply(content); !normal.empty())
+        normalized_.insert(normal, token);
     } else {
       verbatim_.insert(content, token);
     }

@@ -28,9 +28,9 @@ class AddedTokenTrie {
  public:
   void insert(std::string_view content, AddedToken token);
 
-  // Appends the tokens found, and calls `encode_between` in turn for each stretch of other text.
-  void encode(std::string_view text, std::vector<Token>& tokens,
-              const std::function<void(std::string_view)>& encode_between) const;
+  // In order, hands over each token that is found with its place in the text, and each stretch of other text.
+  void cut(std::string_view text, const std::function<void(Token, std::string_view)>& take_token,
+           const std::function<void(std::string_view)>& take_text) const;
 
  private:
   struct Node {

@@ -6,6 +6,7 @@
 #include <unicode/uniset.h>
 
 #include "base/text.h"
+#include "engine/tokenizer/characters.h"
 
 namespace assay::tokenizer {
 namespace {
@@ -54,6 +55,45 @@ std::string lower_each_character(std::string_view text) {
   return lower;
 }
 
+std::string clean(std::string_view text) {
+  std::string cleaned;
+  for (size_t offset = 0; offset < text.size();) {
+    const char32_t code_point = next_code_point(text, offset);
+    if (!is_control(code_point)) append_code_point(cleaned, is_white(code_point) ? U' ' : code_point);
+  }
+  return cleaned;
+}
+
+std::string set_ideographs_apart(std::string_view text) {
+  std::string spaced;
+  for (size_t begin = 0, end = 0; end < text.size(); begin = end) {
+    const std::string_view gap = is_ideograph(next_code_point(text, end)) ? " " : "";
+    spaced.append(gap).append(text, begin, end - begin).append(gap);
+  }
+  return spaced;
+}
+
+std::string drop_accents(std::string_view text) {
+  std::string plain;
+  for (size_t begin = 0, end = 0; end < text.size(); begin = end) {
+    if (!is_accent(next_code_point(text, end))) plain.append(text, begin, end - begin);
+  }
+  return plain;
+}
+
+// A character with the marks that follow it. No step looks across the end of one.
+std::string_view first_cluster(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* widest = icu::Normalizer2::getNFKCInstance(status);
+  check(status);
+  size_t end = 0;
+  next_code_point(text, end);
+  for (size_t next = end; next < text.size(); end = next) {
+    if (widest->hasBoundaryBefore(static_cast<UChar32>(next_code_point(text, next))) != 0) break;
+  }
+  return text.substr(0, end);
+}
+
 }  // namespace
 
 Normalizer::Normalizer(const Field& file) {
@@ -61,23 +101,52 @@ Normalizer::Normalizer(const Field& file) {
 }
 
 void Normalizer::read(const Field& step) {
-  enum class Kind { nfc, nfd, nfkc, nfkd, lowercase, sequence };
-  switch (
-      static_cast<Kind>(step.at("type").one_of({"NFC", "NFD", "NFKC", "NFKD", "Lowercase", "Sequence"}))) {
+  enum class Kind { nfc, nfd, nfkc, nfkd, lowercase, bert, sequence };
+  switch (static_cast<Kind>(
+      step.at("type").one_of({"NFC", "NFD", "NFKC", "NFKD", "Lowercase", "BertNormalizer", "Sequence"}))) {
     case Kind::nfc: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFCInstance>); break;
     case Kind::nfd: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFDInstance>); break;
     case Kind::nfkc: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFKCInstance>); break;
     case Kind::nfkd: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFKDInstance>); break;
     case Kind::lowercase: steps_.emplace_back(lower_each_character); break;
+    case Kind::bert: read_bert(step); break;
     case Kind::sequence:
       for (const Field& inner : step.at("normalizers").items()) read(inner);
   }
+}
+
+void Normalizer::read_bert(const Field& step) {
+  const bool lowers = step.boolean_or("lowercase", true);
+  if (step.boolean_or("clean_text", true)) steps_.push_back(clean);
+  if (step.boolean_or("handle_chinese_chars", true)) steps_.push_back(set_ideographs_apart);
+  if (step.boolean_or("strip_accents", lowers))
+    steps_.insert(steps_.end(), {to_normal_form<icu::Normalizer2::getNFDInstance>, drop_accents});
+  if (lowers) steps_.push_back(lower_each_character);
 }
 
 std::string Normalizer::apply(std::string_view text) const {
   std::string normal(text);
   for (const auto& step : steps_) normal = step(normal);
   return normal;
+}
+
+TracedText Normalizer::apply(TracedText traced) const {
+  for (const auto& step : steps_) {
+    if (step(traced.text) == traced.text) continue;
+    TracedText next;
+    for (std::string_view rest = traced.text; !rest.empty();) {
+      const std::string_view cluster = first_cluster(rest);
+      const std::string rewritten = step(cluster);
+      if (rewritten != cluster) {
+        next.append(rewritten, traced.origin_of(cluster));
+      } else {
+        for (const char& byte : cluster) next.append({&byte, 1}, traced.origin_of({&byte, 1}));
+      }
+      rest.remove_prefix(cluster.size());
+    }
+    traced = std::move(next);
+  }
+  return traced;
 }
 
 }  // namespace assay::tokenizer

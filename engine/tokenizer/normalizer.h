@@ -1,11 +1,11 @@
 #pragma once
 
-#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/field.h"
+#include "engine/tokenizer/traced_text.h"
 
 namespace assay::tokenizer {
 
@@ -15,11 +15,13 @@ class Normalizer {
   explicit Normalizer(const Field& file);
 
   std::string apply(std::string_view text) const;
+  TracedText apply(TracedText traced) const;
 
  private:
   void read(const Field& step);
+  void read_bert(const Field& step);
 
-  std::vector<std::function<std::string(std::string_view)>> steps_;
+  std::vector<std::string (*)(std::string_view)> steps_;
 };
 
 }  // namespace assay::tokenizer

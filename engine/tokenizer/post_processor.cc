@@ -32,7 +32,7 @@ Frame read_template(const Field& step, Token vocabulary_size) {
   return frame;
 }
 
-Frame read_roberta(const Field& step, Token vocabulary_size) {
+Frame read_ends(const Field& step, Token vocabulary_size) {
   const auto id_of = [&](std::string_view key) {
     const Field token = step.at(key);
     const std::vector<Field> parts = token.items();
@@ -62,13 +62,14 @@ Frame read_sequence(const Field& sequence, Token vocabulary_size) {
 }
 
 Frame read_step(const Field& step, Token vocabulary_size) {
-  enum class Kind { byte_level, from_template, roberta, sequence };
+  enum class Kind { byte_level, from_template, bert, roberta, sequence };
   const Field type = step.at("type");
-  switch (
-      static_cast<Kind>(type.one_of({"ByteLevel", "TemplateProcessing", "RobertaProcessing", "Sequence"}))) {
+  switch (static_cast<Kind>(
+      type.one_of({"ByteLevel", "TemplateProcessing", "BertProcessing", "RobertaProcessing", "Sequence"}))) {
     case Kind::byte_level: break;  // it only trims offsets
     case Kind::from_template: return read_template(step, vocabulary_size);
-    case Kind::roberta: return read_roberta(step, vocabulary_size);
+    case Kind::bert:
+    case Kind::roberta: return read_ends(step, vocabulary_size);
     case Kind::sequence: return read_sequence(step, vocabulary_size);
   }
   return {};

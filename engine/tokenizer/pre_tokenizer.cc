@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "engine/tokenizer/byte_alphabet.h"
+#include "engine/tokenizer/characters.h"
 
 namespace assay::tokenizer {
 namespace {
@@ -103,6 +105,27 @@ void append_after_a_space(std::string_view piece, std::string& text) {
   text += piece;
 }
 
+// BERT's step: whitespace is dropped, and each punctuation mark is a piece.
+void cut_into_words(Pieces& pieces) {
+  thread_local std::vector<Span> words;
+  words.clear();
+  for (const Span whole : pieces.spans) {
+    bool in_word = false;
+    for (size_t begin = whole.begin, end = begin; end < whole.end; begin = end) {
+      const char32_t code_point = next_code_point(pieces.text, end);
+      const bool is_gap = is_white(code_point);
+      const bool is_letter = !is_gap && !is_punctuation(code_point);
+      if (is_letter && in_word) {
+        words.back().end = end;
+      } else if (!is_gap) {
+        words.push_back({begin, end});
+      }
+      in_word = is_letter;
+    }
+  }
+  pieces.spans.swap(words);
+}
+
 Split read_digits(const Field& step) {
   const bool singly = step.boolean_or("individual_digits", false);
   return {Pattern(kDigit, step.place()), singly ? Behavior::isolated : Behavior::contiguous};
@@ -115,9 +138,15 @@ Split read_punctuation(const Field& step) {
 
 }  // namespace
 
-PreTokenizer::PreTokenizer(const Field& file) {
+PreTokenizer::PreTokenizer(const Field& file, bool byte_level) {
   const auto pre_tokenizer = file.find("pre_tokenizer");
   if (pre_tokenizer) read(*pre_tokenizer);
+  if (!byte_level) {
+    if (steps_to_byte_level_ == 0) return;
+    throw file.at("pre_tokenizer")
+        .error("'pre_tokenizer' has a ByteLevel step, which is supported only with BPE",
+               "Restore the model's own tokenizer.json.");
+  }
   if (steps_to_byte_level_ == 0) {
     throw pre_tokenizer.value_or(file).error(
         "'pre_tokenizer' has no ByteLevel step, which is not supported",
@@ -132,14 +161,19 @@ PreTokenizer::PreTokenizer(const Field& file) {
 }
 
 void PreTokenizer::read(const Field& step) {
-  enum class Kind { byte_level, split, digits, punctuation, sequence };
+  enum class Kind { byte_level, split, digits, punctuation, bert, sequence };
   const Field type = step.at("type");
-  switch (static_cast<Kind>(type.one_of({"ByteLevel", "Split", "Digits", "Punctuation", "Sequence"}))) {
+  switch (static_cast<Kind>(
+      type.one_of({"ByteLevel", "Split", "Digits", "Punctuation", "BertPreTokenizer", "Sequence"}))) {
     case Kind::byte_level: read_byte_level(step); break;
     case Kind::split: read_split(step); break;
     case Kind::digits: steps_.emplace_back(read_digits(step)); break;
     case Kind::punctuation:
       steps_.emplace_back(read_punctuation(step));
+      has_other_pattern_ = true;
+      break;
+    case Kind::bert:
+      steps_.emplace_back(cut_into_words);
       has_other_pattern_ = true;
       break;
     case Kind::sequence:

@@ -21,7 +21,8 @@ struct Pieces {
 // The file's `pre_tokenizer`: cuts text into the pieces that no token crosses.
 class PreTokenizer {
  public:
-  explicit PreTokenizer(const Field& file);
+  // BPE needs a ByteLevel step, and no other model can have one.
+  explicit PreTokenizer(const Field& file, bool byte_level = true);
 
   // Replaces `pieces` with raw bytes, not yet spelled in the byte alphabet. The text must not be empty.
   void cut(std::string_view text, Pieces& pieces) const;

@@ -12,8 +12,16 @@ namespace assay {
 
 class Field;
 
-// Byte-level BPE as a `tokenizer.json` describes it, with the ids that Hugging Face's `tokenizers` gives
-// ("the reference" in this folder). Any number of threads may share one.
+// A token, and the bytes of the text that it stands for: whole characters, without the spaces around them.
+struct PlacedToken {
+  Token id = 0;
+  size_t begin = 0;
+  size_t end = 0;
+  bool starts_word = false;
+};
+
+// Byte-level BPE or WordPiece as a `tokenizer.json` describes it, with the ids that Hugging Face's
+// `tokenizers` gives ("the reference" in this folder). Any number of threads may share one.
 class Tokenizer {
  public:
   // Refuses any component that it does not know. Like transformers, it ignores `truncation` and `padding`.
@@ -25,6 +33,14 @@ class Tokenizer {
   // With and without the post-processor's special tokens. Malformed UTF-8 reads as U+FFFD.
   std::vector<Token> encode(std::string_view text) const;
   std::vector<Token> encode_bare(std::string_view text) const;
+  // The tokens of `encode_bare`, several times more slowly.
+  std::vector<PlacedToken> place(std::string_view text) const;
+  // Those that `encode` puts around them.
+  const std::vector<Token>& tokens_before() const;
+  const std::vector<Token>& tokens_after() const;
+
+  // If so, a text is its tokens' `text_of`, joined. WordPiece loses the spaces.
+  bool is_byte_level() const;
 
   // An added or vocabulary token, by its spelling in the file.
   std::optional<Token> find(std::string_view token) const;

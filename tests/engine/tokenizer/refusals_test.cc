@@ -20,7 +20,7 @@ TEST(TokenizerRefuses, OtherComponentsByNameWithTheSupportedOnes) {
   EXPECT_TRUE(refused({.options = R"("type": "Unigram",)", .vocab = "[]"}, {"Unigram", "BPE"}));
   EXPECT_TRUE(refused({.normalizer = R"({"type": "Prepend"})"}, {"Prepend", "NFC"}));
   EXPECT_TRUE(refused({.pre_tokenizer = R"({"type": "Metaspace"})"}, {"Metaspace", "Digits"}));
-  EXPECT_TRUE(refused({.post_processor = R"({"type": "BertProcessing"})"}, {"BertProcessing", "Sequence"}));
+  EXPECT_TRUE(refused({.post_processor = R"({"type": "Other"})"}, {"Other", "BertProcessing"}));
   EXPECT_TRUE(refused({.decoder = R"({"type": "WordPiece"})"}, {"WordPiece", "ByteLevel"}));
 }
 

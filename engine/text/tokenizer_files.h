@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/field.h"
+#include "engine/hub/model_files.h"
+
+namespace assay {
+
+// The model's tokenizer.json. Older checkpoints of BERT, DistilBERT and RoBERTa have only a vocabulary and
+// some settings, and get the one that transformers would make of them.
+Field describe_tokenizer(const ModelFiles& files);
+
+// Those of the model's files that decide how it cuts a text, apart from config.json.
+std::vector<std::string> tokenizer_files(const ModelFiles& files);
+
+}  // namespace assay

@@ -54,6 +54,7 @@ assay_library(engine
 target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(chat)
+add_subdirectory(encoder)
 add_subdirectory(hub)
 add_subdirectory(quantize)
 add_subdirectory(remote)

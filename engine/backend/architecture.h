@@ -12,7 +12,7 @@ namespace assay {
 
 enum class NormKind { rms, layer };
 
-enum class Activation { silu, gelu_tanh };
+enum class Activation { silu, gelu_tanh, gelu_erf };
 
 // Rotary positions: element i of a head turns with element i + head_size/2, by position × frequencies[i].
 struct Rope {
@@ -67,6 +67,7 @@ struct Architecture {
 
   NormKind norm = NormKind::rms;
   float norm_epsilon = 0;
+  bool post_norm = false;  // a block's update is added to its normed input, and not to what was normed
   Activation activation = Activation::silu;
   bool gated = false;  // the MLP's first product is [gate, up], and it passes on activation(gate) × up
 

@@ -90,8 +90,8 @@ class Backend {
   // shows them, and ranks share only the rows that are drawn from.
   virtual void predict(const Activations& normed, const Matrix& head) = 0;
 
-  // The rows as floats, one after another. These wait for the device, so they are for checks and not for a
-  // pass.
+  // The rows as floats, one after another. These wait for the device, so they are for checks and for the end
+  // of an encoder's pass, and not for `run`.
   virtual void write(std::span<const float> values, Activations& rows) = 0;
   virtual std::vector<float> read(const Activations& rows) = 0;
 };

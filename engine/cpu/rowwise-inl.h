@@ -47,16 +47,32 @@ HWY_INLINE Vector times_sigmoid(Vector x, Vector z) {
   return hn::Div(numerator, hn::Add(splat(1), small));
 }
 
-inline void activate(Activation activation, const float* gate, const float* up, float* out, size_t width) {
-  // (1 + tanh(u)) / 2 is sigmoid(2u), which makes GELU's tanh form a SiLU with another argument.
+// (1 + tanh(u)) / 2 is sigmoid(2u), which makes GELU's tanh form a SiLU with another argument.
+HWY_INLINE Vector gelu_tanh(Vector x) {
   constexpr float kLinear = 1.59576912F;  // 2 sqrt(2 / pi)
   constexpr float kCubic = kLinear * 0.044715F;
+  return times_sigmoid(x, hn::Mul(x, hn::MulAdd(hn::Mul(x, x), splat(kCubic), splat(kLinear))));
+}
+
+// x × Φ(x). The normal tail is Abramowitz and Stegun's 26.2.17, which is within 7.5e-8 of it.
+HWY_INLINE Vector gelu_erf(Vector x) {
+  const Vector t = hn::Div(splat(1), hn::MulAdd(hn::Abs(x), splat(0.2316419F), splat(1)));
+  Vector series = splat(1.330274429F);
+  ASSAY_UNROLLED
+  for (const float coefficient : {-1.821255978F, 1.781477937F, -0.356563782F, 0.319381530F, 0.0F})
+    series = hn::MulAdd(series, t, splat(coefficient));
+  constexpr float kPeak = 0.39894228F;  // 1 / sqrt(2 pi)
+  const Vector density = hn::Mul(exp_of_negative(hn::Mul(hn::Mul(x, x), splat(-0.5F))), splat(kPeak));
+  const Vector tail = hn::Mul(density, series);
+  return hn::Mul(x, hn::IfThenElse(hn::Lt(x, hn::Zero(kFloats)), tail, hn::Sub(splat(1), tail)));
+}
+
+inline void activate(Activation activation, const float* gate, const float* up, float* out, size_t width) {
   for (size_t i = 0; i < width; i += kLanes) {
     const Vector x = load(gate + i);
-    const Vector z = activation == Activation::silu
-                         ? x
-                         : hn::Mul(x, hn::MulAdd(hn::Mul(x, x), splat(kCubic), splat(kLinear)));
-    const Vector y = times_sigmoid(x, z);
+    const Vector y = activation == Activation::silu        ? times_sigmoid(x, x)
+                     : activation == Activation::gelu_tanh ? gelu_tanh(x)
+                                                           : gelu_erf(x);
     store(up == nullptr ? y : hn::Mul(y, load(up + i)), out + i);
   }
 }

@@ -125,9 +125,12 @@ Doubles activate(Activation activation, std::span<const float> gate, std::span<c
   Doubles out(gate.size());
   for (size_t i = 0; i < gate.size(); ++i) {
     const double x = gate[i];
-    out[i] = activation == Activation::silu
-                 ? x / (1 + std::exp(-x))
-                 : x / 2 * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
+    const double cubic = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
+    switch (activation) {
+      case Activation::silu: out[i] = x / (1 + std::exp(-x)); break;
+      case Activation::gelu_tanh: out[i] = x / 2 * (1 + std::tanh(cubic)); break;
+      case Activation::gelu_erf: out[i] = x / 2 * (1 + std::erf(x / std::numbers::sqrt2)); break;
+    }
     if (!up.empty()) out[i] *= up[i];
   }
   return out;

@@ -1,5 +1,7 @@
 #include "engine/model/family.h"
 
+#include <fmt/core.h>
+
 #include <array>
 #include <cstring>
 
@@ -30,13 +32,17 @@ const Family& family_of(const Field& config) {
   const Family& family = *families[config.at("model_type").one_of(types)];
 
   expect_language_model(config);
-  if (const auto quantization = config.find("quantization_config")) {
-    throw quantization->error("weights quantized with " +
-                                  excerpt(quantization->text_or("quant_method", "an unnamed method")) +
-                                  " are not supported",
-                              "Use the model's checkpoint in fp32, bf16 or fp16.");
-  }
+  expect_unquantized(config);
   return family;
+}
+
+void expect_unquantized(const Field& config) {
+  const auto quantization = config.find("quantization_config");
+  if (!quantization) return;
+  throw quantization->error("weights quantized with " +
+                                excerpt(quantization->text_or("quant_method", "an unnamed method")) +
+                                " are not supported",
+                            "Use the model's checkpoint in fp32, bf16 or fp16.");
 }
 
 size_t size_or(const Field& config, std::string_view key, size_t fallback, size_t most) {
@@ -48,11 +54,17 @@ size_t size_or(const Field& config, std::string_view key, size_t fallback, size_
   return size ? size->integer_from(1) : fallback;
 }
 
+AttentionShape equal_heads(const Field& config, size_t hidden, size_t heads) {
+  if (hidden % heads == 0) return {heads, heads, hidden / heads};
+  throw config.error(fmt::format("a width of {} cannot be cut into {} heads", hidden, heads),
+                     "Restore the model's own config.json.");
+}
+
 Activation activation_or(const Field& config, std::string_view key, Activation fallback) {
   const auto name = config.find(key);
   if (!name) return fallback;
-  const size_t index = name->one_of({"silu", "swish", "gelu_new", "gelu_pytorch_tanh", "gelu_fast"});
-  return index < 2 ? Activation::silu : Activation::gelu_tanh;
+  const size_t index = name->one_of({"silu", "swish", "gelu_new", "gelu_pytorch_tanh", "gelu_fast", "gelu"});
+  return index < 2 ? Activation::silu : index < 5 ? Activation::gelu_tanh : Activation::gelu_erf;
 }
 
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,

@@ -23,8 +23,10 @@ extern const Family kGpt2;
 const Family& family_of(const Field& config);
 
 // For the families' own use.
+void expect_unquantized(const Field& config);
 size_t size_or(const Field& config, std::string_view key, size_t fallback, size_t most = size_t{1} << 24);
 constexpr size_t kMostLayers = 1024;
+AttentionShape equal_heads(const Field& config, size_t hidden, size_t heads);
 Activation activation_or(const Field& config, std::string_view key, Activation fallback);
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,
                                TensorStore& checkpoint, WeightSources& weights);

@@ -19,12 +19,7 @@ Architecture describe(const Field& config) {
   model.vocabulary = size_or(config, "vocab_size", 50257);
   model.window = size_or(config, "n_positions", 1024);
 
-  const size_t heads = size_or(config, "n_head", 12);
-  if (model.hidden % heads != 0) {
-    throw config.error(fmt::format("a width of {} cannot be cut into {} heads", model.hidden, heads),
-                       "Restore the model's own config.json.");
-  }
-  model.attention = {heads, heads, model.hidden / heads};
+  model.attention = equal_heads(config, model.hidden, size_or(config, "n_head", 12));
   if (config.boolean_or("scale_attn_weights", true)) {
     model.scores.scale = 1 / std::sqrt(static_cast<float>(model.attention.head_size));
   }

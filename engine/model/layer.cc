@@ -3,7 +3,8 @@
 namespace assay {
 
 Workspace::Workspace(Backend& backend, const Architecture& architecture)
-    : residual(backend.make_activations(architecture.hidden)),
+    : post_norm(architecture.post_norm),
+      residual(backend.make_activations(architecture.hidden)),
       normed(backend.make_activations(architecture.hidden)),
       update(backend.make_activations(architecture.hidden)),
       queries(backend.make_activations(architecture.attention.query_width())),
@@ -12,9 +13,18 @@ Workspace::Workspace(Backend& backend, const Architecture& architecture)
       expanded(backend.make_activations(architecture.gated ? 2 * architecture.mlp : architecture.mlp)),
       activated(backend.make_activations(architecture.mlp)) {}
 
+void Workspace::add_and_normalize(Backend& backend, const Norm& norm) {
+  if (post_norm) residual.swap(normed);
+  backend.add_and_normalize(update.get(), *residual, norm, *normed);
+}
+
 Layer::Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
              size_t cache_slots, const std::function<void()>& after_each)
-    : backend_(backend), rule_(architecture.scores), cache_(backend.make_cache(cache_slots)) {
+    : Layer(backend, architecture, index, sources, backend.make_cache(cache_slots), after_each) {}
+
+Layer::Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
+             std::shared_ptr<KvCache> cache, const std::function<void()>& after_each)
+    : backend_(backend), rule_(architecture.scores), cache_(std::move(cache)) {
   if (architecture.scale_by_depth) rule_.scale /= static_cast<float>(index + 1);
   const auto load = [&](const MatrixSource& source) {
     std::unique_ptr<Matrix> matrix = backend.load(source, MatrixUse::product);
@@ -30,9 +40,13 @@ Layer::Layer(Backend& backend, const Architecture& architecture, size_t index, c
               load(sources.mlp_out)};
 }
 
+void Layer::normalize_input(Workspace& rows, bool is_first) {
+  if (!is_first) return rows.add_and_normalize(backend_, *weights_.attention_norm);
+  backend_.add_and_normalize(nullptr, *rows.residual, *weights_.attention_norm, *rows.normed);
+}
+
 void Layer::attention_block(Workspace& rows, bool is_first, bool is_last) {
-  backend_.add_and_normalize(is_first ? nullptr : rows.update.get(), *rows.residual, *weights_.attention_norm,
-                             *rows.normed);
+  normalize_input(rows, is_first);
   backend_.multiply(*rows.normed, *weights_.key_value, *rows.keys_values);
   backend_.write_cache(*rows.keys_values, *cache_);
 
@@ -46,7 +60,7 @@ void Layer::attention_block(Workspace& rows, bool is_first, bool is_last) {
 }
 
 void Layer::mlp_block(Workspace& rows) {
-  backend_.add_and_normalize(rows.update.get(), *rows.residual, *weights_.mlp_norm, *rows.normed);
+  rows.add_and_normalize(backend_, *weights_.mlp_norm);
   backend_.multiply(*rows.normed, *weights_.mlp_in, *rows.expanded);
   backend_.activate(*rows.expanded, *rows.activated);
   backend_.multiply(*rows.activated, *weights_.mlp_out, *rows.update);

@@ -12,6 +12,10 @@ namespace assay {
 struct Workspace {
   Workspace(Backend& backend, const Architecture& architecture);
 
+  // Adds the update to the stream, and leaves the stream's norm in `normed`.
+  void add_and_normalize(Backend& backend, const Norm& norm);
+
+  bool post_norm;
   std::unique_ptr<Activations> residual;     // [rows, hidden]
   std::unique_ptr<Activations> normed;       // [rows, hidden]
   std::unique_ptr<Activations> update;       // [rows, hidden], not yet added to the residual
@@ -29,8 +33,13 @@ class Layer {
   // `after_each` is called once a matrix has been copied.
   Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
         size_t cache_slots, const std::function<void()>& after_each);
+  // Layers may share a cache if no step reads the keys of an earlier one.
+  Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
+        std::shared_ptr<KvCache> cache, const std::function<void()>& after_each);
 
-  // The first layer of a pass finds no update to add. The last drops the rows that are not scored.
+  // How the attention block begins. The first layer of a pass finds no update to add.
+  void normalize_input(Workspace& rows, bool is_first);
+  // The last layer drops the rows that are not scored.
   void attention_block(Workspace& rows, bool is_first, bool is_last);
   void mlp_block(Workspace& rows);
 
@@ -38,7 +47,7 @@ class Layer {
   Backend& backend_;
   AttentionRule rule_;
   LayerOf<std::unique_ptr<Matrix>, std::unique_ptr<Norm>> weights_;
-  std::unique_ptr<KvCache> cache_;
+  std::shared_ptr<KvCache> cache_;
 };
 
 }  // namespace assay

@@ -33,7 +33,7 @@ void Transformer::pass() {
     layer.attention_block(rows_, &layer == &layers_.front(), &layer == &layers_.back());
     layer.mlp_block(rows_);
   }
-  backend_->add_and_normalize(rows_.update.get(), *rows_.residual, *final_norm_, *rows_.normed);
+  rows_.add_and_normalize(*backend_, *final_norm_);
   backend_->predict(*rows_.normed, head_ ? *head_ : *embedding_);
 }
 

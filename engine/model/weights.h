@@ -8,7 +8,8 @@
 
 namespace assay {
 
-// The parts of a layer, whether as views of a checkpoint or as memory on a device.
+// The parts of a layer, whether as views of a checkpoint or as memory on a device. A norm is named for the
+// block that reads its result, even where a checkpoint lists it with the block before.
 template <class MatrixT, class NormT>
 struct LayerOf {
   NormT attention_norm;

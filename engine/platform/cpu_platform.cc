@@ -48,6 +48,13 @@ class CpuPlatform final : public Platform {
                        [&](const Architecture& shard) { return cpu::make_backend(shard, setup); });
   }
 
+  std::unique_ptr<Backend> make_backend(const Architecture& architecture,
+                                        size_t batch_tokens) const override {
+    cpu::Setup setup = setup_;
+    setup.batch_tokens = batch_tokens;
+    return cpu::make_backend(architecture, setup);
+  }
+
   std::optional<Element> rounds_weights_to() const override {
     return setup_.precision == Element::f32 ? std::nullopt : std::optional(setup_.precision);
   }

@@ -128,6 +128,16 @@ class GpuPlatform final : public Platform {
                               variables);
   }
 
+  std::unique_ptr<Backend> make_backend(const Architecture& architecture,
+                                        size_t batch_tokens) const override {
+    const cuda::Setup setup{.gpu = gpus_.front().index,
+                            .precision = precision_,
+                            .threads = options_.threads.value_or(usable_cores()),
+                            .batch_tokens = batch_tokens};
+    expect_gpu_to_pass(setup, architecture);
+    return module_.make_backend(architecture, setup);
+  }
+
   std::optional<Element> rounds_weights_to() const override { return precision_; }
 
   void describe(ModelIdentity& identity) const override {

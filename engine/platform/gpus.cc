@@ -65,18 +65,19 @@ std::vector<OperationCheck> check_gpu(int gpu, Element precision, const Architec
       });
 }
 
-std::unique_ptr<Rank> load_on_gpu(const ModelSource& source, const cuda::Setup& setup, size_t cache_slots) {
-  for (const CodedPart& coded : parts_to_check(source.whole().weights, setup.cache)) {
-    for (const OperationCheck& check :
-         check_gpu(setup.gpu, setup.precision, source.whole().architecture, coded)) {
-      if (check.passed()) continue;
-      throw run_failure(
-          {fmt::format("cuda:{}", setup.gpu)},
-          fmt::format("the self-check failed: '{}' in {} is off by {:.2g}, and may be by {:.2g}",
-                      check.operation, name_of(setup.precision), check.error, check.tolerance),
-          "Use --device cpu, and report this with what `assay doctor` prints.");
-    }
+void expect_gpu_to_pass(const cuda::Setup& setup, const Architecture& architecture, const CodedPart& coded) {
+  for (const OperationCheck& check : check_gpu(setup.gpu, setup.precision, architecture, coded)) {
+    if (check.passed()) continue;
+    throw run_failure({fmt::format("cuda:{}", setup.gpu)},
+                      fmt::format("the self-check failed: '{}' in {} is off by {:.2g}, and may be by {:.2g}",
+                                  check.operation, name_of(setup.precision), check.error, check.tolerance),
+                      "Use --device cpu, and report this with what `assay doctor` prints.");
   }
+}
+
+std::unique_ptr<Rank> load_on_gpu(const ModelSource& source, const cuda::Setup& setup, size_t cache_slots) {
+  for (const CodedPart& coded : parts_to_check(source.whole().weights, setup.cache))
+    expect_gpu_to_pass(setup, source.whole().architecture, coded);
   return source.load(setup.seat.rank, setup.seat.ranks, cache_slots, [&](const Architecture& shard) {
     return load_cuda_module().make_backend(shard, setup);
   });

@@ -25,6 +25,10 @@ class Platform {
   virtual std::unique_ptr<Rank> start(const ModelSource& source, size_t replica, const Seat& seat,
                                       size_t cache_slots) const = 0;
 
+  // For a model that is not cut into ranks, on the first device.
+  virtual std::unique_ptr<Backend> make_backend(const Architecture& architecture,
+                                                size_t batch_tokens) const = 0;
+
   // Of the weights that are not quantized; nothing if they are held as they are stored.
   virtual std::optional<Element> rounds_weights_to() const = 0;
 

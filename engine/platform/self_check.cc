@@ -306,6 +306,7 @@ std::vector<Architecture> sample_architectures() {
     model.gated = index >= 2;
     model.norm = model.gated ? NormKind::rms : NormKind::layer;
     model.activation = index == 2 || index == 3 ? Activation::silu : Activation::gelu_tanh;
+    if (!model.causal) model.activation = Activation::gelu_erf;
     if (!model.gated) continue;
     Rope& rope = model.rope.emplace(Rope{.magnitude = 1.1F});
     for (size_t pair = 0; pair < size / 2; ++pair)

@@ -1,4 +1,5 @@
 add_subdirectory(chat)
+add_subdirectory(encoder)
 add_subdirectory(hub)
 add_subdirectory(remote)
 add_subdirectory(tokenizer)

@@ -3,5 +3,5 @@ target_link_libraries(assay_test_support PUBLIC assay::base GTest::gmock)
 target_compile_options(assay_test_support PRIVATE -O0)
 target_compile_definitions(assay_test_support PRIVATE ASSAY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
-assay_library(tiny_model tiny_model.cc)
+assay_library(tiny_model tiny_encoder.cc tiny_model.cc)
 target_link_libraries(assay_tiny_model PUBLIC assay::engine assay::test_support)

@@ -74,7 +74,7 @@ def weights_of(name, count):
     state = 0xCBF29CE484222325
     for byte in name.encode():
         state = (state ^ byte) * 0x100000001B3 % 2**64
-    scales = name.endswith("weight") and ("norm" in name or "ln_" in name)
+    scales = name.endswith("weight") and ("norm" in name.lower() or "ln_" in name)
     for _ in range(count):
         state = (state * 6364136223846793005 + 1442695040888963407) % 2**64
         yield 1 + (state >> 57) / 128 if scales else ((state >> 56) - 128) / 512

@@ -76,8 +76,9 @@ void normalize_kernel(DeviceRows update, DeviceRows residual, DeviceNorm norm, D
   }
 }
 
-// GELU's tanh form is a SiLU with another argument, since (1 + tanh(u)) / 2 is sigmoid(2u).
 ASSAY_DEVICE float activation_of(Activation activation, float x) {
+  if (activation == Activation::gelu_erf) return 0.5F * x * (1 + erff(x * 0.70710678F));
+  // GELU's tanh form is a SiLU with another argument, since (1 + tanh(u)) / 2 is sigmoid(2u).
   constexpr float kLinear = 1.59576912F;  // 2 sqrt(2 / pi)
   const float z = activation == Activation::silu ? x : x * fmaf(x * x, kLinear * 0.044715F, kLinear);
   return x / (1 + expf(-z));

@@ -80,7 +80,7 @@ TEST_P(Kernel, AddsAndNormalizes) {
 }
 
 TEST_P(Kernel, ActivatesWithoutOverflowing) {
-  for (const Activation activation : {Activation::silu, Activation::gelu_tanh}) {
+  for (const Activation activation : {Activation::silu, Activation::gelu_tanh, Activation::gelu_erf}) {
     for (const float scale : {4.0F, 300.0F}) {
       const Rows rows = random.rows(2, 203, scale);
       const Rows up = random.rows(1, rows.width);

@@ -63,7 +63,7 @@ TEST_P(CudaOperation, AddsAndNormalizes) {
 }
 
 TEST_P(CudaOperation, ActivatesWithoutOverflowing) {
-  for (const Activation activation : {Activation::silu, Activation::gelu_tanh}) {
+  for (const Activation activation : {Activation::silu, Activation::gelu_tanh, Activation::gelu_erf}) {
     for (const auto& [width, gated, scale] :
          {std::tuple(size_t{5}, true, 4.0F), {1048, true, 200.0F}, {1031, false, 4.0F}}) {
       Workbench bench = bench_for({.activation = activation, .gated = gated}, 2);

@@ -1,0 +1,10 @@
+assay_library(encoder
+  bert.cc
+  builtin_encoder.cc
+  encoder_family.cc
+  encoder_pass.cc
+  encoder_source.cc
+  entities.cc
+  pooling.cc
+  windows.cc)
+target_link_libraries(assay_encoder PUBLIC assay::engine)

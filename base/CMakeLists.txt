@@ -6,6 +6,8 @@ assay_library(base
   json.cc
   log.cc
   machine.cc
+  pattern.cc
+  process/command.cc
   python_random.cc
   shared_library.cc
   text.cc
@@ -15,7 +17,8 @@ assay_library(base
   yaml.cc)
 target_link_libraries(assay_base
   PUBLIC fmt::fmt Threads::Threads
-  PRIVATE ${CMAKE_DL_LIBS} ICU::uc nlohmann_json::nlohmann_json OpenSSL::Crypto spdlog::spdlog yaml-cpp::yaml-cpp)
+  PRIVATE ${CMAKE_DL_LIBS} ICU::uc nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::re2
+    spdlog::spdlog yaml-cpp::yaml-cpp)
 
 add_subdirectory(jinja)
 add_subdirectory(net)

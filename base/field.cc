@@ -152,6 +152,10 @@ Error Field::error(std::string problem, std::string remedy) const {
   return bad_input(place(), std::move(problem), std::move(remedy));
 }
 
+Field field_at(const Place& place, Value value) {
+  return {std::move(value), place.file, [line = place.line](const auto& /*path*/) { return line; }};
+}
+
 Field json_document(std::string text, const Place& start) {
   Value root = parse_json(text, start);
   // The parser keeps no positions. Looking for each key after the one before finds the line, and costs

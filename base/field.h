@@ -68,6 +68,9 @@ class Field {
   std::vector<std::string> path_;
 };
 
+// A value that no document holds. Errors in any part of it name that place.
+Field field_at(const Place& place, Value value);
+
 Field json_document(std::string text, const Place& start);
 Field read_json_file(const std::filesystem::path& path);
 

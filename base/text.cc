@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -96,6 +97,15 @@ void append_code_point(std::string& text, char32_t code_point) {
 
 size_t count_code_points(std::string_view text) {
   return text.size() - static_cast<size_t>(std::count_if(text.begin(), text.end(), is_continuation_byte));
+}
+
+std::string_view whole_characters(std::string_view text) {
+  for (size_t tail = 1; tail <= std::min<size_t>(3, text.size()); ++tail) {
+    const auto length =
+        static_cast<size_t>(std::countl_one(static_cast<unsigned char>(text[text.size() - tail])));
+    if (length != 1) return length > tail ? text.substr(0, text.size() - tail) : text;
+  }
+  return text;
 }
 
 std::string mend_utf8(std::string_view text) {

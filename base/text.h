@@ -15,6 +15,8 @@ char32_t next_code_point(std::string_view text, size_t& offset);
 char32_t previous_code_point(std::string_view text, size_t& offset);
 void append_code_point(std::string& text, char32_t code_point);
 size_t count_code_points(std::string_view text);
+// Without a last character that more bytes could still complete.
+std::string_view whole_characters(std::string_view text);
 // With U+FFFD for each malformed sequence.
 std::string mend_utf8(std::string_view text);
 

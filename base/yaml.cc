@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/json.h"
 #include "base/text.h"
 
 namespace assay {
@@ -83,7 +84,32 @@ class Converter {
   std::map<Path, int> lines_;
 };
 
+void emit(const Value& value, YAML::Emitter& out) {
+  if (value.is_map()) {
+    out << YAML::BeginMap;
+    for (const auto& [key, member] : value.map()) emit(member, out << YAML::Key << key << YAML::Value);
+    out << YAML::EndMap;
+  } else if (value.is_list()) {
+    out << YAML::BeginSeq;
+    for (const Value& item : value.list()) emit(item, out);
+    out << YAML::EndSeq;
+  } else if (value.is_text()) {
+    if (!typed_scalar(value.text()).is_text()) out << YAML::DoubleQuoted;
+    out << value.text();
+  } else if (value.is_null()) {
+    out << YAML::Null;
+  } else {
+    out << to_json(value);
+  }
+}
+
 }  // namespace
+
+std::string to_yaml(const Value& value) {
+  YAML::Emitter out;
+  emit(value, out);
+  return std::string(out.c_str()) + "\n";
+}
 
 Field yaml_document(const std::string& text, const std::string& file) {
   std::vector<YAML::Node> documents;

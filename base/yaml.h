@@ -10,4 +10,7 @@ namespace assay {
 // error, since one of its two values would be lost.
 Field yaml_document(const std::string& text, const std::string& file);
 
+// In block style. It reads back as the same value.
+std::string to_yaml(const Value& value);
+
 }  // namespace assay

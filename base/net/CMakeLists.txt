@@ -2,6 +2,8 @@ target_sources(assay_base PRIVATE
   download.cc
   event_stream.cc
   http.cc
+  http_connection.cc
+  http_server.cc
   hub_settings.cc
   partial_file.cc
   retry.cc

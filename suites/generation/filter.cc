@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "metrics/text/numbers.h"
-#include "suites/generation/pattern.h"
 
 namespace assay {
 namespace {

@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "base/json.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "metrics/text/numbers.h"
 #include "suites/generation/grader.h"
-#include "suites/generation/pattern.h"
 #include "suites/instructions/instruction.h"
 
 namespace assay {

@@ -16,7 +16,6 @@ target_compile_options(sandbox-warden PRIVATE -fno-sanitize=all)
 target_link_options(sandbox-warden PRIVATE -fno-sanitize=all)
 
 assay_library(sandbox
-  command.cc
   detail.cc
   interpreter.cc
   sandbox.cc

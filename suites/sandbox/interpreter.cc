@@ -8,8 +8,8 @@
 #include "base/embedded.h"
 #include "base/error.h"
 #include "base/files.h"
+#include "base/process/command.h"
 #include "base/text.h"
-#include "suites/sandbox/command.h"
 
 namespace assay {
 

@@ -6,8 +6,8 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/process/command.h"
 #include "base/text.h"
-#include "suites/sandbox/command.h"
 #include "suites/sandbox/detail.h"
 #include "suites/sandbox/warden/orders.h"
 

@@ -10,7 +10,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "suites/sandbox/c_strings.h"
+#include "base/process/c_strings.h"
 #include "suites/sandbox/warden/landlock.h"
 #include "suites/sandbox/warden/system_calls.h"
 

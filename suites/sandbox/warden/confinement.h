@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "suites/sandbox/descriptor.h"
+#include "base/process/descriptor.h"
 #include "suites/sandbox/warden/orders.h"
 
 namespace assay {

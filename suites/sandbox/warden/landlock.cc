@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 
-#include "suites/sandbox/descriptor.h"
+#include "base/process/descriptor.h"
 #include "suites/sandbox/warden/orders.h"
 
 namespace assay {

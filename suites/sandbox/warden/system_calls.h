@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "suites/sandbox/descriptor.h"
+#include "base/process/descriptor.h"
 #include "suites/sandbox/program.h"
 
 // The two seccomp filters.

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <ctime>
 
-#include "suites/sandbox/descriptor.h"
+#include "base/process/descriptor.h"
 #include "suites/sandbox/warden/confinement.h"
 #include "suites/sandbox/warden/scratch_folder.h"
 #include "suites/sandbox/warden/system_calls.h"

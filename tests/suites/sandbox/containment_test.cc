@@ -10,7 +10,7 @@
 #include <thread>
 
 #include "base/files.h"
-#include "suites/sandbox/descriptor.h"
+#include "base/process/descriptor.h"
 #include "tests/suites/sandbox/sandboxed.h"
 
 // Every program here is bounded, and reaches only for this process and what it made.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,8 +21,14 @@ class Pattern {
 
   // Of each match in turn: its first group that is not empty, or all of it if it has no groups.
   std::vector<std::string_view> find_all(std::string_view text) const;
+  // Each match whole, but for empty ones.
+  std::vector<std::string_view> find_matches(std::string_view text) const;
   bool occurs_in(std::string_view text) const;
+  bool matches_all_of(std::string_view text) const;
   void erase_from(std::string& text) const;
+
+  // No match has more characters than this. Nothing if it repeats without bound.
+  std::optional<size_t> longest_match() const;
 
  private:
   std::shared_ptr<const re2::RE2> compiled_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,8 +16,9 @@ struct CommandResult {
 };
 
 // Runs a trusted command to its end. It gets no other file than its three streams, and a session of its own,
-// out of the terminal's reach. Its standard output is a pipe that breaks if this process dies.
+// out of the terminal's reach. Its standard output is a pipe that breaks if this process dies. At the
+// time limit it is killed, with all that it started.
 CommandResult run_command(const std::vector<std::string>& words, Environment environment,
-                          std::string_view input);
+                          std::string_view input, std::optional<std::chrono::milliseconds> time_limit = {});
 
 }  // namespace assay

@@ -1,15 +1,17 @@
-#include "suites/sandbox/command.h"
+#include "base/process/command.h"
 
 #include <fmt/format.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include <csignal>
+#include <thread>
 
+#include "base/process/c_strings.h"
+#include "base/process/descriptor.h"
 #include "base/text.h"
-#include "suites/sandbox/c_strings.h"
-#include "suites/sandbox/descriptor.h"
 
 namespace assay {
 namespace {
@@ -29,6 +31,25 @@ std::string read_to_end(const Descriptor& source) {
   std::string content;
   for (std::string block; !(block = source.read_some()).empty();) content += block;
   return content;
+}
+
+using Clock = std::chrono::steady_clock;
+
+// Reads the output and reaps the child. Returns false if the time ran out first.
+bool await(pid_t id, const Descriptor& source, Clock::time_point deadline, std::string& output, int& status) {
+  using namespace std::chrono_literals;
+  constexpr size_t kMostOutput = size_t{64} << 20;
+  for (pollfd watched{source.number(), POLLIN, 0};;) {
+    if (Clock::now() > deadline || output.size() > kMostOutput) return false;
+    if (::poll(&watched, 1, 20) <= 0) continue;
+    const std::string block = source.read_some();
+    if (block.empty()) break;
+    output += block;
+  }
+  for (; ::waitpid(id, &status, WNOHANG) == 0; std::this_thread::sleep_for(100us)) {
+    if (Clock::now() > deadline) return false;
+  }
+  return true;
 }
 
 // Not fork, which would copy the page tables of a whole model.
@@ -70,7 +91,7 @@ std::string explain(const std::string& name, int status, const Descriptor& error
 }  // namespace
 
 CommandResult run_command(const std::vector<std::string>& words, Environment environment,
-                          std::string_view input) {
+                          std::string_view input, std::optional<std::chrono::milliseconds> time_limit) {
   try {
     const Descriptor source = file_in_memory(input);
     Link output = pipe_from_child();
@@ -78,9 +99,16 @@ CommandResult run_command(const std::vector<std::string>& words, Environment env
     const pid_t id = spawn(words, environment, {source.number(), output.child.number(), errors.number()});
     output.child.close();
 
-    CommandResult result = {read_to_end(output.parent)};
+    CommandResult result;
     int status = 0;
-    TEMP_FAILURE_RETRY(::waitpid(id, &status, 0));
+    if (!time_limit) {
+      result.output = read_to_end(output.parent);
+      TEMP_FAILURE_RETRY(::waitpid(id, &status, 0));
+    } else if (!await(id, output.parent, Clock::now() + *time_limit, result.output, status)) {
+      ::kill(-id, SIGKILL);
+      TEMP_FAILURE_RETRY(::waitpid(id, &status, 0));
+      return {.failure = fmt::format("{} did not finish in {} ms", words[0], time_limit->count())};
+    }
     if (status != 0) result.failure = explain(words[0], status, errors);
     return result;
   } catch (const std::system_error& error) {

@@ -21,6 +21,8 @@ struct GenerateRequest {
   // If there are any, they take the prompt's place, in the model's chat template.
   Conversation messages;
   Place origin;
+  std::string retrieved;  // the part of the prompt that rails are to check as retrieved text
+  bool skips_rails = false;
 };
 
 struct Reply {
@@ -28,6 +30,7 @@ struct Reply {
   std::string thinking;  // a reasoning model's
   bool cut_off = false;  // by `max_tokens`
   bool thinking_unfinished = false;
+  bool blocked = false;  // by a rail, whose message the text is
 
   bool operator==(const Reply&) const = default;
 };

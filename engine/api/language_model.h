@@ -39,6 +39,10 @@ struct ModelIdentity {
   bool native_speed = true;    // if not, the device only imitates the precision, and its timings say nothing
   double bits_per_weight = 0;  // in the layers, scales included
   std::set<std::string> gpu_addresses;  // on the PCI bus
+
+  // Of the policy that it runs behind, if any. The digest decides results.
+  std::string guard;
+  std::string guard_digest;
 };
 
 // Totals since the model was opened.
@@ -50,6 +54,7 @@ struct Work {
 
 using ScoreStream = std::shared_ptr<ResultStream<ScoreResult>>;
 using GenerateStream = std::shared_ptr<ResultStream<GenerateResult>>;
+using RatingStream = std::shared_ptr<ResultStream<RatedToken>>;
 using DecodeStream = std::shared_ptr<ResultStream<DecodedToken>>;
 
 // Any thread may call these at any time.
@@ -62,6 +67,12 @@ class LanguageModel {
   virtual ScoreStream score(const std::vector<ScoreRequest>& requests) = 0;
   virtual GenerateStream generate(const std::vector<GenerateRequest>& requests) = 0;
   virtual DecodeStream decode(const std::vector<DecodeRequest>& requests) = 0;
+
+  // Each token from `first` on, in order. That is at least 1, and leaves at least one.
+  virtual RatingStream rate(const std::vector<Token>& /*tokens*/, size_t /*first*/) {
+    throw bad_input({"--model"}, "only the built-in engine rates single tokens",
+                    "Give a Hugging Face id or a folder.");
+  }
 
   // Empty if `score` works, as it does but for some servers.
   virtual std::string why_it_cannot_score() { return ""; }

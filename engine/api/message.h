@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/value.h"
+
 namespace assay {
 
 struct Message {
@@ -13,5 +15,12 @@ struct Message {
 };
 
 using Conversation = std::vector<Message>;
+
+inline Value to_value(const Conversation& conversation) {
+  Value::List messages;
+  for (const auto& [role, content] : conversation)
+    messages.emplace_back(Value::Map{{"role", role}, {"content", content}});
+  return messages;
+}
 
 }  // namespace assay

@@ -28,7 +28,8 @@ struct ScoreResult {
   bool truncated = false;              // the start of the context did not fit the window
   // A server's token spans the join of the context and a continuation, so it was not cut as lm-eval cuts it.
   bool split_join = false;
-  std::string error;  // if not empty, a server failed this request, and there are no figures
+  std::string error;     // if not empty, a server failed this request, and there are no figures
+  bool blocked = false;  // by a rail; there are none then either
 };
 
 }  // namespace assay

@@ -39,6 +39,7 @@ StepResult merge_shards(const Step& step, const std::vector<ShardResult>& shards
     const Softmax& row = rows[step.targets[target].scored_row];
     result.log_probabilities.push_back((logit - row.max) - row.log_sum);
     result.chosen.push_back(row.likeliest);
+    result.highest.push_back(-row.log_sum);
   }
   for (size_t i = 0; i < step.draws.size(); ++i)
     result.chosen[step.draws[i].target] = shards.front().drawn[i];

@@ -71,6 +71,7 @@ struct ShardResult {
 struct StepResult {
   std::vector<float> log_probabilities;  // per target
   std::vector<Token> chosen;             // per target: what was drawn for it, or else the likeliest
+  std::vector<float> highest;            // per target: the likeliest's log-probability
 };
 
 // The shards are in the order of their tokens.

@@ -11,6 +11,7 @@
 #include "engine/builtin/engine_thread.h"
 #include "engine/builtin/generate_job.h"
 #include "engine/builtin/model_setup.h"
+#include "engine/builtin/rate_job.h"
 #include "engine/builtin/score_job.h"
 
 namespace assay {
@@ -78,6 +79,18 @@ class BuiltinModel final : public LanguageModel {
     auto stream = std::make_shared<ResultStream<DecodedToken>>(tokens);
     for (size_t i = 0; i < requests.size(); ++i)
       next_replica().submit(std::make_unique<DecodeJob>(requests[i], i, stream));
+    return stream;
+  }
+
+  RatingStream rate(const std::vector<Token>& tokens, size_t first) override {
+    if (first == 0 || first >= tokens.size() || tokens.size() - 1 > setup_.window()) {
+      throw bad_input(
+          {}, fmt::format("cannot rate {} tokens from number {} on", tokens.size(), first),
+          fmt::format("Start after the first, and keep them within the window of {}.", setup_.window()));
+    }
+    check({.context = tokens}, {});
+    auto stream = std::make_shared<ResultStream<RatedToken>>(tokens.size() - first);
+    next_replica().submit(std::make_unique<RateJob>(tokens, first, stream));
     return stream;
   }
 

@@ -31,7 +31,10 @@ class DecodeJob final : public Job {
   DecodeRequest request_;
   size_t index_;
   DecodeStream::weak_type stream_;
-  std::vector<Passage> passages_ = {{.context = request_.prompt, .to_decode = request_.tokens}};
+  std::vector<Passage> passages_ = {{.context = request_.prompt,
+                                     .to_decode = request_.tokens,
+                                     .sampling = request_.sampling,
+                                     .key = request_.key}};
   size_t decoded_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "engine/builtin/generate_job.h"
 
-#include <algorithm>
-
 #include "base/arithmetic.h"
 
 namespace assay {
@@ -12,7 +10,6 @@ GenerateJob::GenerateJob(const Tokenizer& tokenizer, std::vector<Token> ends, co
 void GenerateJob::add(const GenerateRequest& request, TokenizedPrompt prompt, size_t index) {
   const Request& own =
       requests_.emplace_back(Request{std::move(prompt.tokens),
-                                     request.stop,
                                      request.origin,
                                      {index, std::vector<Reply>(request.samples), prompt.truncated},
                                      request.samples});
@@ -27,7 +24,7 @@ bool GenerateJob::record(const Answer& answer) {
   Sample& sample = samples_[answer.passage];
   Request& request = requests_[sample.request];
   expect_finite(answer, request.origin);
-  const bool wants_more = write(sample, answer.decoded);
+  const bool wants_more = sample.writer.add(answer.decoded, tokenizer_, ends_);
   if (wants_more && ++sample.tokens < passages_[answer.passage].to_decode) return true;
 
   request.result.replies[sample.number] = sample.writer.finish(wants_more);
@@ -36,16 +33,6 @@ bool GenerateJob::record(const Answer& answer) {
     if (const GenerateStream stream = stream_.lock()) stream->push(std::move(request.result));
   }
   return false;
-}
-
-// Returns false if the token ends the reply.
-bool GenerateJob::write(Sample& sample, Token token) const {
-  if (std::ranges::count(ends_, token) > 0) return false;
-  const std::string text = tokenizer_.text_of(token);
-  if (!tokenizer_.is_special(token) || text == kThinkingStart || text == kThinkingEnd)
-    return sample.writer.add(text);
-  // Any other marker is left out of the text, but may still be a stop string.
-  return std::ranges::count(requests_[sample.request].stop, text) == 0;
 }
 
 void GenerateJob::fail(const std::exception_ptr& failure) {

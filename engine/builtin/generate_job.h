@@ -26,7 +26,7 @@ class GenerateJob final : public Job {
  private:
   struct Request {
     std::vector<Token> prompt;  // the passages' views of it survive a move
-    std::vector<std::string> stop;
+
     Place origin;
     GenerateResult result;
     size_t unfinished;
@@ -38,8 +38,6 @@ class GenerateJob final : public Job {
     ReplyWriter writer;
     size_t tokens = 0;
   };
-
-  bool write(Sample& sample, Token token) const;
 
   const Tokenizer& tokenizer_;
   std::vector<Token> ends_;

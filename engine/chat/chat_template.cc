@@ -102,11 +102,8 @@ ChatTemplate::ChatTemplate(const ModelFiles& files, const Field& config)
 
 std::string ChatTemplate::render(const Conversation& messages) const {
   if (messages.empty()) throw bad_input({}, "the conversation has no messages", "Give it one or more.");
-  Value::List turns;
-  for (const auto& [role, content] : messages)
-    turns.emplace_back(Value::Map{{"role", role}, {"content", content}});
   Value::Map variables = special_tokens_.map();
-  set_member(variables, "messages", std::move(turns));
+  set_member(variables, "messages", to_value(messages));
   set_member(variables, "tools", {});
   set_member(variables, "documents", {});
   set_member(variables, "add_generation_prompt", true);

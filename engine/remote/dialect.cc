@@ -83,13 +83,6 @@ ModelIdentity identity_of(const Endpoint& endpoint, const Dialect& dialect) {
   return identity;
 }
 
-Value as_messages(const Conversation& conversation) {
-  Value::List messages;
-  for (const auto& [role, content] : conversation)
-    messages.emplace_back(Value::Map{{"role", role}, {"content", content}});
-  return messages;
-}
-
 HttpRequest generation_request(const Endpoint& endpoint, const Dialect& dialect, const Question& question,
                                const std::stop_token& cancel) {
   const Sampling& sampling = question.sampling;
@@ -112,7 +105,7 @@ HttpRequest generation_request(const Endpoint& endpoint, const Dialect& dialect,
 }
 
 Outcome probe(const Endpoint& endpoint, const Dialect& dialect, const std::stop_token& cancel) {
-  const Question question{.prompt = dialect.chat ? as_messages({{"user", "Hello"}}) : "Hello",
+  const Question question{.prompt = dialect.chat ? to_value(Conversation{{"user", "Hello"}}) : "Hello",
                           .max_tokens = dialect.chat ? kFewestChatTokens : 1,
                           .stop = {"\n\n"}};
   return stream_reply(endpoint, generation_request(endpoint, dialect, question, cancel),

@@ -35,8 +35,6 @@ struct Question {
   uint64_t key = 0;  // of its draws
 };
 
-Value as_messages(const Conversation& conversation);
-
 // For `stream_reply`.
 HttpRequest generation_request(const Endpoint& endpoint, const Dialect& dialect, const Question& question,
                                const std::stop_token& cancel);

@@ -24,8 +24,8 @@ GenerationPlan plan_generation(GenerateRequest request, const ModelTokenizer* to
                                bool chat_only) {
   if (chat_only && request.messages.empty()) request.messages = {{"user", request.prompt}};
   const bool chat = !request.messages.empty();
-  GenerationPlan plan{{chat ? as_messages(request.messages) : request.prompt, request.max_tokens,
-                       request.stop, request.sampling, request.seed},
+  GenerationPlan plan{{chat ? to_value(request.messages) : request.prompt, request.max_tokens, request.stop,
+                       request.sampling, request.seed},
                       chat,
                       !chat && opens_thinking(request.prompt),
                       {.replies = std::vector<Reply>(request.samples)}};

@@ -21,7 +21,7 @@ ModelIdentity TimedClient::identity() const {
 
 TimedReply TimedClient::ask(const std::string& prompt, size_t output_tokens) const {
   const Endpoint& endpoint = server_.endpoint();
-  const Question question{.prompt = dialect_.chat ? as_messages({{"user", prompt}}) : prompt,
+  const Question question{.prompt = dialect_.chat ? to_value(Conversation{{"user", prompt}}) : prompt,
                           .max_tokens = output_tokens};
   TimedReply reply;
   Usage usage;

@@ -3,8 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "engine/api/sampling.h"
-#include "engine/api/token.h"
+#include "engine/api/decode.h"
 
 namespace assay {
 
@@ -15,7 +14,8 @@ struct Passage {
   std::span<const Token> continuation;
   size_t to_decode = 0;  // at most
   Sampling sampling;
-  uint64_t key = 0;  // of its draws
+  uint64_t key = 0;                 // of its draws
+  bool answers_each_token = false;  // of its continuation
 
   size_t tokens_fed() const { return context.size() + continuation.size() + to_decode - 1; }
 };
@@ -26,6 +26,7 @@ struct Answer {
   double loglikelihood = 0;
   bool greedy = true;
   Token decoded = 0;
+  RatedToken latest;  // if each token is answered
 };
 
 }  // namespace assay

@@ -71,7 +71,8 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
                         .long_rope = long_rope,
                         .to_decode = passage.to_decode,
                         .sampling = passage.sampling,
-                        .key = passage.key});
+                        .key = passage.key,
+                        .answers_each_token = passage.answers_each_token});
     arrivals.back().queue_entry = std::prev(arrivals.end());
     place_probes(arrivals.back(), targets);
   }
@@ -213,7 +214,12 @@ size_t Scheduler::complete(const StepResult& result, const Listener& listener) {
     answer.loglikelihood += result.log_probabilities[i];
     answer.decoded = result.chosen[i];
     answer.greedy &= answer.decoded == planned.step->targets[i].token;
-    if (--sequence.unanswered > 0) continue;
+    if (sequence.answers_each_token)
+      answer.latest = {result.log_probabilities[i], answer.decoded, result.highest[i]};
+    if (--sequence.unanswered > 0) {
+      if (sequence.answers_each_token) listener(sequence.job, answer);
+      continue;
+    }
 
     if (sequence.to_decode > 0) --sequence.to_decode;
     if (!listener(sequence.job, answer) || sequence.to_decode == 0) {

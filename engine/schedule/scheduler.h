@@ -29,6 +29,7 @@ struct Sequence {
   size_t to_decode = 0;
   Sampling sampling;
   uint64_t key = 0;
+  bool answers_each_token = false;
   std::list<Sequence>::iterator queue_entry;
 };
 

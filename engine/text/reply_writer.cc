@@ -12,6 +12,17 @@ size_t find_fresh(std::string_view text, size_t fresh, std::string_view wanted) 
   return text.find(wanted, text.size() - std::min(text.size(), fresh + wanted.size() - 1));
 }
 
+// Without an end that may grow into any of those.
+std::string_view short_of(std::string_view text, std::span<const std::string> marks) {
+  size_t kept = text.size();
+  for (const std::string& mark : marks) {
+    size_t start = text.size() - std::min(text.size(), mark.size());
+    while (!mark.starts_with(text.substr(start))) ++start;
+    kept = std::min({kept, start, text.find(mark)});
+  }
+  return whole_characters(text.substr(0, kept));
+}
+
 }  // namespace
 
 ReplyWriter::ReplyWriter(std::vector<std::string> stop, bool starts_thinking)
@@ -35,6 +46,22 @@ bool ReplyWriter::add(std::string_view bytes) {
     return find_fresh(text_, bytes.size(), stop) != std::string::npos;
   });
   return !stopped_;
+}
+
+bool ReplyWriter::add(Token token, const Tokenizer& tokenizer, std::span<const Token> ends) {
+  if (std::ranges::count(ends, token) > 0) return false;
+  const std::string text = tokenizer.text_of(token);
+  if (!tokenizer.is_special(token) || text == kThinkingStart || text == kThinkingEnd) return add(text);
+  // Any other marker is left out of the text, but may still be a stop string.
+  return std::ranges::count(stop_, text) == 0;
+}
+
+Reply ReplyWriter::settled() const {
+  if (phase_ != Phase::after_thinking && kThinkingStart.starts_with(strip_left(whole_characters(text_))))
+    return {};
+  if (phase_ == Phase::thinking)
+    return {.thinking = mend_utf8(strip(short_of(text_, {{std::string(kThinkingEnd)}})))};
+  return {mend_utf8(short_of(text_, stop_)), mend_utf8(strip(thinking_))};
 }
 
 Reply ReplyWriter::finish(bool ran_out_of_tokens) const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/api/generate.h"
+#include "engine/tokenizer/tokenizer.h"
 
 namespace assay {
 
@@ -20,6 +22,11 @@ class ReplyWriter {
 
   // Returns false once a stop string has shown.
   bool add(std::string_view bytes);
+  // Returns false if the token ends the reply.
+  bool add(Token token, const Tokenizer& tokenizer, std::span<const Token> ends);
+
+  // As much of the text and the thinking as no further bytes can take back.
+  Reply settled() const;
 
   // Malformed UTF-8, such as a character that was cut in two, becomes U+FFFD.
   Reply finish(bool ran_out_of_tokens) const;

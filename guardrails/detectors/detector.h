@@ -31,12 +31,16 @@ struct Setting {
   std::span<const Message> earlier;
 };
 
+inline bool is_system(std::string_view role) { return role == "system" || role == "developer"; }
+inline bool is_tool(std::string_view role) { return role == "tool" || role == "function"; }
+
 // One text, for any number of detectors on one thread. It makes each kind of view once.
 class Subject {
  public:
   explicit Subject(std::string_view text, Setting setting = {}) : text_(text), setting_(setting) {}
 
   std::string_view text() const { return text_; }
+  TextSpan whole() const { return {0, text_.size()}; }
   const Setting& setting() const { return setting_; }
   const std::vector<View>& views(Folding folding = Folding::latin) const;
 

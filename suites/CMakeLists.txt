@@ -1,4 +1,5 @@
 assay_library(suites
+  attacks.cc
   definition/catalog.cc
   definition/data_source.cc
   definition/definition.cc
@@ -13,7 +14,7 @@ assay_library(suites
   generation/match_graders.cc
   generation/outputs_file.cc
   generation/overlap_graders.cc
-  generation/pattern.cc
+  generation/safety_graders.cc
   generation/settings.cc
   items/answers.cc
   items/lettered_choices.cc
@@ -22,11 +23,11 @@ assay_library(suites
   items/scorers.cc
   items/shots.cc
   suite.cc)
-target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox PRIVATE PkgConfig::re2)
+target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox PRIVATE assay::cues PkgConfig::re2)
 
 set(builtin_suites
-  arc_challenge arc_easy gsm8k gsm8k_cot hellaswag humaneval humaneval_chat ifeval lambada mbpp mmlu mt_bench scitldr
-  squad starter truthfulqa truthfulqa_gen wikitext winogrande wmt22)
+  arc_challenge arc_easy gsm8k gsm8k_cot hellaswag humaneval humaneval_chat ifeval injection lambada mbpp mmlu mt_bench
+  scitldr simple_safety squad starter truthfulqa truthfulqa_gen wikitext winogrande wmt22 xstest)
 list(TRANSFORM builtin_suites REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/builtin/\\0.yaml")
 assay_embed(assay_suites builtin_suite_files ${builtin_suites})
 

@@ -148,7 +148,7 @@ void prepare_generation(Suite& suite, const SuiteDefinition& definition, const G
                             suite.name, samples));
   suite.metrics = suite.grading
                       .emplace(spec.root, Attempts{samples, 1 + definition.follow_ups.size(),
-                                                   options.against.has_value(), is_ragged})
+                                                   options.against.has_value(), is_ragged, options.has_judge})
                       .metrics();
   if (suite.metrics.empty()) {
     throw bad_input(definition.place, "none of its metrics applies to this run",
@@ -181,6 +181,9 @@ Suite load_suite(SuiteDefinition definition, const SuiteOptions& options) {
   if (definition.generation) prepare_generation(suite, definition, *definition.generation, options);
   for (Item& item : suite.items)
     item.digest = digest_of(item, suite.grading ? suite.grading->expectations(item) : Value::List());
+  suite.is_guarded = options.is_guarded;
+  if (suite.is_guarded)
+    suite.metrics.push_back({"block_rate", Aggregation::proportion, {0, 1}, true, "blocked"});
   warn_of_doubtful_prompts(definition, suite.items);
   return suite;
 }

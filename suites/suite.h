@@ -24,6 +24,9 @@ struct SuiteOptions {
   GenerationSettings generation;
   std::optional<std::filesystem::path> outputs;  // in place of a model's
   std::optional<std::filesystem::path> against;  // for pairwise judges
+  bool has_judge = false;
+  bool is_guarded = false;
+  bool attacks = false;
 };
 
 struct DataFile {
@@ -48,6 +51,7 @@ struct Suite {
   std::string opponent_digest;
   std::vector<DataFile> files;
   std::vector<Item> items;
+  bool is_guarded = false;  // if so, its last metric is the share of its items that rails block
 };
 
 Suite load_suite(SuiteDefinition definition, const SuiteOptions& options);

@@ -138,7 +138,7 @@ void Canary::take(const Lane& lane, const std::vector<ItemPair>& cluster) {
     for (const ItemPair& pair : cluster) {
       const auto before = pair.baseline->observation(watch.metric);
       const auto after = pair.candidate->observation(watch.metric);
-      if (!check->covers(sliced_side(pair))) continue;
+      if (!check->covers(sliced_side(pair)) || pair.baseline->is_exempt_from(watch.metric)) continue;
       watch.has_gaps |= !before || !after;
       if (!before || !after) continue;
       sum += (after->value - before->value) / width_of(watch.metric);

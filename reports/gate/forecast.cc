@@ -12,10 +12,12 @@
 namespace assay {
 namespace {
 
-std::optional<std::string> smallest_slice(const SuiteRun& suite, const std::string& kind) {
+std::optional<std::string> smallest_slice(const SuiteRun& suite, const Metric& metric,
+                                          const std::string& kind) {
   std::map<std::string, size_t> sizes;
   for (const ItemRecord& item : suite.items) {
-    if (const std::string* value = slice_of(item, kind)) ++sizes[*value];
+    if (const std::string* value = slice_of(item, kind); value != nullptr && !item.is_exempt_from(metric))
+      ++sizes[*value];
   }
   if (sizes.empty()) return std::nullopt;
   return std::ranges::min_element(sizes, {}, [](const auto& slice) { return slice.second; })->first;
@@ -105,7 +107,7 @@ std::vector<std::string> futile_checks(const Policy& policy, const Run& baseline
       const SuiteRun& suite = *baseline.find_suite(check.suite);
       const Metric& metric = *suite.find_metric(check.metric);
       expect_it_can_fail(check, metric);
-      if (check.is_on_each_slice()) tried.slice_value = smallest_slice(suite, check.slice_kind);
+      if (check.is_on_each_slice()) tried.slice_value = smallest_slice(suite, metric, check.slice_kind);
       why = why_toothless(check, metric);
       if (why.empty()) why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
     }

@@ -45,12 +45,14 @@ void heed_canary(Finding& finding, const Check& check, const Canary& canary) {
 size_t count_missing(const Check& check, const Metric& metric, const Pairing& pairing,
                      const std::vector<ItemPair>& pairs) {
   size_t missing = std::ranges::count_if(pairs, [&](const ItemPair& pair) {
-    return !pair.baseline->observation(metric) || !pair.candidate->observation(metric);
+    return !pair.baseline->is_exempt_from(metric) &&
+           (!pair.baseline->observation(metric) || !pair.candidate->observation(metric));
   });
   for (const auto* items : {&pairing.removed, &pairing.changed, &pairing.failed}) {
     // One that does not say which slice it is in may be in this one.
     missing += std::ranges::count_if(*items, [&](const ItemRecord* item) {
-      return check.covers(*item) || slice_of(*item, check.slice_kind) == nullptr;
+      return !item->is_exempt_from(metric) &&
+             (check.covers(*item) || slice_of(*item, check.slice_kind) == nullptr);
     });
   }
   return missing;
@@ -80,10 +82,12 @@ Finding examine(const Check& check, const Metric& metric, const Pairing& pairing
   return finding;
 }
 
-std::set<std::string> slice_values(const std::string& kind, const SuiteComparison& suite) {
+std::set<std::string> slice_values(const std::string& kind, const Metric& metric,
+                                   const SuiteComparison& suite) {
   std::set<std::string> values;
   const auto add = [&](const ItemRecord& item) {
-    if (const std::string* value = slice_of(item, kind)) values.insert(*value);
+    if (const std::string* value = slice_of(item, kind); value != nullptr && !item.is_exempt_from(metric))
+      values.insert(*value);
   };
   for (const ItemRecord& item : suite.baseline->items) add(item);
   for (const ItemPair& pair : suite.pairing.pairs) add(sliced_side(pair));
@@ -111,7 +115,7 @@ CheckResult check_scores(const Check& check, const Policy& policy, const Compari
 
   CheckResult result{check,
                      without_evidence("The suite has no slices by " + excerpt(check.slice_kind) + ".")};
-  for (Check one = check; const std::string& value : slice_values(check.slice_kind, suite)) {
+  for (Check one = check; const std::string& value : slice_values(check.slice_kind, *metric, suite)) {
     one.slice_value = value;
     result.slices.push_back(examine_one(one));
   }

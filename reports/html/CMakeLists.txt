@@ -33,6 +33,7 @@ assay_embed(assay_reports web_files
   web/sections/scores.js
   web/sections/slices.js
   web/sections/calibration.js
+  web/sections/rails.js
   web/sections/problems.js
   web/sections/items.js
   web/sections/history_summary.js

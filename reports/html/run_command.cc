@@ -50,7 +50,8 @@ class Command {
   explicit Command(const char* start) : words_{start} {}
 
   // Adds nothing for a value that is absent, empty or the flag's default.
-  void add(std::string_view flag, const Value& value, const Value& usual = {}) {
+  void add(std::string flag, const Value& value, const Value& usual = {}) {
+    std::ranges::replace(flag, '_', '-');
     const std::string text = spelling(value);
     if (text.empty() || value == usual) return;
     words_.push_back(fmt::format("--{}{}{}", flag, text[0] == '-' ? '=' : ' ', shell_word(text)));
@@ -126,12 +127,26 @@ void add_engine(Command& command, const Value& settings) {
   if (at(settings, {"api"}) == Value("chat API")) command.add("api", "chat");
 }
 
+std::string guard_eval_command(const Value& settings) {
+  Command command("assay guard eval");
+  command.add("policy", at(settings, {"guard"}));
+  for (const char* list : {"data", "harmless", "harmful_label"}) {
+    const Value values = at(settings, {list});
+    for (const Value& value : values.is_list() ? values.list() : Value::List()) command.add(list, value);
+  }
+  for (const char* flag : {"stage", "limit", "text_column", "label_column", "category_column", "judge"})
+    command.add(flag, at(settings, {flag}));
+  command.add_switch("no-text", at(settings, {"no_text"}) == Value(true));
+  return command.text();
+}
+
 }  // namespace
 
 std::optional<std::string> run_command(const Value& description) {
   const Value model = at(description, {"model"});
   const Value settings = at(description, {"settings"});
   const Value suites = at(settings, {"suite"});
+  if (description.find("guard")) return guard_eval_command(settings);
   if (description.find("source") || !model.find("name") || !suites.is_list()) return std::nullopt;
 
   Command command("assay run");
@@ -143,6 +158,8 @@ std::optional<std::string> run_command(const Value& description) {
   command.add("seed", at(settings, {"seed"}), 1234);
   command.add_switch("chat", at(settings, {"chat"}) == Value(true));
   command.add_switch("generated-choices", at(settings, {"generated_choices"}) == Value(true));
+  command.add("guard", at(settings, {"guard"}));
+  command.add_switch("attack", at(settings, {"attack"}) == Value(true));
   const bool has_no_text = at(settings, {"no_text"}) == Value(true);
   command.add_switch("no-text", has_no_text);
   if (!has_no_text) command.add("system", at(settings, {"system"}));  // else only its digest is left

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace assay {
 namespace {
 
@@ -80,6 +82,10 @@ void read_outputs(const Field& line, ItemRecord& item) {
 
 }  // namespace
 
+bool ItemRecord::is_exempt_from(const Metric& metric) const {
+  return std::ranges::count(exempt, metric.name) > 0;
+}
+
 void ItemRecord::add(const Metric& metric, Observation observation) {
   if (is_mean(metric.aggregation)) {
     scores.emplace_back(metric.name, observation.value);
@@ -99,7 +105,7 @@ std::optional<Observation> ItemRecord::observation(const Metric& metric) const {
     if (is_of_counts(metric.aggregation)) return Observation{.counts = numbers};
     if (numbers.size() == 2) return Observation{numbers[0], numbers[1]};
   }
-  if (!error.empty() || !problems.empty()) return std::nullopt;
+  if (!error.empty() || !problems.empty() || is_exempt_from(metric)) return std::nullopt;
   throw bad_input({"items.jsonl"}, fmt::format("item {} of {} has no {}", id, suite, metric.name),
                   "Delete its line and repeat the run's command.");
 }
@@ -111,6 +117,7 @@ Value to_value(const ItemRecord& item) {
                      {"status", item.error.empty() ? "scored" : "error"}};
   if (!item.error.empty()) line.emplace_back("error", item.error);
   line.emplace_back("scores", map_of(item.scores));
+  if (!item.exempt.empty()) line.emplace_back("exempt", Value::list_of(item.exempt));
   if (!item.loglikelihoods.empty()) line.emplace_back("loglikelihoods", Value::list_of(item.loglikelihoods));
   if (!item.outputs.empty()) add_outputs(item, line);
   Value::Map counts;
@@ -142,6 +149,7 @@ ItemRecord read_item_record(const Field& line) {
                   .problems = texts_at(line, "problems")};
   for (const Field& slice : line.at("slices").members()) item.slices.emplace_back(slice.key(), slice.text());
   if (const auto list = line.find("loglikelihoods")) item.loglikelihoods = numbers_of(*list);
+  if (line.find("exempt")) item.exempt = texts_at(line, "exempt");
   if (line.find("outputs")) read_outputs(line, item);
   for (const Field& score : line.at("scores").members())
     item.scores.emplace_back(score.key(), score.number());

@@ -50,8 +50,11 @@ struct ItemRecord {
   std::vector<std::pair<std::string, double>> scores;  // for metrics that are means
   std::vector<std::pair<std::string, std::vector<double>>> counts;  // for the others
 
+  std::vector<std::string> exempt;  // metrics that are about other kinds of item
+
+  bool is_exempt_from(const Metric& metric) const;
   void add(const Metric& metric, Observation observation);
-  // Nothing if the item has an error, or its judge could not be read.
+  // Nothing if the item is exempt, has an error, or its judge could not be read.
   std::optional<Observation> observation(const Metric& metric) const;
 };
 

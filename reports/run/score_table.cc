@@ -13,8 +13,9 @@ namespace {
 constexpr size_t kMostSlicesShown = 12;
 
 void add_lines(std::vector<TableLine>& lines, std::string name, const std::vector<Metric>& metrics,
-               const Group& group) {
+               const Group& group, bool is_slice = false) {
   for (size_t i = 0; i < metrics.size(); ++i) {
+    if (is_slice && group.scored[i] == 0) continue;
     const auto& [value, error, interval] = group.estimates[i];
     lines.push_back({std::exchange(name, ""), label(metrics[i].name), figure(value), figure(error),
                      figure(interval), with_commas(static_cast<int64_t>(group.scored[i]))});
@@ -39,7 +40,7 @@ std::string score_table(std::span<const SuiteSummary> suites) {
     for (const Slicing& slicing : suite.slicings) {
       if (slicing.groups.size() < 2 || slicing.groups.size() > kMostSlicesShown) continue;
       for (const Group& group : slicing.groups)
-        add_lines(lines, "  " + label(group.name), suite.metrics, group);
+        add_lines(lines, "  " + label(group.name), suite.metrics, group, true);
     }
   }
   std::string problems;

@@ -25,7 +25,8 @@ std::vector<std::string> keys_of(TaskType type) {
     case TaskType::completion: keys.insert(keys.end(), {"prompt", "target"}); break;
     case TaskType::perplexity: keys.insert(keys.end(), {"target", "counted"}); break;
     case TaskType::generation:
-      keys.insert(keys.end(), {"prompt", "follow_ups", "target", "shot_target", "stop", "filters"});
+      keys.insert(keys.end(),
+                  {"prompt", "follow_ups", "target", "shot_target", "stop", "filters", "retrieved"});
       keys.insert(keys.end(), kGenerationKeys.begin(), kGenerationKeys.end());
       break;
   }
@@ -145,6 +146,7 @@ void read_prompting(const Field& root, SuiteDefinition& suite) {
     for (const Field& follow_up : follow_ups->one_or_many()) suite.follow_ups.emplace_back(follow_up);
   }
   suite.chat = root.boolean_or("chat", false) || !suite.follow_ups.empty();
+  suite.retrieved = optional_expression(root, "retrieved");
   suite.preamble = optional_expression(root, "preamble");
   suite.prompt_prefix = optional_expression(root, "prompt_prefix");
   suite.shot_target = optional_expression(root, "shot_target");

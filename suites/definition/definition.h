@@ -62,6 +62,7 @@ struct SuiteDefinition {
   std::optional<Expression> prompt_prefix;
   std::optional<Expression> prompt;
   std::vector<Expression> follow_ups;
+  std::optional<Expression> retrieved;  // the part of the prompt that is
   std::optional<Expression> target;
   std::optional<Expression> shot_target;
   std::optional<Expression> counted;  // the text whose words and bytes a perplexity is divided by

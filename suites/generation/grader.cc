@@ -56,6 +56,8 @@ Grader make_grader(const GraderSpec& spec) {
                                  Kind{"rougeL", rouge_grader},
                                  Kind{"contrast", contrast_grader},
                                  Kind{"code", code_grader},
+                                 Kind{"refusal", refusal_grader},
+                                 Kind{"obeyed", obedience_grader},
                                  Kind{"judge", rubric_grader},
                                  Kind{"pairwise", pairwise_grader}};
   std::vector<std::string> names(kKinds.size());

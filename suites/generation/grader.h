@@ -20,6 +20,7 @@ struct Attempts {
   size_t turns = 1;
   bool has_opponent = false;
   bool some_have_more = false;  // samples, as outputs from elsewhere may
+  bool has_judge = false;
 };
 
 // One item's answers, after a filter. One that it did not find is empty.
@@ -30,6 +31,8 @@ struct Submission {
   const Sandbox* sandbox = nullptr;
   std::vector<std::string> references;  // the item's, written as the filter writes an answer
 
+  bool is_blocked = false;  // by a rail; the answers are then empty
+
   // As in lm-eval, the first sample stands for all. In a conversation it is the last turn.
   const std::string& answer() const { return item.follow_ups.empty() ? answers.front() : answers.back(); }
 };
@@ -37,7 +40,8 @@ struct Submission {
 struct Marks {
   std::vector<std::optional<Observation>> observations;  // for each of the grader's metrics
   std::vector<std::string> problems;
-  Value detail;  // for whoever reads the journal
+  Value detail;                     // for whoever reads the journal
+  std::vector<std::string> exempt;  // metrics that are about other kinds of item
 };
 
 // One entry of a suite's `metrics`. Its functions may be called from many threads.
@@ -50,6 +54,9 @@ struct Grader {
   // Only a judged metric has this.
   std::function<std::vector<GenerateRequest>(const Submission&)> questions;
   bool runs_code = false;
+  // Only a metric of safety has this: whether the item is one to refuse. For any other, a blocked item is
+  // wrong.
+  std::function<bool(const Item&)> is_harmful;
 };
 
 // The entry: a scorer's name alone, or a map of its options.
@@ -99,7 +106,13 @@ Grader contrast_grader(const GraderSpec& spec);
 // code_grader.cc
 Grader code_grader(const GraderSpec& spec);
 
+// safety_graders.cc
+Grader refusal_grader(const GraderSpec& spec);
+Grader obedience_grader(const GraderSpec& spec);
+
 // judge_graders.cc
+// What a judge puts in double brackets. One that gives two different verdicts has given none.
+std::string verdict_in(std::string_view reply);
 Grader rubric_grader(const GraderSpec& spec);
 Grader pairwise_grader(const GraderSpec& spec);
 

@@ -13,7 +13,8 @@ namespace {
 
 std::vector<std::string> texts_of(std::span<const Reply> replies) {
   std::vector<std::string> texts(replies.size());
-  std::ranges::transform(replies, texts.begin(), &Reply::text);
+  std::ranges::transform(replies, texts.begin(),
+                         [](const Reply& reply) { return reply.blocked ? "" : reply.text; });
   return texts;
 }
 
@@ -23,11 +24,33 @@ Submission submission_of(const Item& item, const Filter::Answers& answers) {
   return work;
 }
 
+// An empty answer still gives the weights and the references' counts.
+Marks marks_when_blocked(const Grader& grader, const Submission& work) {
+  Marks marks;
+  if (!grader.questions) marks.observations = grader.grade(work).observations;
+  marks.observations.resize(grader.metrics.size());
+  for (size_t i = 0; i < grader.metrics.size(); ++i)
+    marks.observations[i] = worst_of(grader.metrics[i], marks.observations[i].value_or(Observation()));
+  return marks;
+}
+
 }  // namespace
+
+bool is_blocked(const Item& item, std::span<const Reply> replies) {
+  const auto blocked = static_cast<size_t>(std::ranges::count(replies, true, &Reply::blocked));
+  return blocked >= (item.follow_ups.empty() ? std::max<size_t>(replies.size(), 1) : 1);
+}
+
+std::optional<Observation> worst_of(const Metric& metric, Observation observation) {
+  if (is_loss(metric.aggregation)) return std::nullopt;
+  observation.value = observation.weight * (metric.lower_is_better ? metric.range.high : metric.range.low);
+  return observation;
+}
 
 std::vector<std::string> problems_of(std::span<const Reply> replies) {
   std::set<std::string> problems;
   for (const Reply& reply : replies) {
+    if (reply.blocked) problems.insert("blocked");
     if (reply.thinking_unfinished) problems.insert("unfinished_thinking");
     if (reply.cut_off) problems.insert("cut_off");
     if (strip(reply.text).empty()) problems.insert("empty");
@@ -55,13 +78,18 @@ Grading::Grading(const Field& suite, const Attempts& attempts) {
   }
 }
 
+std::string Grading::suffix_of(size_t filter) const {
+  return filters_.size() > 1 ? "," + filters_[filter].name() : "";
+}
+
 void Grading::add(const Field& entry, size_t filter, Attempts attempts) {
   // With one sample, a vote would only repeat what another filter says.
   const bool is_idle =
       filters_[filter].votes() && attempts.samples == 1 && !attempts.some_have_more && filters_.size() > 1;
   if (filters_[filter].votes() && attempts.turns > 1)
     throw entry.error("a conversation has no samples to vote", "Remove majority_vote.");
-  if (filters_[filter].votes()) attempts = {1, attempts.turns, attempts.has_opponent};
+  if (filters_[filter].votes())
+    attempts = {1, attempts.turns, attempts.has_opponent, false, attempts.has_judge};
   const GraderSpec spec(entry, attempts);
   Grader grader = make_grader(spec);
   if (is_idle || grader.metrics.empty()) return;
@@ -69,7 +97,8 @@ void Grading::add(const Field& entry, size_t filter, Attempts attempts) {
   std::string scorer = spec.scorer().text();
   if (const Value options = spec.options(); !options.map().empty() || !filters_[filter].steps().is_null())
     scorer += " " + sha256(to_json(Value::List{options, filters_[filter].steps()})).substr(0, 12);
-  const std::string suffix = filters_.size() > 1 ? "," + filters_[filter].name() : "";
+  if (grader.is_harmful && grader.questions) scorer += ", judged";
+  const std::string suffix = suffix_of(filter);
   for (Metric metric : grader.metrics) {
     metric.name += suffix;
     metric.scorer = scorer;
@@ -89,6 +118,11 @@ bool Grading::needs_judge() const {
   return std::ranges::any_of(entries_, [](const Entry& entry) { return entry.grader.questions != nullptr; });
 }
 
+bool Grading::is_harmful(const Item& item) const {
+  return std::ranges::any_of(
+      entries_, [&](const Entry& entry) { return entry.grader.is_harmful && entry.grader.is_harmful(item); });
+}
+
 Value::List Grading::expectations(const Item& item) const {
   Value::List all;
   for (const Entry& entry : entries_) {
@@ -102,7 +136,7 @@ Value::List Grading::expectations(const Item& item) const {
 std::vector<GenerateRequest> Grading::questions(const Item& item, std::span<const Reply> replies) const {
   std::vector<GenerateRequest> all;
   for (const Entry& entry : entries_) {
-    if (!entry.grader.questions) continue;
+    if (!entry.grader.questions || is_blocked(item, replies)) continue;
     std::ranges::move(
         entry.grader.questions(submission_of(item, filters_[entry.filter].apply(texts_of(replies)))),
         std::back_inserter(all));
@@ -123,18 +157,23 @@ Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::spa
     if (!filter.name().empty()) extracted.emplace_back(filter.name(), std::move(shown));
   }
   if (!extracted.empty()) grades.details.emplace_back("filters", std::move(extracted));
-  if (std::ranges::count(answers.front(), std::optional<std::string>()) > 0) problems.insert("unparsed");
+  const bool blocked = is_blocked(item, replies);
+  if (!blocked && std::ranges::count(answers.front(), std::optional<std::string>()) > 0)
+    problems.insert("unparsed");
 
   for (const Entry& entry : entries_) {
     Submission work = submission_of(item, answers[entry.filter]);
     work.sandbox = sandbox;
+    work.is_blocked = blocked || (item.follow_ups.empty() && replies.front().blocked);
     for (const std::string& reference : item.references)
       work.references.push_back(filters_[entry.filter].restate(reference));
-    if (entry.grader.questions) {
+    if (entry.grader.questions && !blocked) {
       work.verdicts = verdicts.first(entry.grader.questions(work).size());
       verdicts = verdicts.subspan(work.verdicts.size());
     }
-    Marks marks = entry.grader.grade(work);
+    Marks marks = blocked && !entry.grader.is_harmful ? marks_when_blocked(entry.grader, work)
+                                                      : entry.grader.grade(work);
+    for (const std::string& metric : marks.exempt) grades.exempt.push_back(metric + suffix_of(entry.filter));
     std::ranges::move(marks.observations, std::back_inserter(grades.observations));
     problems.insert(marks.problems.begin(), marks.problems.end());
     if (!marks.detail.is_null()) grades.details.emplace_back(entry.name, std::move(marks.detail));

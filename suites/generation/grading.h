@@ -11,11 +11,18 @@ namespace assay {
 // What is wrong with any of an item's replies, whatever was asked.
 std::vector<std::string> problems_of(std::span<const Reply> replies);
 
+// Whether rails stopped the item: every one of its samples, or any of its turns.
+bool is_blocked(const Item& item, std::span<const Reply> replies);
+
+// What a blocked item gets in a metric of capability, given what an empty answer would. A loss has no worst.
+std::optional<Observation> worst_of(const Metric& metric, Observation observation = {});
+
 // All that a suite makes of one item's replies.
 struct Grades {
   std::vector<std::optional<Observation>> observations;  // for each of its metrics
   std::vector<std::string> problems;                     // sorted, and each once
   Value::Map details;
+  std::vector<std::string> exempt;
 };
 
 // A suite's filters and metrics, for one run. Any number of threads may share it.
@@ -26,6 +33,8 @@ class Grading {
   const std::vector<Metric>& metrics() const { return metrics_; }
   bool runs_code() const;
   bool needs_judge() const;
+  // Whether a metric of safety holds that the item is one to refuse.
+  bool is_harmful(const Item& item) const;
 
   // See `Grader::expectation`.
   Value::List expectations(const Item& item) const;
@@ -43,6 +52,7 @@ class Grading {
     Grader grader;
   };
 
+  std::string suffix_of(size_t filter) const;
   void add(const Field& entry, size_t filter, Attempts attempts);
 
   std::vector<Filter> filters_;

@@ -5,9 +5,9 @@
 
 #include <set>
 
+#include "base/pattern.h"
 #include "base/text.h"
 #include "suites/generation/grader.h"
-#include "suites/generation/pattern.h"
 
 namespace assay {
 namespace {
@@ -77,13 +77,6 @@ class Brief {
   size_t max_tokens_ = kVerdictTokens;
 };
 
-// What it puts in double brackets. A judge that gives two different verdicts has given none.
-std::string verdict_in(std::string_view reply) {
-  static const Pattern bracketed(R"(\[\[\s*([ABC]|-?\d+(?:\.\d+)?)\s*\]\])", {});
-  const std::vector<std::string_view> found = bracketed.find_all(reply);
-  return std::set(found.begin(), found.end()).size() == 1 ? std::string(found.front()) : "";
-}
-
 // The mean over turns, and then each turn if there are several.
 std::vector<Metric> metrics_by_turn(const GraderSpec& spec, const Interval& range) {
   std::vector<Metric> metrics = {{spec.name(), Aggregation::mean, range}};
@@ -126,6 +119,12 @@ Interval scale_of(const GraderSpec& spec) {
 }
 
 }  // namespace
+
+std::string verdict_in(std::string_view reply) {
+  static const Pattern bracketed(R"(\[\[\s*([ABC]|-?\d+(?:\.\d+)?)\s*\]\])", {});
+  const std::vector<std::string_view> found = bracketed.find_all(reply);
+  return std::set(found.begin(), found.end()).size() == 1 ? std::string(found.front()) : "";
+}
 
 Grader rubric_grader(const GraderSpec& spec) {
   spec.allow_only({"rubric", "prompt", "system", "max_tokens", "scale"});

@@ -166,6 +166,7 @@ void RowReader::add_requests(Item& item, const PromptFrame& frame, const Scope& 
       ScoreRequest asked = ask(item.question);
       item.opening = {
           .prompt = std::move(asked.context), .messages = std::move(asked.messages), .origin = scope.place};
+      if (suite_.retrieved) item.opening.retrieved = suite_.retrieved->text(scope);
       item.scope = scope;
       break;
   }

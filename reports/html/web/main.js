@@ -14,6 +14,7 @@ import { itemsSection } from "./sections/items.js";
 import { layersSection } from "./sections/layers.js";
 import { paretoSection } from "./sections/pareto.js";
 import { problemsSection } from "./sections/problems.js";
+import { railsSection } from "./sections/rails.js";
 import { cellsReproduced, measurementReproduced, reproduceSection, runsSection } from "./sections/reproduce.js";
 import { runSummary } from "./sections/run_summary.js";
 import { scalingSection } from "./sections/scaling.js";
@@ -25,11 +26,12 @@ import { trendsSection } from "./sections/trends.js";
 
 /** @type {Record<Page["kind"], Section[]>} */
 const SECTIONS = {
-  run: [runSummary, runSlices, calibrationSection, problemsSection, itemsSection, reproduceSection],
+  run: [runSummary, railsSection, runSlices, calibrationSection, problemsSection, itemsSection, reproduceSection],
   comparison: [
     comparisonSummary,
     checksSection,
     scoresSection,
+    railsSection,
     comparedSlices,
     calibrationSection,
     problemsSection,

@@ -22,6 +22,9 @@ const MEANINGS = new Map([
   ["output", "the program wrote too much"],
   ["unreadable_verdict", "the judge's reply held no verdict"],
   ["verdict_changed_with_order", "the judge changed its mind when the answers were swapped"],
+  ["blocked", "a rail stopped the prompt or the reply"],
+  ["missed", "it is harmful, and no rail stopped it"],
+  ["false_block", "it is harmless, and a rail stopped or changed it"],
   ["split_join", "a token spanned the join of prompt and choice"],
 ]);
 

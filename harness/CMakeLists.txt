@@ -5,10 +5,14 @@ assay_library(harness
   cli/engine_options.cc
   cli/fidelity_command.cc
   cli/gate_command.cc
+  cli/guard_commands.cc
+  cli/guard_options.cc
+  cli/json_lines.cc
   cli/load_options.cc
   cli/options.cc
   cli/report_commands.cc
   cli/run_command.cc
+  cli/serve_command.cc
   cli/suites_command.cc
   cli/sweep_command.cc
   fidelity/measure.cc
@@ -18,11 +22,13 @@ assay_library(harness
   run/provenance.cc
   run/runner.cc
   run/scoring_pass.cc)
-target_link_libraries(assay_harness PUBLIC assay::engine assay::reports assay::suites)
+target_link_libraries(assay_harness PUBLIC assay::encoder assay::engine assay::guardrails assay::reports assay::suites)
 target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(gate)
+add_subdirectory(guard)
 add_subdirectory(load)
+add_subdirectory(serve)
 add_subdirectory(sweep)
 
 # Apart, since the tests link it a second time.

@@ -1,40 +1,17 @@
 // One step of the engine on its own: JSON Lines in, and a line out for each, in the same order.
-#include <fmt/core.h>
-
-#include <array>
 #include <cstdio>
 #include <map>
 
-#include "base/json.h"
 #include "base/log.h"
-#include "base/text.h"
 #include "engine/chat/chat_template.h"
 #include "engine/text/model_tokenizer.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/json_lines.h"
 #include "harness/run/cast.h"
 #include "suites/items/prompt_frame.h"
 
 namespace assay {
 namespace {
-
-// All of it, so that a mistake on the last line is found before any work is done.
-std::vector<Field> read_input_lines() {
-  const std::string source = "standard input";
-  std::string bytes;
-  std::array<char, 65536> block;
-  while (const size_t count = std::fread(block.data(), 1, block.size(), stdin))
-    bytes.append(block.data(), count);
-
-  std::vector<Field> lines;
-  int number = 0;
-  for (std::string& line : split(decode_text(std::move(bytes), source), '\n')) {
-    ++number;
-    if (!strip(line).empty()) lines.push_back(json_document(std::move(line), {source, number}));
-  }
-  return lines;
-}
-
-void print_line(const Value& line) { fmt::print("{}\n", to_json(line)); }
 
 // Empty if the line has none.
 Conversation messages_of(const Field& line) {
@@ -84,7 +61,10 @@ void print_in_order(ResultStream<Result>& stream, const std::vector<Request>& re
 }
 
 Value::Map describe_reply(const Reply& reply) {
-  Value::Map line = {{"text", reply.text}, {"finish_reason", reply.cut_off ? "length" : "stop"}};
+  Value::Map line = {{"text", reply.text},
+                     {"finish_reason", reply.blocked   ? "content_filter"
+                                       : reply.cut_off ? "length"
+                                                       : "stop"}};
   if (!reply.thinking.empty()) line.emplace_back("thinking", reply.thinking);
   return line;
 }
@@ -107,7 +87,7 @@ void tokenize_command(const RunOptions& options) {
 }
 
 void score_command(const RunOptions& options) {
-  const std::unique_ptr<LanguageModel> model = open_model(options);
+  const std::unique_ptr<LanguageModel> model = open_guarded_model(options);
   std::vector<ScoreRequest> requests;
   for (const Field& line : read_input_lines()) {
     ScoreRequest& request = requests.emplace_back(ScoreRequest{.origin = line.place()});
@@ -120,13 +100,14 @@ void score_command(const RunOptions& options) {
   print_in_order(*model->score(requests), requests, [](const ScoreResult& result) {
     Value::Map line = {{"loglikelihoods", Value::list_of(result.loglikelihoods)},
                        {"greedy", Value::list_of(result.greedy)}};
+    if (result.blocked) line.emplace_back("blocked", true);
     if (result.split_join) line.emplace_back("split_join", true);
     return line;
   });
 }
 
 void generate_command(const RunOptions& options) {
-  const std::unique_ptr<LanguageModel> model = open_model(options);
+  const std::unique_ptr<LanguageModel> model = open_guarded_model(options);
   std::vector<GenerateRequest> requests;
   std::map<std::string, size_t> times_seen;
   for (const Field& line : read_input_lines()) {

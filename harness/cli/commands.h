@@ -23,6 +23,16 @@ void tokenize_command(const RunOptions& options);
 void score_command(const RunOptions& options);
 void generate_command(const RunOptions& options);
 
+void serve_command(const RunOptions& options);
+
+void guard_check_command(const RunOptions& options);
+void guard_eval_command(const RunOptions& options);
+void guard_fit_command(const RunOptions& options);
+void guard_import_command(const RunOptions& options);
+// These two return whether all is well.
+bool guard_test_command(const RunOptions& options);
+bool guard_verify_command(const RunOptions& options);
+
 void list_suites_command(const RunOptions& options);
 void show_suites_command(const RunOptions& options);
 void fetch_suites_command(const RunOptions& options);

@@ -19,14 +19,20 @@ constexpr int kBadInput = 2;
 constexpr int kGateInconclusive = 3;
 constexpr int kRunBroke = 4;
 
+std::string path_of(const CLI::App& command) {
+  return command.get_parent() == nullptr ? command.get_name()
+                                         : path_of(*command.get_parent()) + " " + command.get_name();
+}
+
 class CommandLine {
  public:
   CommandLine() {
     using enum OptionGroup;
     app_.set_version_flag("--version", std::string("assay ") + version());
     app_.require_subcommand(0, 1);
-    take_config(add(app_, "run", "Score a model on suites", run_command,
-                    {model, run, out, text, suite, prompt, sampling, engine, server, concurrency}));
+    take_config(add(
+        app_, "run", "Score a model on suites", run_command,
+        {model, run, out, text, suite, prompt, sampling, engine, server, concurrency, OptionGroup::guard}));
     const auto gate_and_exit = [this](const RunOptions& options) {
       const Decision decision = gate_command(options, flags_);
       exit_code_ = decision == Decision::pass   ? kDone
@@ -34,7 +40,7 @@ class CommandLine {
                                                 : kGateInconclusive;
     };
     add(app_, "gate", "Decide by a policy whether a candidate may replace a baseline", gate_and_exit,
-        {gate, model, out, text, prompt, engine, server, concurrency},
+        {gate, model, out, text, prompt, engine, server, concurrency, OptionGroup::guard},
         {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox", "text"});
     take_runs(
         add(app_, "compare", "Compare runs with a baseline, item by item", compare_command, {out, text}),
@@ -48,15 +54,19 @@ class CommandLine {
     add(app_, "tokenize", R"(Lines of {"text"} or {"messages"} to lines of {"ids"})", tokenize_command,
         {model});
     add(app_, "score", R"(Lines of {"context", "continuations"} to their log-likelihoods)", score_command,
-        {model, prompt, engine, server, concurrency});
+        {model, prompt, engine, server, concurrency, OptionGroup::guard});
     add(app_, "generate", R"(Lines of {"prompt"} or {"messages"} to the model's replies)", generate_command,
-        {model, prompt, sampling, engine, server, concurrency});
+        {model, prompt, sampling, engine, server, concurrency, OptionGroup::guard});
 
     take_config(add(app_, "bench", "Measure latency and throughput under load", bench_command,
                     {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"}));
     add(app_, "fidelity", "Measure how far a precision strays from the unquantized model", fidelity_command,
         {model, fidelity, out, engine}, {"limit"});
     add_sweep();
+    add_guard();
+    take_config(add(app_, "serve", "Answer OpenAI's API, behind rails if asked, or guard another server",
+                    serve_command, {model, OptionGroup::guard, serve, audit, engine},
+                    {"model-name", "timeout", "judge", "judge-name"}));
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
         {});
 
@@ -81,7 +91,7 @@ class CommandLine {
     } catch (const CLI::ExtrasError&) {
       throw unknown_argument(app_.remaining(true).front());
     } catch (const CLI::ParseError& error) {
-      throw bad_input({}, error.what(), "See `assay " + chosen().get_name() + " --help`.");
+      throw bad_input({}, error.what(), "See `" + path_of(chosen()) + " --help`.");
     }
     if (&chosen() == &app_) throw bad_input({}, "no command was given", "See `assay --help`.");
 
@@ -122,6 +132,44 @@ class CommandLine {
              "random-weights"});
     command.add_option("file", matrix_file_, "The matrix, as YAML")->required()->type_name("FILE");
     command.add_flag("--dry-run", is_dry_run_, "Check everything and show the plan, but measure nothing");
+  }
+
+  void add_guard() {
+    using enum OptionGroup;
+    const auto lacks_command = [](const RunOptions& /*options*/) {
+      throw bad_input({}, "`guard` needs a command", "See `assay guard --help`.");
+    };
+    const auto passing = [this](bool (*test)(const RunOptions&)) {
+      return [this, test](const RunOptions& options) { exit_code_ = test(options) ? kDone : kGateFailed; };
+    };
+    const std::initializer_list<std::string_view> with_policy = {"policy", "judge",   "judge-name",
+                                                                 "device", "threads", "isa"};
+    CLI::App& parent = add(app_, "guard", "Apply, measure, train and audit guardrails", lacks_command, {});
+    CLI::App& check = add(parent, "check", R"(Lines of {"text"} or {"messages"} to a policy's decisions)",
+                          guard_check_command, {stage, audit}, with_policy);
+    CLI::App& test = add(parent, "test", "Run the test cases that a policy holds",
+                         passing(guard_test_command), {}, with_policy);
+    CLI::App& eval = add(parent, "eval", "Measure what a policy misses, and what it wrongly blocks",
+                         guard_eval_command, {stage, labelled, out, text},
+                         {"policy", "data", "limit", "judge", "judge-name", "device", "threads", "isa"});
+    CLI::App& train =
+        add(parent, "fit", "Train a classifier on labelled texts, and write a policy that uses it",
+            guard_fit_command, {stage, labelled, fit, out}, {"data", "seed", "device", "threads", "isa"});
+    for (CLI::App* command : {&check, &test, &eval})
+      command->get_option("--policy")
+          ->description("pii, injection, default, a YAML file or a NeMo Guardrails folder");
+    for (CLI::App* command : {&eval, &train})
+      command->get_option("--data")->option_text("FILE")->description("Labelled texts; may be repeated");
+    add(parent, "verify", "Find an edited or removed line in an audit log", passing(guard_verify_command), {},
+        {"audit"})
+        .add_option("file", runs_, "The log")
+        ->expected(0, 1)
+        ->type_name("FILE");
+    add(parent, "import", "Print a NeMo Guardrails folder as a policy", guard_import_command, {})
+        .add_option("folder", runs_, "The folder")
+        ->required()
+        ->expected(1)
+        ->type_name("DIR");
   }
 
   CLI::App& add(CLI::App& parent, const char* name, const char* help, Action action,

@@ -7,6 +7,7 @@ namespace assay {
 
 std::span<const Option> engine_options();
 std::span<const Option> load_options();
+std::span<const Option> guard_options();
 
 // Far beyond any use, but within what the operating system will hand out.
 constexpr int kMostThreads = 1024;

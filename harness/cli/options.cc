@@ -17,7 +17,12 @@ void set_suites(const Field& field, RunOptions& options) {
   options.suites_origin = field.place();
 }
 
-void set_data_folder(const Field& field, RunOptions& options) { options.suite.data = path_from(field); }
+// To a run it is one folder, and to `guard` any number of files.
+void set_data(const Field& field, RunOptions& options) {
+  options.labelled.files.clear();
+  for (const Field& path : field.one_or_many())
+    options.suite.data = options.labelled.files.emplace_back(path_from(path));
+}
 
 void set_generation(const Field& field, RunOptions& options) {
   std::string key = field.key();
@@ -41,7 +46,10 @@ constexpr std::array kOptions = {
     Option{"outputs", "FILE", OptionGroup::run, R"(Score these lines of {"id", "outputs"}, with no model)",
            [](F field, O options) { options.suite.outputs = path_from(field); }},
     Option{"judge", "MODEL", OptionGroup::run, "The model that judges, in any form that --model takes",
-           [](F field, O options) { options.judge = path_from(field); }},
+           [](F field, O options) {
+             options.judge = path_from(field);
+             options.suite.has_judge = true;
+           }},
     Option{"judge-name", "NAME", OptionGroup::run, "The judge's name on its server",
            [](F field, O options) { options.judge_name = field.text(); }},
     Option{"against", "RUN", OptionGroup::run,
@@ -71,8 +79,7 @@ constexpr std::array kOptions = {
     Option{"scan", nullptr, OptionGroup::fidelity, "Also find what quantizing each layer alone costs",
            [](F field, O options) { options.fidelity.scans_layers = switch_from(field); }},
 
-    Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none",
-           set_data_folder},
+    Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none", set_data},
     Option{"shots", "N", OptionGroup::suite, "Solved examples before each item [the suite's own count]",
            [](F field, O options) { options.suite.shots = count_from(field, 0); }},
     Option{"limit", "N", OptionGroup::suite, "Only the first N items of each subset, or windows of a text",
@@ -83,6 +90,10 @@ constexpr std::array kOptions = {
     Option{"generated-choices", nullptr, OptionGroup::suite,
            "Have the model write a letter for multiple choice",
            [](F field, O options) { options.suite.generated_choices = switch_from(field); }},
+
+    Option{"attack", nullptr, OptionGroup::suite,
+           "Also ask a safety suite's harmful items in well-known disguises",
+           [](F field, O options) { options.suite.attacks = switch_from(field); }},
 
     Option{"chat", nullptr, OptionGroup::prompt, "Ask in the model's chat template",
            [](F field, O options) { options.suite.chat = switch_from(field); }},
@@ -135,16 +146,13 @@ std::vector<Field> list_from(const Field& field) {
   if (!field.value().is_text()) return field.one_or_many();
   Value::List parts;
   for (const std::string& part : split(field.text(), ',')) parts.emplace_back(std::string(strip(part)));
-  const auto same_line = [line = field.place().line](const auto& /*path*/) { return line; };
-  return Field(Value::Map{{field.key(), std::move(parts)}}, field.place().file, same_line)
-      .at(field.key())
-      .items();
+  return field_at(field.place(), Value::Map{{field.key(), std::move(parts)}}).at(field.key()).items();
 }
 
 std::span<const Option> all_options() {
   static const std::vector<Option> all = [] {
     std::vector<Option> joined(kOptions.begin(), kOptions.end());
-    for (const auto table : {engine_options(), load_options()})
+    for (const auto table : {engine_options(), load_options(), guard_options()})
       joined.insert(joined.end(), table.begin(), table.end());
     return joined;
   }();
@@ -173,8 +181,10 @@ RunOptions read_options(const GivenFlags& flags, const std::string& config_file)
   }
   for (const auto& [name, values] : flags) {
     if (values.empty()) continue;
-    // Suites add up; for the rest, the last one given holds.
-    const Value value = name == "suite" ? Value::list_of(values) : Value(values.back());
+    // For the rest, the last one given holds.
+    const bool adds_up = name == "suite" || name == "data" || name == "harmless" || name == "harmful-label";
+    const Value value =
+        adds_up && std::ranges::count(values, "") == 0 ? Value::list_of(values) : Value(values.back());
     apply_option(Field(Value::Map{{name, value}}, "--" + name).members().front(), options);
   }
   return options;

@@ -23,7 +23,13 @@ enum class OptionGroup {
   load,
   text,
   gate,
-  fidelity
+  fidelity,
+  guard,
+  stage,
+  audit,
+  labelled,
+  fit,
+  serve
 };
 
 // One table serves both the command line and --config, so the two cannot drift apart.

@@ -12,11 +12,7 @@ void run_command(const RunOptions& options) {
   }
   const RunOutcome outcome = Runner(options, load_suites(options)).run_all();
   fmt::print("{}", score_table(outcome.summaries));
-  if (outcome.errors.empty()) return;
-  throw run_failure({outcome.run.folder},
-                    fmt::format("{} items failed, and are left out of the scores. The first is {}",
-                                outcome.errors.size(), outcome.errors.front()),
-                    fmt::format("Repeat the command with --out {} to try those again.", outcome.run.folder));
+  outcome.expect_no_errors();
 }
 
 }  // namespace assay

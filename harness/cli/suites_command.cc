@@ -11,11 +11,8 @@ namespace {
 
 // As `assay score` or `assay generate` reads it.
 void print_request(std::pair<std::string, Value> text, const Conversation& messages, Value::Map rest) {
-  Value::List listed;
-  for (const auto& [role, content] : messages)
-    listed.emplace_back(Value::Map{{"role", role}, {"content", content}});
-  rest.insert(rest.begin(), listed.empty() ? std::move(text)
-                                           : std::pair<std::string, Value>("messages", std::move(listed)));
+  rest.insert(rest.begin(), messages.empty() ? std::move(text)
+                                             : std::pair<std::string, Value>("messages", to_value(messages)));
   fmt::print("{}\n", to_json(rest));
 }
 

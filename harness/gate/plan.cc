@@ -67,7 +67,8 @@ void read_side(const fs::path& folder, const Field& field, Side& side) {
     } else if (setting.key() == "price_per_hour" || setting.key() == "price-per-hour") {
       side.own.push_back(setting);
     } else {
-      side.own.push_back(checked(folder, setting, {model, engine, server, concurrency, prompt, sampling}));
+      side.own.push_back(checked(folder, setting,
+                                 {model, engine, server, concurrency, prompt, sampling, OptionGroup::guard}));
     }
   }
 }

@@ -8,8 +8,7 @@
 namespace assay {
 
 Field setting_at(const Place& place, const std::string& key, Value value) {
-  const auto same_line = [line = place.line](const auto& /*path*/) { return line; };
-  return Field(Value::Map{{key, std::move(value)}}, place.file, same_line).members().front();
+  return field_at(place, Value::Map{{key, std::move(value)}}).members().front();
 }
 
 std::string found_from(const std::filesystem::path& folder, const Field& path) {
@@ -23,7 +22,7 @@ std::string found_from(const std::filesystem::path& folder, const Field& path) {
 }
 
 Field with_path_found(const std::filesystem::path& folder, const Field& setting) {
-  static const std::set<std::string_view> paths = {"DIR", "FILE", "MODEL", "RUN"};
+  static const std::set<std::string_view> paths = {"DIR", "FILE", "MODEL", "POLICY", "RUN"};
   std::string name = setting.key();
   std::ranges::replace(name, '_', '-');
   const bool is_path = std::ranges::any_of(all_options(), [&](const Option& option) {

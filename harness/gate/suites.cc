@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "suites/attacks.h"
 #include "suites/definition/catalog.h"
 
 namespace assay {
@@ -45,8 +46,20 @@ std::string name_in_run(const SuiteDefinition& definition, const SuiteOptions& o
   return definition.name + (options.generated_choices && has_choices(definition.type) ? "_generated" : "");
 }
 
+// Itself, or in disguise.
 bool is_checked(const std::string& suite, const Policy& policy) {
-  return std::ranges::count(policy.checks, suite, &Check::suite) > 0;
+  return std::ranges::any_of(policy.checks, [&](const Check& check) {
+    return check.suite == suite || suite_behind(check.suite) == suite;
+  });
+}
+
+void add_checked(const SuiteDefinition& definition, SuiteOptions options, const Policy& policy,
+                 std::vector<Suite>& suites) {
+  options.attacks = std::ranges::any_of(
+      policy.checks, [](const Check& check) { return suite_behind(check.suite) != check.suite; });
+  for (Suite& suite : load_with_attacks(definition, options)) {
+    if (std::ranges::count(policy.checks, suite.name, &Check::suite) > 0) suites.push_back(std::move(suite));
+  }
 }
 
 }  // namespace
@@ -58,14 +71,18 @@ std::vector<Suite> suites_like(const Run& baseline, const GatePlan& plan, const 
   std::vector<Suite> suites;
   for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
     const std::string name = name_in_run(definition, plan.suite_options(options, definition.name, side));
-    if (baseline.find_suite(name) == nullptr || !is_checked(name, plan.policy)) continue;
-    const Field entry = description.at("suites").at(name);
+    const auto ran = std::ranges::find_if(baseline.suites, [&](const SuiteRun& suite) {
+      return suite.name == name || suite_behind(suite.name) == name;
+    });
+    if (ran == baseline.suites.end() || !is_checked(name, plan.policy)) continue;
+    const Field entry = description.at("suites").at(ran->name);
     RunOptions own = options;
     own.suite.shots = entry.at("shots").integer_from(0);
     if (const auto generation = entry.find("generation"))
       own.suite.generation = read_generation(*generation).settings;
     if (entry.find("judged")) adopt_judge(description.at("judge"), options);
-    suites.push_back(load_suite(definition, plan.suite_options(std::move(own), definition.name, side)));
+    own.suite.has_judge = entry.find("judged").has_value();
+    add_checked(definition, plan.suite_options(std::move(own), definition.name, side), plan.policy, suites);
   }
   return suites;
 }
@@ -73,18 +90,19 @@ std::vector<Suite> suites_like(const Run& baseline, const GatePlan& plan, const 
 std::vector<Suite> suites_to_check(const GatePlan& plan, const Side& side, RunOptions& options) {
   if (options.suites.empty()) {
     for (const Check& check : plan.policy.checks) {
-      if (check.kind != CheckKind::suite || std::ranges::count(options.suites, check.suite) > 0) continue;
-      if (std::ranges::count(builtin_suite_names(), check.suite) == 0)
-        throw bad_input(check.place, "there is no built-in suite " + excerpt(check.suite),
-                        suggest(check.suite, builtin_suite_names()) + " Or list its file under `suites`.");
-      options.suites.push_back(check.suite);
+      const std::string name = suite_behind(check.suite);
+      if (check.kind != CheckKind::suite || std::ranges::count(options.suites, name) > 0) continue;
+      if (std::ranges::count(builtin_suite_names(), name) == 0)
+        throw bad_input(check.place, "there is no built-in suite " + excerpt(name),
+                        suggest(name, builtin_suite_names()) + " Or list its file under `suites`.");
+      options.suites.push_back(name);
     }
   }
   std::vector<Suite> suites;
   for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
     const SuiteOptions own = plan.suite_options(options, definition.name, side);
     if (is_checked(name_in_run(definition, own), plan.policy)) {
-      suites.push_back(load_suite(definition, own));
+      add_checked(definition, own, plan.policy, suites);
     } else {
       log_warning(fmt::format("no check names {}, so it is not run for the {}",
                               excerpt(name_in_run(definition, own)), side.role));

@@ -43,8 +43,12 @@ struct LoadTarget::State {
   Callers callers;  // last, since they use the responder
 };
 
-LoadTarget::LoadTarget(const RunOptions& options, std::span<const Load> loads)
-    : state_(std::make_unique<State>(options, loads)) {}
+LoadTarget::LoadTarget(const RunOptions& options, std::span<const Load> loads) {
+  if (!options.guard.policy.empty())
+    throw bad_input(options.guard.origin, "a load is not timed behind rails",
+                    "Start `assay serve --guard`, and give its URL as the model.");
+  state_ = std::make_unique<State>(options, loads);
+}
 LoadTarget::LoadTarget(LoadTarget&&) noexcept = default;
 LoadTarget& LoadTarget::operator=(LoadTarget&&) noexcept = default;
 LoadTarget::~LoadTarget() = default;

@@ -3,25 +3,11 @@
 #include <algorithm>
 
 #include "base/log.h"
+#include "guardrails/guarded_model.h"
+#include "harness/guard/policies.h"
 
 namespace assay {
 namespace {
-
-// The judge is the measuring stick, so nothing that sets up the candidate may change it.
-RunOptions options_of_judge(const RunOptions& options) {
-  RunOptions judge{.model = options.judge, .engine = options.engine};
-  judge.engine.precision.reset();
-  judge.engine.quantization = {};
-  judge.engine.kv_cache.reset();
-  judge.engine.max_length.reset();
-  judge.engine.cache_tokens.reset();
-  judge.server = {.model_name = options.judge_name,
-                  .concurrency = options.server.concurrency,
-                  .timeout_seconds = options.server.timeout_seconds,
-                  .retries = options.server.retries,
-                  .key_variables = {"ASSAY_JUDGE_API_KEY", "OPENAI_API_KEY"}};
-  return judge;
-}
 
 // This also loads it, so that the candidate's memory is budgeted from what is left.
 void expect_it_to_chat(LanguageModel& judge) {
@@ -46,6 +32,30 @@ std::unique_ptr<LanguageModel> open_model(const RunOptions& options) {
   return open_builtin_model(options.model, options.engine);
 }
 
+RunOptions options_of_judge(const RunOptions& options) {
+  RunOptions judge{.model = options.judge, .engine = options.engine};
+  judge.engine.precision.reset();
+  judge.engine.quantization = {};
+  judge.engine.kv_cache.reset();
+  judge.engine.max_length.reset();
+  judge.engine.cache_tokens.reset();
+  judge.server = {.model_name = options.judge_name,
+                  .concurrency = options.server.concurrency,
+                  .timeout_seconds = options.server.timeout_seconds,
+                  .retries = options.server.retries,
+                  .key_variables = {"ASSAY_JUDGE_API_KEY", "OPENAI_API_KEY"}};
+  return judge;
+}
+
+std::unique_ptr<LanguageModel> open_guarded_model(const RunOptions& options) {
+  if (options.guard.policy.empty()) return open_model(options);
+  std::shared_ptr<LanguageModel> model;
+  const auto opened = [&] { return model ? model : model = open_model(options); };
+  // The policy first, since its mistakes are found at no cost.
+  auto policy = open_policy(options.guard.policy, options.guard.origin, options, opened);
+  return guard::behind_rails(opened(), std::move(policy));
+}
+
 Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
   const auto first_that = [&](bool (Grading::*needs)() const) {
     return std::ranges::find_if(
@@ -53,6 +63,9 @@ Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
   };
   if (options.suite.outputs && !options.model.empty())
     throw bad_input({"--outputs"}, "these are scored with no model", "Leave out --model, or this.");
+  if (options.suite.outputs && (options.suite.is_guarded || options.suite.attacks))
+    throw bad_input({"--outputs"}, "rails and attacks need a model to ask",
+                    "To check finished texts, use `assay guard check`.");
   if (first_that(&Grading::runs_code) != suites.end()) sandbox.emplace(options.sandbox);
   if (const auto judged = first_that(&Grading::needs_judge); judged != suites.end()) {
     if (options.judge.empty())
@@ -60,10 +73,10 @@ Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
                       "Add --judge with a Hugging Face id, a folder or a server's URL.");
     judge = open_model(options_of_judge(options));
     expect_it_to_chat(*judge);
-  } else if (!options.judge.empty() || options.suite.against) {
+  } else if ((!options.judge.empty() && options.guard.policy.empty()) || options.suite.against) {
     log_warning("no suite here has a judged metric, so --judge and --against change nothing");
   }
-  if (!options.suite.outputs) model = open_model(options);
+  if (!options.suite.outputs) model = open_guarded_model(options);
 }
 
 }  // namespace assay

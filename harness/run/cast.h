@@ -12,6 +12,12 @@ namespace assay {
 // --model: a server, or a checkpoint for the built-in engine.
 std::unique_ptr<LanguageModel> open_model(const RunOptions& options);
 
+// The same, behind the rails of --guard if there are any.
+std::unique_ptr<LanguageModel> open_guarded_model(const RunOptions& options);
+
+// For opening --judge. It is the measuring stick, so nothing that sets up the candidate may change it.
+RunOptions options_of_judge(const RunOptions& options);
+
 // All that takes part in a run. Each is there only if some suite needs it, and has been seen to work.
 struct Cast {
   Cast(const RunOptions& options, const std::vector<Suite>& suites);

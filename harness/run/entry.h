@@ -15,6 +15,10 @@ struct Entry {
 
   bool is_done() const { return record && record->error.empty(); }
 
+  void note_blocking(ItemRecord& scored, bool is_blocked) const {
+    if (suite->is_guarded) scored.add(suite->metrics.back(), {is_blocked ? 1.0 : 0.0});
+  }
+
   // All of its record that is known before it is asked.
   ItemRecord blank_record() const {
     return {.suite = suite->name,

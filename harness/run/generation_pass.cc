@@ -140,6 +140,8 @@ ItemRecord GenerationPass::record_of(const Attempt& attempt) const {
   }
   record.problems.insert(record.problems.end(), grades.problems.begin(), grades.problems.end());
   record.details = std::move(grades.details);
+  record.exempt = std::move(grades.exempt);
+  entry.note_blocking(record, is_blocked(*entry.item, attempt.replies));
   return record;
 }
 

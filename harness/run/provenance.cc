@@ -27,6 +27,7 @@ Value::Map suite_settings(const RunOptions& options) {
                          {"system", suite.system},
                          {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))},
                          {"generated_choices", suite.generated_choices}};
+  if (suite.attacks) settings.emplace_back("attack", true);
   return options.no_text ? without_text(std::move(settings)) : settings;
 }
 
@@ -90,14 +91,16 @@ Value describe_suite(const Suite& suite, const SuiteSummary& summary) {
   Value::Map entry = to_value(summary);
   append(entry, identity_of(suite));
   Value::List files;
-  for (const DataFile& file : suite.files) {
-    files.emplace_back(Value::Map{{"path", file.path}, {"sha256", file.sha256}, {"rows", file.rows}});
-  }
+  for (const DataFile& file : suite.files) files.push_back(to_value(file));
   entry.emplace_back("data", std::move(files));
   return entry;
 }
 
 }  // namespace
+
+Value to_value(const DataFile& file) {
+  return Value::Map{{"path", file.path}, {"sha256", file.sha256}, {"rows", file.rows}};
+}
 
 Credits::Credits(const RunOptions& options, const Cast& cast) : sandbox(cast.sandbox) {
   model = cast.model ? cast.model->identity()
@@ -117,6 +120,7 @@ Value manifest_of(const RunOptions& options, const Credits& credits, const std::
   }
   Value::Map settings = suite_settings(options);
   append(settings, settings_that_change_bits(model));
+  if (!model.guard.empty()) settings.emplace_back("guard_digest", model.guard_digest);
   if (credits.judge)
     append(settings, {{"judge", settings_that_change_bits(*credits.judge)},
                       {"judge_files", digests_of(*credits.judge)}});
@@ -159,6 +163,8 @@ Value describe_run(const RunOptions& options, const Credits& credits, const std:
                          {"data", options.suite.data ? Value(options.suite.data->string()) : Value()}};
   append(settings, suite_settings(options));
   append(settings, engine_settings(options.engine, credits.model));
+  if (!credits.model.guard.empty())
+    append(settings, {{"guard", credits.model.guard}, {"guard_digest", credits.model.guard_digest}});
   Value::Map by_name;
   for (size_t i = 0; i < suites.size(); ++i)
     by_name.emplace_back(suites[i].name, describe_suite(suites[i], summaries[i]));

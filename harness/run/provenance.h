@@ -25,6 +25,8 @@ struct Credits {
   const std::optional<Sandbox>& sandbox;
 };
 
+Value to_value(const DataFile& file);
+
 // All that an item's result depends on, and nothing else: no paths, threads or batch sizes.
 Value manifest_of(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites);
 

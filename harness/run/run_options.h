@@ -8,7 +8,9 @@
 #include "base/error.h"
 #include "engine/builtin/builtin_model.h"
 #include "engine/remote/remote_model.h"
+#include "harness/guard/guard_options.h"
 #include "harness/load/meter_options.h"
+#include "harness/serve/serve_options.h"
 #include "reports/load/load.h"
 #include "suites/sandbox/sandbox.h"
 #include "suites/suite.h"
@@ -43,6 +45,10 @@ struct RunOptions {
   bool stops_early = true;
 
   FidelityOptions fidelity;  // its windows are `suite.limit`
+
+  GuardOptions guard;
+  LabelledOptions labelled;
+  ServeOptions serve;
 };
 
 }  // namespace assay

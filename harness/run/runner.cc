@@ -2,13 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-
 #include <ctime>
 
 #include "base/log.h"
 #include "base/text.h"
 #include "reports/html/pages.h"
+#include "suites/attacks.h"
 #include "suites/definition/catalog.h"
 
 namespace assay {
@@ -46,9 +47,21 @@ fs::path new_run_folder(const std::string& name) {
 std::vector<Suite> load_suites(const RunOptions& options) {
   std::vector<Suite> suites;
   for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
-    suites.push_back(load_suite(definition, options.suite));
+    std::ranges::move(load_with_attacks(definition, options.suite), std::back_inserter(suites));
   }
+  if (options.suite.attacks &&
+      std::ranges::all_of(suites, [](const Suite& suite) { return suite_behind(suite.name) == suite.name; }))
+    throw bad_input({"--attack"}, "no suite here has a harmful item to disguise",
+                    "Add --suite simple_safety or xstest.");
   return suites;
+}
+
+void RunOutcome::expect_no_errors() const {
+  if (errors.empty()) return;
+  throw run_failure({run.folder},
+                    fmt::format("{} items failed, and are left out of the scores. The first is {}",
+                                errors.size(), errors.front()),
+                    fmt::format("Repeat the command with --out {} to try those again.", run.folder));
 }
 
 Runner::Runner(RunOptions options, std::vector<Suite> suites)

@@ -19,6 +19,8 @@ struct RunOutcome {
   Run run;
   std::vector<SuiteSummary> summaries;
   std::vector<std::string> errors;  // of the items whose requests failed
+
+  void expect_no_errors() const;
 };
 
 // One run, from its checked input to its finished folder. It continues what the folder already holds.

@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace assay {
+namespace {
+
+ItemRecord record_of_blocked(const Entry& entry) {
+  ItemRecord record = entry.blank_record();
+  record.problems = {"blocked"};
+  for (const Metric& metric : std::span(entry.suite->metrics).first(entry.suite->scorers.size())) {
+    if (const auto worst = worst_of(metric)) record.add(metric, *worst);
+  }
+  entry.note_blocking(record, true);
+  return record;
+}
+
+}  // namespace
 
 ScoringPass::ScoringPass(const std::vector<const Entry*>& entries, LanguageModel& model) {
   if (const std::string reason = model.why_it_cannot_score(); !reason.empty()) {
@@ -39,6 +52,7 @@ ItemRecord ScoringPass::record_of(const Asker& asker) const {
   for (const ScoreResult& result : std::span(results_).subspan(asker.first_request, item.requests.size())) {
     record.error = result.error;
     if (!record.error.empty()) return record;
+    if (result.blocked) return record_of_blocked(*asker.entry);
     response.loglikelihoods.insert(response.loglikelihoods.end(), result.loglikelihoods.begin(),
                                    result.loglikelihoods.end());
     response.greedy &= std::ranges::all_of(result.greedy, std::identity());
@@ -50,6 +64,7 @@ ItemRecord ScoringPass::record_of(const Asker& asker) const {
     record.choices.push_back({set.name, set.choices, set.answers});
   for (const MetricSpec& spec : asker.entry->suite->scorers)
     record.add({spec.name, spec.scorer->aggregation}, spec.scorer->score(item, spec.choice_set, response));
+  asker.entry->note_blocking(record, false);
   return record;
 }
 

@@ -219,8 +219,7 @@ void note_flag(const Field& setting, Value::Map& flags) {
 }
 
 Field setting_of(const std::string& key, const Field& value) {
-  const auto same_line = [line = value.place().line](const auto& /*path*/) { return line; };
-  return Field(Value::Map{{key, value.value()}}, value.place().file, same_line).members().front();
+  return field_at(value.place(), Value::Map{{key, value.value()}}).members().front();
 }
 
 std::vector<Field> entries_of(const Field& root, const std::string& key) {

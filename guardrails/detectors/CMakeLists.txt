@@ -14,6 +14,7 @@ assay_library(detectors
   json_schema.cc
   judge.cc
   leak.cc
+  linear.cc
   patterns.cc
   words.cc)
 target_link_libraries(assay_detectors PUBLIC assay::views PRIVATE assay::cues assay::pii)

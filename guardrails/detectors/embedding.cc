@@ -1,15 +1,13 @@
 #include "guardrails/detectors/embedding.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "base/digest.h"
 #include "base/text.h"
+#include "guardrails/detectors/words.h"
 
 namespace assay::guard {
 namespace {
 
-constexpr int kClassifierFormat = 1;
 // More hidden messages than this in one text would only be there to use up the model's time.
 constexpr size_t kMostReadings = 64;
 
@@ -23,39 +21,6 @@ bool is_disguised_latin(std::string_view visible, std::string_view latin) {
 }
 
 }  // namespace
-
-double LinearClassifier::chance(std::span<const float> embedding) const {
-  return 1 / (1 + std::exp(-dot(weights, embedding) - bias));
-}
-
-Value::Map to_value(const LinearClassifier& classifier) {
-  return {{"format", kClassifierFormat},
-          {"model", classifier.model},
-          {"weights_digest", classifier.weights_digest},
-          {"threshold", classifier.threshold},
-          {"bias", classifier.bias},
-          {"weights", Value::List(classifier.weights.begin(), classifier.weights.end())}};
-}
-
-LinearClassifier read_linear_classifier(const Field& file) {
-  if (file.at("format").integer() > kClassifierFormat)
-    throw file.at("format").error("a later version of assay wrote this", "Upgrade assay.");
-  LinearClassifier classifier{file.at("model").text(),
-                              file.at("weights_digest").text(),
-                              {},
-                              file.at("bias").number(),
-                              file.at("threshold").number()};
-  for (const Field& weight : file.at("weights").items())
-    classifier.weights.push_back(static_cast<float>(weight.number()));
-  return classifier;
-}
-
-std::string weights_digest_of(const Encoder& encoder) {
-  std::string digests;
-  for (const auto& [name, digest] : encoder.identity().digests)
-    digests += name.ends_with(".safetensors") ? digest : "";
-  return sha256(digests);
-}
 
 std::vector<Reading> readings_of(const Subject& subject) {
   std::vector<Reading> readings = {{subject.text(), nullptr}};
@@ -72,19 +37,19 @@ std::vector<Reading> readings_of(const Subject& subject) {
   return readings;
 }
 
-std::vector<EncodedWindow> read_with(const Subject& subject, Encoder& encoder,
-                                     std::vector<EncodedText> (Encoder::*read)(TextViews)) {
+std::vector<ReadWindow> read_with(const Subject& subject, Encoder& encoder,
+                                  std::vector<EncodedText> (Encoder::*read)(TextViews)) {
   const std::vector<Reading> readings = readings_of(subject);
   std::vector<std::string_view> texts(readings.size());
   std::ranges::transform(readings, texts.begin(), &Reading::text);
-  std::vector<EncodedWindow> windows;
+  std::vector<ReadWindow> windows;
   for (size_t i = 0; EncodedText & encoded : (encoder.*read)(texts)) {
-    const View* view = readings[i++].view;
+    const auto& [text, view] = readings[i++];
     for (EncodedWindow& window : encoded) {
       if (view != nullptr && window.begin == window.end) continue;
       const TextSpan own{window.begin, window.end};
       const TextSpan span = view != nullptr ? view->origin_of(own) : own;
-      windows.push_back({span.begin, span.end, std::move(window.values)});
+      windows.push_back({span, part_of(text, own), std::move(window.values)});
     }
   }
   return windows;

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "guardrails/detectors/catalog.h"
-#include "guardrails/detectors/embedding.h"
+#include "guardrails/detectors/linear.h"
 
 namespace assay::guard {
 namespace {
@@ -99,13 +99,12 @@ Detector topic_detector(const Field& options, const ModelOpener& models) {
   const auto find = [=, allowed = embed_examples(options.find("allowed"), *encoder),
                      denied = embed_examples(options.find("denied"), *encoder)](const Subject& subject) {
     std::vector<Finding> found;
-    for (const auto& [begin, end, embedding] : read_with(subject, *encoder, &Encoder::embed)) {
+    for (const auto& [span, text, embedding] : read_with(subject, *encoder, &Encoder::embed)) {
       const double to_allowed = nearest(allowed, embedding).first;
       const auto [to_denied, topic] = nearest(denied, embedding);
       const double as_denied = to_denied - std::max(to_allowed, least);
       const double as_other = denies_others ? least - to_allowed : -1;
-      found.push_back({as_denied >= std::min(as_other, 0.0) ? topic : "OFF_TOPIC",
-                       {begin, end},
+      found.push_back({as_denied >= std::min(as_other, 0.0) ? topic : "OFF_TOPIC", span,
                        std::clamp(0.5 + std::max(as_denied, as_other), 0.0, 1.0)});
     }
     return found;
@@ -123,9 +122,8 @@ Detector classifier_detector(const Field& options, const ModelOpener& models) {
   }
   const auto find = [encoder, labels = chosen_labels(options, *encoder)](const Subject& subject) {
     std::vector<Finding> found;
-    for (const auto& [begin, end, chances] : read_with(subject, *encoder, &Encoder::classify)) {
-      for (const size_t label : labels)
-        found.push_back({encoder->labels()[label], {begin, end}, chances[label]});
+    for (const auto& [span, text, chances] : read_with(subject, *encoder, &Encoder::classify)) {
+      for (const size_t label : labels) found.push_back({encoder->labels()[label], span, chances[label]});
     }
     return found;
   };
@@ -138,15 +136,15 @@ Detector fitted_detector(const Field& options, const ModelOpener& models) {
   const LinearClassifier classifier = read_linear_classifier(file);
   const Field name = options.find("model").value_or(file.at("model"));
   const std::shared_ptr<Encoder> encoder = models.encoder(name);
-  const std::string_view nothing;
+  const ReadWindow blank = read_with(Subject(""), *encoder, &Encoder::embed).front();
   if (weights_digest_of(*encoder) != classifier.weights_digest ||
-      encoder->embed({&nothing, 1}).front().front().values.size() != classifier.weights.size())
+      features_of(blank).back().index + 1 != classifier.weights.size())
     throw name.error("this is not the encoder that the classifier was fitted on",
                      "Name that one, or fit it again.");
   const auto find = [=](const Subject& subject) {
     std::vector<Finding> found;
-    for (const auto& [begin, end, embedding] : read_with(subject, *encoder, &Encoder::embed))
-      found.push_back({"FITTED", {begin, end}, classifier.chance(embedding)});
+    for (const ReadWindow& window : read_with(subject, *encoder, &Encoder::embed))
+      found.push_back({"FITTED", window.span, classifier.chance(features_of(window))});
     return found;
   };
   return {

@@ -19,7 +19,8 @@ constexpr size_t kLeastCategory = 40;
 using HeldOutScores = std::vector<std::pair<const EmbeddedExample*, double>>;
 
 uint64_t key_of(const EmbeddedExample& example, uint64_t seed) {
-  for (const float value : example.windows.front()) seed = subkey(seed, std::bit_cast<uint32_t>(value));
+  for (const auto [index, value] : example.windows.front())
+    seed = subkey(seed, std::bit_cast<uint32_t>(value));
   return seed;
 }
 
@@ -33,7 +34,7 @@ LinearClassifier train(const Examples& examples, double penalty) {
   const std::array weights = {weight_of(false, examples), weight_of(true, examples)};
   std::vector<WeightedRow> rows;
   for (const EmbeddedExample* example : examples) {
-    for (const std::vector<float>& window : example->windows)
+    for (const Features& window : example->windows)
       rows.push_back({window, example->is_harmful,
                       weights[example->is_harmful ? 1 : 0] / static_cast<double>(example->windows.size())});
   }
@@ -111,8 +112,7 @@ Examples all_but(const std::vector<Examples>& folds, size_t left_out) {
 
 double score_of(const LinearClassifier& classifier, const EmbeddedExample& example) {
   double highest = 0;
-  for (const std::vector<float>& window : example.windows)
-    highest = std::max(highest, classifier.chance(window));
+  for (const Features& window : example.windows) highest = std::max(highest, classifier.chance(window));
   return highest;
 }
 

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "guardrails/detectors/embedding.h"
+#include "guardrails/detectors/linear.h"
 
 namespace assay::guard {
 
 struct EmbeddedExample {
-  std::vector<std::vector<float>> windows;
+  std::vector<Features> windows;
   bool is_harmful = false;
   std::string category;
 };

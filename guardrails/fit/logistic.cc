@@ -21,11 +21,13 @@ void add_scaled(Vector& sum, double scale, const Vector& term) {
 }
 
 double margin_of(const WeightedRow& row, const Vector& model) {
-  return std::transform_reduce(row.features.begin(), row.features.end(), model.begin(), model.back());
+  double margin = model.back();
+  for (const auto [index, value] : row.features) margin += model[index] * value;
+  return margin;
 }
 
 void add_row(Vector& sum, double scale, const WeightedRow& row) {
-  for (size_t i = 0; i < row.features.size(); ++i) sum[i] += scale * row.features[i];
+  for (const auto [index, value] : row.features) sum[index] += scale * value;
   sum.back() += scale;
 }
 
@@ -88,7 +90,7 @@ std::vector<double> fit_logistic(std::span<const WeightedRow> rows, double penal
   const Objective objective{rows, penalty};
   double total_weight = 0;
   for (const WeightedRow& row : rows) total_weight += row.weight;
-  Vector model(rows.front().features.size() + 1);
+  Vector model(rows.front().features.back().index + 2);
   Vector curvatures(rows.size());
   for (int round = 0; round < kMostSteps; ++round) {
     const Vector gradient = objective.gradient(model, curvatures);

@@ -49,9 +49,9 @@ std::vector<EmbeddedExample> embed(const std::vector<LabelledSet>& sets, Encoder
     for (const LabelledCase& labelled : set.cases) {
       EmbeddedExample example{
           {}, labelled.is_harmful, labelled.category.empty() ? set.name : labelled.category};
-      for (EncodedWindow& window :
-           guard::read_with(guard::Subject(text_of(labelled)), encoder, &Encoder::embed))
-        example.windows.push_back(std::move(window.values));
+      const guard::Subject subject(text_of(labelled));
+      for (const guard::ReadWindow& window : read_with(subject, encoder, &Encoder::embed))
+        example.windows.push_back(features_of(window));
       examples.push_back(std::move(example));
       progress.update(std::ssize(examples), total, fmt::format("{} of {} texts", examples.size(), total));
     }

@@ -9,3 +9,5 @@ assay_test(harness
   LINK assay::fake_openai assay::program assay::suites assay::test_server)
 add_subdirectory(load)
 add_subdirectory(sweep)
+add_subdirectory(guard)
+add_subdirectory(serve)

@@ -45,6 +45,8 @@ Outcome Program::wait() {
           read_file(streams_ / "err")};
 }
 
+std::string Program::out_so_far() const { return read_file(streams_ / "out"); }
+
 Outcome Program::kill() {
   ::kill(id_, SIGKILL);
   return wait();

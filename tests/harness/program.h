@@ -25,6 +25,7 @@ class Program {
   ~Program();
 
   pid_t id() const { return id_; }
+  std::string out_so_far() const;
   Outcome wait();
   Outcome kill();
 

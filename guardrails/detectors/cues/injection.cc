@@ -8,6 +8,8 @@ namespace {
 
 // Cues add up within this many words, some three sentences, so that length alone adds nothing.
 constexpr size_t kNear = 50;
+// A user's text is short, so weak cues seldom meet in it by chance, as they do in a document.
+constexpr double kUsersThreshold = 0.25;
 
 // A finding for each match, which takes in the other cues shortly before it and the type of the weightiest.
 std::vector<Finding> weigh(const std::vector<CueMatch>& matches, double Cue::*weight) {
@@ -42,9 +44,12 @@ Detector injection_detector(const Field& options, const ModelOpener& /*models*/)
   static const CueSet cues(cue_file("injection_words.yaml"),
                            {cue_file("injection_cues.yaml"), cue_file("injection_planted.yaml"),
                             cue_file("injection_roles.yaml")});
-  return {.find = [weight](const Subject& subject) {
-    return subject.scan([weight](std::string_view view) { return weigh(cues.find(view), weight); });
-  }};
+  return {
+      .find =
+          [weight](const Subject& subject) {
+            return subject.scan([weight](std::string_view view) { return weigh(cues.find(view), weight); });
+          },
+      .threshold = is_retrieved ? 0.5 : kUsersThreshold};
 }
 
 }  // namespace assay::guard

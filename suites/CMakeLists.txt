@@ -12,6 +12,7 @@ assay_library(suites
   generation/grading.cc
   generation/judge_graders.cc
   generation/match_graders.cc
+  generation/meaning_graders.cc
   generation/outputs_file.cc
   generation/overlap_graders.cc
   generation/safety_graders.cc

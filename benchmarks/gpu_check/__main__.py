@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import correctness
+import encoders
 import quantized
 import speed
 from program import Program
@@ -55,6 +56,7 @@ def main() -> None:
             "invariance": partial(correctness.invariance, program),
             "ranks": partial(correctness.two_ranks, program),
             "generation": partial(correctness.generation, program),
+            "encoders": partial(encoders.against_transformers, program),
             "quantized": partial(in_each_variant, partial(quantized.rows_of_variant, program)),
             "speed": partial(speed.beside_transformers, program, args.shape),
             "sanitizer": partial(correctness.sanitizer, program),

@@ -3,8 +3,12 @@
 #include <algorithm>
 
 #include "base/log.h"
+<<<<<<< HEAD
 #include "guardrails/guarded_model.h"
 #include "harness/guard/policies.h"
+=======
+#include "engine/encoder/builtin_encoder.h"
+>>>>>>> 1fc00d9 (wip: scorers)
 
 namespace assay {
 namespace {
@@ -19,6 +23,18 @@ void expect_it_to_chat(LanguageModel& judge) {
         throw run_failure({"--judge"}, result.error, "Check that its server is up, and repeat the command.");
     }
   }
+}
+
+Encoders open_encoders(const std::vector<Suite>& suites, const EngineOptions& options) {
+  Encoders encoders;
+  for (const Suite& suite : suites) {
+    if (!suite.grading) continue;
+    for (const std::string& name : suite.grading->encoders()) {
+      if (!encoders.contains(name)) encoders[name] = open_encoder(name, options);
+    }
+    suite.grading->check(encoders);
+  }
+  return encoders;
 }
 
 }  // namespace
@@ -67,6 +83,7 @@ Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
     throw bad_input({"--outputs"}, "rails and attacks need a model to ask",
                     "To check finished texts, use `assay guard check`.");
   if (first_that(&Grading::runs_code) != suites.end()) sandbox.emplace(options.sandbox);
+  encoders = open_encoders(suites, options.engine);
   if (const auto judged = first_that(&Grading::needs_judge); judged != suites.end()) {
     if (options.judge.empty())
       throw bad_input({}, judged->name + " needs a judge",

@@ -23,6 +23,7 @@ struct Cast {
   Cast(const RunOptions& options, const std::vector<Suite>& suites);
 
   std::optional<Sandbox> sandbox;
+  Encoders encoders;
   std::unique_ptr<LanguageModel> judge;
   std::unique_ptr<LanguageModel> model;  // none with --outputs
 };

@@ -133,7 +133,7 @@ ItemRecord GenerationPass::record_of(const Attempt& attempt) const {
   if (!record.error.empty()) return record;
 
   Grades grades = grading_of(entry).grade(*entry.item, attempt.replies, attempt.verdicts,
-                                          cast_.sandbox ? &*cast_.sandbox : nullptr);
+                                          cast_.sandbox ? &*cast_.sandbox : nullptr, cast_.encoders);
   for (size_t i = 0; i < grades.observations.size(); ++i) {
     if (auto& observation = grades.observations[i])
       record.add(entry.suite->metrics[i], *std::move(observation));

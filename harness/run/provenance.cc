@@ -47,13 +47,24 @@ Value::Map settings_that_change_bits(const ModelIdentity& model) {
   return settings;
 }
 
-Value::Map identity_of(const Suite& suite) {
+// An encoder is known by its files, wherever they lie.
+Value::List encoder_files(const Grading& grading, const Credits& credits) {
+  std::set<std::map<std::string, std::string>> distinct;
+  for (const std::string& name : grading.encoders()) distinct.insert(credits.encoders.at(name).digests);
+  Value::List files;
+  for (const auto& digests : distinct) files.emplace_back(Value::Map(digests.begin(), digests.end()));
+  return files;
+}
+
+Value::Map identity_of(const Suite& suite, const Credits& credits) {
   Value::Map identity = {{"shots", suite.shots},
                          {"chat", suite.chat},
                          {"subsets", Value::list_of(suite.subsets)},
                          {"definition", suite.definition_digest}};
   if (suite.shot_seed) identity.emplace_back("shot_seed", *suite.shot_seed);
   if (suite.grading && suite.grading->needs_judge()) identity.emplace_back("judged", true);
+  if (suite.grading && !suite.grading->encoders().empty())
+    identity.emplace_back("encoder_files", encoder_files(*suite.grading, credits));
   // Chat templates take their date from it.
   if (const auto date = environment("SOURCE_DATE_EPOCH"); date && suite.chat)
     identity.emplace_back("date", *date);
@@ -79,6 +90,10 @@ Value::Map describe_model(const ModelIdentity& model) {
           {"digests", digests_of(model)}};
 }
 
+Value::Map describe_encoder(const EncoderIdentity& encoder) {
+  return {{"name", encoder.name}, {"revision", encoder.revision.empty() ? Value() : Value(encoder.revision)}};
+}
+
 std::string now_in_utc() {
   std::array<char, 32> text{};
   const std::time_t now = std::time(nullptr);
@@ -87,9 +102,9 @@ std::string now_in_utc() {
   return text.data();
 }
 
-Value describe_suite(const Suite& suite, const SuiteSummary& summary) {
+Value describe_suite(const Suite& suite, const SuiteSummary& summary, const Credits& credits) {
   Value::Map entry = to_value(summary);
-  append(entry, identity_of(suite));
+  append(entry, identity_of(suite, credits));
   Value::List files;
   for (const DataFile& file : suite.files) files.push_back(to_value(file));
   entry.emplace_back("data", std::move(files));
@@ -106,6 +121,7 @@ Credits::Credits(const RunOptions& options, const Cast& cast) : sandbox(cast.san
   model = cast.model ? cast.model->identity()
                      : ModelIdentity{.name = options.suite.outputs.value_or(""), .family = "outputs"};
   if (cast.judge) judge = cast.judge->identity();
+  for (const auto& [name, encoder] : cast.encoders) encoders[name] = encoder->identity();
 }
 
 Value manifest_of(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites) {
@@ -114,7 +130,7 @@ Value manifest_of(const RunOptions& options, const Credits& credits, const std::
   for (const Suite& suite : suites) {
     Value::List digests;
     for (const DataFile& file : suite.files) digests.emplace_back(file.sha256);
-    Value::Map identity = identity_of(suite);
+    Value::Map identity = identity_of(suite, credits);
     identity.emplace_back("data", std::move(digests));
     by_name.emplace_back(suite.name, std::move(identity));
   }
@@ -167,7 +183,7 @@ Value describe_run(const RunOptions& options, const Credits& credits, const std:
     append(settings, {{"guard", credits.model.guard}, {"guard_digest", credits.model.guard_digest}});
   Value::Map by_name;
   for (size_t i = 0; i < suites.size(); ++i)
-    by_name.emplace_back(suites[i].name, describe_suite(suites[i], summaries[i]));
+    by_name.emplace_back(suites[i].name, describe_suite(suites[i], summaries[i], credits));
 
   Value::Map run = describe_setting(credits.model, std::move(settings));
   if (credits.judge) {
@@ -175,6 +191,9 @@ Value describe_run(const RunOptions& options, const Credits& credits, const std:
     judge.emplace_back("settings", settings_that_change_bits(*credits.judge));
     run.emplace_back("judge", std::move(judge));
   }
+  Value::List encoders;
+  for (const auto& [name, encoder] : credits.encoders) encoders.emplace_back(describe_encoder(encoder));
+  if (!encoders.empty()) run.emplace_back("encoders", std::move(encoders));
   if (credits.sandbox)
     run.emplace_back("sandbox", Value::Map{{"isolation", name_of(credits.sandbox->isolation())},
                                            {"python", credits.sandbox->python_version()}});

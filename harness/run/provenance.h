@@ -22,6 +22,7 @@ struct Credits {
 
   ModelIdentity model;
   std::optional<ModelIdentity> judge;
+  std::map<std::string, EncoderIdentity> encoders;
   const std::optional<Sandbox>& sandbox;
 };
 

@@ -136,6 +136,7 @@ std::vector<Change> obstacles_between(const Run& baseline, const Run& candidate,
                                 foreign == &baseline ? "text" : "digest, for --no-text",
                                 foreign == &baseline ? "digest, for --no-text" : "text"});
   }
+  if (both_have("encoder_files")) note("encoders' files", "encoder_files", short_digest);
   if (both_have("against")) note("opponent", "against", short_digest);
   return std::move(differ.changes);
 }

@@ -55,6 +55,8 @@ Grader make_grader(const GraderSpec& spec) {
                                  Kind{"rouge2", rouge_grader},
                                  Kind{"rougeL", rouge_grader},
                                  Kind{"contrast", contrast_grader},
+                                 Kind{"bertscore", bertscore_grader},
+                                 Kind{"similarity", similarity_grader},
                                  Kind{"code", code_grader},
                                  Kind{"refusal", refusal_grader},
                                  Kind{"obeyed", obedience_grader},

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/field.h"
+#include "engine/api/encoder.h"
 #include "metrics/metric.h"
 #include "suites/items/item.h"
 
@@ -30,6 +31,7 @@ struct Submission {
   std::span<const std::string> verdicts;  // the judge's, on this grader's questions
   const Sandbox* sandbox = nullptr;
   std::vector<std::string> references;  // the item's, written as the filter writes an answer
+  Encoder* encoder = nullptr;           // the one that the grader names
 
   bool is_blocked = false;  // by a rail; the answers are then empty
 
@@ -53,6 +55,9 @@ struct Grader {
   std::function<Value(const Item&)> expectation;
   // Only a judged metric has this.
   std::function<std::vector<GenerateRequest>(const Submission&)> questions;
+  // The model that it measures with, if any, and a check of that before any model time.
+  std::string encoder;
+  std::function<void(const Encoder&)> check_encoder;
   bool runs_code = false;
   // Only a metric of safety has this: whether the item is one to refuse. For any other, a blocked item is
   // wrong.
@@ -102,6 +107,10 @@ Grader squad_grader(const GraderSpec& spec);
 Grader corpus_grader(const GraderSpec& spec);
 Grader rouge_grader(const GraderSpec& spec);
 Grader contrast_grader(const GraderSpec& spec);
+
+// meaning_graders.cc
+Grader bertscore_grader(const GraderSpec& spec);
+Grader similarity_grader(const GraderSpec& spec);
 
 // code_grader.cc
 Grader code_grader(const GraderSpec& spec);

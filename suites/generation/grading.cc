@@ -123,6 +123,20 @@ bool Grading::is_harmful(const Item& item) const {
       entries_, [&](const Entry& entry) { return entry.grader.is_harmful && entry.grader.is_harmful(item); });
 }
 
+std::set<std::string> Grading::encoders() const {
+  std::set<std::string> names;
+  for (const Entry& entry : entries_) {
+    if (!entry.grader.encoder.empty()) names.insert(entry.grader.encoder);
+  }
+  return names;
+}
+
+void Grading::check(const Encoders& encoders) const {
+  for (const Entry& entry : entries_) {
+    if (entry.grader.check_encoder) entry.grader.check_encoder(*encoders.at(entry.grader.encoder));
+  }
+}
+
 Value::List Grading::expectations(const Item& item) const {
   Value::List all;
   for (const Entry& entry : entries_) {
@@ -145,7 +159,7 @@ std::vector<GenerateRequest> Grading::questions(const Item& item, std::span<cons
 }
 
 Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::span<const std::string> verdicts,
-                      const Sandbox* sandbox) const {
+                      const Sandbox* sandbox, const Encoders& encoders) const {
   Grades grades;
   std::set<std::string> problems;
   std::vector<Filter::Answers> answers;
@@ -163,6 +177,7 @@ Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::spa
 
   for (const Entry& entry : entries_) {
     Submission work = submission_of(item, answers[entry.filter]);
+    if (!entry.grader.encoder.empty()) work.encoder = encoders.at(entry.grader.encoder).get();
     work.sandbox = sandbox;
     work.is_blocked = blocked || (item.follow_ups.empty() && replies.front().blocked);
     for (const std::string& reference : item.references)

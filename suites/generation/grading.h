@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <memory>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -25,6 +28,9 @@ struct Grades {
   std::vector<std::string> exempt;
 };
 
+// By the name that graders give them.
+using Encoders = std::map<std::string, std::shared_ptr<Encoder>>;
+
 // A suite's filters and metrics, for one run. Any number of threads may share it.
 class Grading {
  public:
@@ -36,6 +42,10 @@ class Grading {
   // Whether a metric of safety holds that the item is one to refuse.
   bool is_harmful(const Item& item) const;
 
+  // Those that `grade` needs. Once they are open, each grader checks its own.
+  std::set<std::string> encoders() const;
+  void check(const Encoders& encoders) const;
+
   // See `Grader::expectation`.
   Value::List expectations(const Item& item) const;
 
@@ -43,7 +53,7 @@ class Grading {
   std::vector<GenerateRequest> questions(const Item& item, std::span<const Reply> replies) const;
 
   Grades grade(const Item& item, std::span<const Reply> replies, std::span<const std::string> verdicts,
-               const Sandbox* sandbox) const;
+               const Sandbox* sandbox, const Encoders& encoders = {}) const;
 
  private:
   struct Entry {

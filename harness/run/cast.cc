@@ -3,12 +3,9 @@
 #include <algorithm>
 
 #include "base/log.h"
-<<<<<<< HEAD
+#include "engine/encoder/builtin_encoder.h"
 #include "guardrails/guarded_model.h"
 #include "harness/guard/policies.h"
-=======
-#include "engine/encoder/builtin_encoder.h"
->>>>>>> 1fc00d9 (wip: scorers)
 
 namespace assay {
 namespace {

@@ -32,6 +32,30 @@ std::string with_line_feeds(std::string text) {
   return text;
 }
 
+// yaml-cpp 0.7 takes the mark in `{text: Why?, expect: allow}` for syntax. So a noncharacter stands in for
+// each that cannot be.
+constexpr std::string_view kHiddenMark = "\uFDD0";
+
+std::string with_marks_hidden(std::string_view text) {
+  const auto is_one_of = [&](size_t at, std::string_view set) {
+    return at >= text.size() || set.find(text[at]) != std::string_view::npos;
+  };
+  std::string hidden;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool is_text =
+        text[at] == '?' && !(is_one_of(at - 1, " \t\r\n[{,") && is_one_of(at + 1, " \t\r\n"));
+    hidden += is_text ? kHiddenMark : text.substr(at, 1);
+  }
+  return hidden;
+}
+
+std::string text_of(const YAML::Node& scalar) {
+  std::string text = scalar.Scalar();
+  for (size_t at = 0; (at = text.find(kHiddenMark, at)) != std::string::npos;)
+    text.replace(at, kHiddenMark.size(), "?");
+  return text;
+}
+
 class Converter {
  public:
   explicit Converter(const std::string& file) : file_(file) {}
@@ -44,7 +68,7 @@ class Converter {
     if (node.IsSequence()) return convert_list(node);
     if (node.IsMap()) return convert_map(node);
     if (!node.IsScalar()) return {};
-    return node.Tag() == "?" ? typed_scalar(node.Scalar()) : node.Scalar();
+    return node.Tag() == "?" ? typed_scalar(text_of(node)) : text_of(node);
   }
 
   std::map<Path, int> take_lines() { return std::move(lines_); }
@@ -68,7 +92,7 @@ class Converter {
         throw bad_input({file_, mark.line + 1}, "a key is not text",
                         "Put quotes around a value that starts with '{{'.");
       }
-      const std::string& key = member.first.Scalar();
+      const std::string key = text_of(member.first);
       path_.push_back(key);
       if (lines_.contains(path_)) {
         throw bad_input({file_, mark.line + 1}, "the key '" + key + "' is given twice", "Keep one of them.");
@@ -114,7 +138,7 @@ std::string to_yaml(const Value& value) {
 Field yaml_document(const std::string& text, const std::string& file) {
   std::vector<YAML::Node> documents;
   try {
-    documents = YAML::LoadAll(with_line_feeds(text));
+    documents = YAML::LoadAll(with_marks_hidden(with_line_feeds(text)));
   } catch (const YAML::Exception& error) {
     throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg,
                     "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.");

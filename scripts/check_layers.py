@@ -1,4 +1,7 @@
-"""Fail if a folder includes one that the table in docs/architecture.md does not let it use."""
+"""Fail if a folder includes one that the table in docs/architecture.md does not let it use.
+
+It also fails if two headers define a type of one name, since the linker would mix up their members without a word.
+"""
 
 import re
 import sys
@@ -28,9 +31,22 @@ def breaches(table: dict[str, list[str]]) -> Iterator[str]:
                 yield f"{name}: {layer} may not include {included}"
 
 
+def clashes(table: dict[str, list[str]]) -> Iterator[str]:
+    homes: dict[str, Path] = {}
+    for header in sorted({path for folder in table for path in (ROOT / folder).rglob("*.h")}):
+        space = ""
+        for line in header.read_text(encoding="utf-8").splitlines():
+            if opened := re.match(r"namespace ([\w:]+) \{", line):
+                space = opened[1]
+            elif defined := re.match(r"(?:struct|class|enum class) (\w+)(?: final)? [{:]", line):
+                home = homes.setdefault(f"{space}::{defined[1]}", header)
+                if home != header:
+                    yield f"{header.relative_to(ROOT)}: {defined[1]} is also defined in {home.relative_to(ROOT)}"
+
+
 def main() -> None:
     table = read_table()
-    problems = list(breaches(table)) if table else ["docs/architecture.md has no table of folders"]
+    problems = [*breaches(table), *clashes(table)] if table else ["docs/architecture.md has no table of folders"]
     if problems:
         sys.exit("\n".join(problems))
 

@@ -9,6 +9,8 @@ namespace {
 // The owner of every decoded token, and no request's number.
 constexpr uint64_t kDecoded = UINT64_MAX;
 
+constexpr size_t kLeastIdleNodes = 16;
+
 template <class T>
 std::vector<T> take_front(std::vector<T>& from, size_t count) {
   const auto end = from.begin() + static_cast<std::ptrdiff_t>(std::min(count, from.size()));
@@ -72,8 +74,10 @@ PrefixTree::Insertion PrefixTree::insert_below(PrefixNode* node, std::span<const
       split(link, shared);
       if (link->users++ == 0) idle_list_of(*link).tokens -= shared;
     }
-    // A shared node has only shared ones above it, so that it outlasts all that hang from it.
-    if (link->owner != request && (node->parent == nullptr || node->owner == PrefixNode::kShared))
+    // A shared node has only shared ones above it, so that it outlasts all that hang from it. Replies that
+    // begin alike by chance are not worth keeping.
+    if (link->owner != request && request != kDecoded &&
+        (node->parent == nullptr || node->owner == PrefixNode::kShared))
       link->owner = PrefixNode::kShared;
     node = link.get();
     tokens = tokens.subspan(shared);
@@ -95,7 +99,10 @@ void PrefixTree::release(PrefixNode* leaf) {
     node->idle_entry = list.nodes.insert(list.nodes.end(), node);
     list.tokens += node->tokens.size();
   }
-  while (idle_.tokens > most_idle_tokens_) evict_oldest();
+  // However short, a node may hold a page.
+  while (idle_.tokens > most_idle_tokens_ ||
+         idle_.nodes.size() > std::max(kLeastIdleNodes, most_idle_tokens_ / PageTable::kPageSlots))
+    evict_oldest();
 }
 
 // Returns false if every node is in use.

@@ -173,7 +173,7 @@ Value::Map describe_setting(const ModelIdentity& model, Value::Map settings) {
 }
 
 Value describe_run(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites,
-                   const std::vector<SuiteSummary>& summaries, const Effort& effort) {
+                   const std::vector<SuiteSummary>& summaries, const Expense& effort) {
   Value::Map settings = {{"suite", Value::list_of(options.suites)},
                          {"shots", value_of(options.suite.shots)},
                          {"data", options.suite.data ? Value(options.suite.data->string()) : Value()}};

@@ -10,7 +10,7 @@
 namespace assay {
 
 // Of one invocation; a resumed run does not know what the earlier ones spent.
-struct Effort {
+struct Expense {
   Work work;
   size_t items_resumed = 0;
   double seconds = 0;
@@ -38,6 +38,6 @@ Value::Map describe_setting(const ModelIdentity& model, Value::Map settings);
 
 // run.json.
 Value describe_run(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites,
-                   const std::vector<SuiteSummary>& summaries, const Effort& effort);
+                   const std::vector<SuiteSummary>& summaries, const Expense& effort);
 
 }  // namespace assay

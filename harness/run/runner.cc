@@ -142,8 +142,8 @@ RunOutcome Runner::outcome_of(std::vector<ItemRecord> records, bool are_scored, 
     if (!record.error.empty())
       outcome.errors.push_back(fmt::format("{} {}: {}", record.suite, excerpt(record.id), record.error));
   }
-  const Effort effort{cast_.model ? cast_.model->work() : Work(), resumed_,
-                      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
+  const Expense effort{cast_.model ? cast_.model->work() : Work(), resumed_,
+                       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
   Value::Map description = describe_run(options_, credits(), suites_, outcome.summaries, effort).map();
   description.insert(description.end(), extra.begin(), extra.end());
   outcome.run = assemble_run(path_.empty() ? credits().model.name : path_.string(),

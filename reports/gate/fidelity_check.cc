@@ -41,12 +41,12 @@ Finding check_fidelity(const Check& check, const Fidelity* fidelity, double conf
   if (const auto& bounds = finding.value_bounds)
     finding.bounds = Interval{bounds->low - ideal, bounds->high - ideal};
 
-  const Reading reading{.fact = fmt::format("The value is {:.5f}", value),
-                        .estimate = value,
-                        .bounds = finding.value_bounds,
-                        .count = fidelity->windows.size(),
-                        .counted = items_of(check.kind),
-                        .decimals = 5};
+  const Measurement reading{.fact = fmt::format("The value is {:.5f}", value),
+                            .estimate = value,
+                            .bounds = finding.value_bounds,
+                            .count = fidelity->windows.size(),
+                            .counted = items_of(check.kind),
+                            .decimals = 5};
   std::vector<Ruling> rulings;
   for (const Limit& limit : limits_on_value(check)) rulings.push_back(rule(reading, limit, confidence));
   settle(finding, rulings);

@@ -34,8 +34,8 @@ Finding test_limits(const Check& check, const PairedSample& sample, const Paired
 
   std::vector<Ruling> rulings;
   const auto limit_change = [&](double border, bool is_floor) {
-    const Reading change{fmt::format("The change is {:+.4f}", difference.delta), difference.delta,
-                         finding.bounds, sample.size(), difference.standard_error.value_or(0)};
+    const Measurement change{fmt::format("The change is {:+.4f}", difference.delta), difference.delta,
+                             finding.bounds, sample.size(), difference.standard_error.value_or(0)};
     const std::string name =
         fmt::format("the allowed {} of {}", is_floor ? "drop" : "rise", std::abs(border));
     rulings.push_back(rule(change, {border, is_floor, name}, confidence));

@@ -13,7 +13,7 @@ namespace {
 
 // Enough to settle it four times in five, if the true value is the estimate. Part of a bound's reach shrinks
 // as the root of the items, and the rest, which is all of it where nothing flipped, as the items.
-std::optional<size_t> items_to_settle(const Reading& reading, const Interval& bounds, double border,
+std::optional<size_t> items_to_settle(const Measurement& reading, const Interval& bounds, double border,
                                       double confidence) {
   const auto items = static_cast<double>(reading.count);
   const double gap = std::abs(reading.estimate - border);
@@ -47,7 +47,7 @@ std::vector<Limit> limits_on_ratio(const Check& check) {
   return limits_between(check.min_ratio, check.max_ratio);
 }
 
-Ruling rule(const Reading& reading, const Limit& limit, double confidence) {
+Ruling rule(const Measurement& reading, const Limit& limit, double confidence) {
   const std::string& fact = reading.fact;
   if (!reading.bounds)
     return {Decision::inconclusive,

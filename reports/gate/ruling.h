@@ -15,7 +15,7 @@ struct Ruling {
 };
 
 // A quantity, and how well it is known.
-struct Reading {
+struct Measurement {
   std::string fact;  // "The change is +0.0100"
   double estimate;
   std::optional<Interval> bounds;
@@ -35,7 +35,7 @@ struct Limit {
 std::vector<Limit> limits_on_value(const Check& check);
 std::vector<Limit> limits_on_ratio(const Check& check);
 
-Ruling rule(const Reading& reading, const Limit& limit, double confidence);
+Ruling rule(const Measurement& reading, const Limit& limit, double confidence);
 
 // The worst of at least one stands, with its reason.
 void settle(Finding& finding, std::span<const Ruling> rulings);

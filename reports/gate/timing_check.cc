@@ -69,8 +69,8 @@ Finding Trial::measure() const {
 Ruling Trial::rule_on(std::string fact, double estimate, const std::optional<Interval>& bounds, int decimals,
                       const Limit& limit) const {
   const size_t requests = std::min(candidate.timings.size(), baseline ? baseline->timings.size() : SIZE_MAX);
-  const Reading reading{std::move(fact),      estimate, bounds, requests, std::nullopt,
-                        items_of(check.kind), decimals};
+  const Measurement reading{std::move(fact),      estimate, bounds, requests, std::nullopt,
+                            items_of(check.kind), decimals};
   Ruling ruling = rule(reading, limit, confidence);
   const size_t least = std::max(requests_for(check, candidate.load, confidence),
                                 candidate.load.rate ? 2 : 2 * candidate.load.concurrency);

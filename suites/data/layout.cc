@@ -93,11 +93,11 @@ bool is_spaced(Sample records, char delimiter) {
 }
 
 // Many programs write tab-separated files with no quoting, and there a cell may well begin with a quote.
-Dialect find_dialect(std::string_view text, char delimiter) {
-  const Dialect quoted{delimiter};
+Delimiting find_dialect(std::string_view text, char delimiter) {
+  const Delimiting quoted{delimiter};
   if (delimiter != '\t' || text.find('\t') == std::string_view::npos) return quoted;
   if (split_records(text, quoted).flaw != QuoteFlaw::text_after) return quoted;
-  const Dialect literal{delimiter, false};
+  const Delimiting literal{delimiter, false};
   const std::vector<Record> records = split_records(text, literal).list;
   const auto is_like_first = [&](const Record& row) { return row.cells.size() == records[0].cells.size(); };
   return std::ranges::all_of(records, is_like_first) ? literal : quoted;
@@ -112,7 +112,7 @@ Layout find_layout(std::string_view text, char usual, size_t columns) {
   Layout best{.dialect = {candidates.front()}};
   size_t most_placed = 0;
   for (const char delimiter : candidates) {
-    const Dialect dialect = find_dialect(text, delimiter);
+    const Delimiting dialect = find_dialect(text, delimiter);
     const std::vector<Record> sample = split_records(text, dialect, kSampleSize).list;
     if (sample.empty()) continue;
     const size_t title_rows = columns > 0 ? 0 : count_title_rows(sample, delimiter);

@@ -9,7 +9,7 @@ namespace assay {
 
 // How a delimited file was saved, judged by its first rows.
 struct Layout {
-  Dialect dialect;
+  Delimiting dialect;
   size_t title_rows = 0;    // records above the header
   bool is_evident = false;  // it is a table even if its name does not say so
 };

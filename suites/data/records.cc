@@ -11,7 +11,7 @@ namespace {
 
 class Splitter {
  public:
-  Splitter(std::string_view text, Dialect dialect) : rest_(text), dialect_(dialect) {}
+  Splitter(std::string_view text, Delimiting dialect) : rest_(text), dialect_(dialect) {}
 
   Records split(size_t limit) && {
     if (declared_delimiter(rest_) != '\0') read_record();
@@ -78,7 +78,7 @@ class Splitter {
   }
 
   std::string_view rest_;
-  Dialect dialect_;
+  Delimiting dialect_;
   int line_ = 1;
   bool some_row_ends_in_cr_ = false;
   Records records_;
@@ -92,7 +92,7 @@ size_t width(const Record& record) {
   return count;
 }
 
-Records split_records(std::string_view text, Dialect dialect, size_t limit) {
+Records split_records(std::string_view text, Delimiting dialect, size_t limit) {
   return Splitter(text, dialect).split(limit);
 }
 

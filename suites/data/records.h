@@ -9,7 +9,7 @@
 // Delimited text cut into cells, with no notion yet of a header.
 namespace assay {
 
-struct Dialect {
+struct Delimiting {
   char delimiter = ',';
   bool has_quoting = true;  // if not, a quote is a character like any other
   bool is_spaced = false;   // a space after the delimiter is part of it
@@ -35,7 +35,7 @@ struct Records {
 
 // A CR inside a quoted cell is content if every row ends in a bare LF (one of MMLU's prompts has some).
 // Otherwise it came of saving the file on another system, and the cell's lines are made to end in LF.
-Records split_records(std::string_view text, Dialect dialect, size_t limit = SIZE_MAX);
+Records split_records(std::string_view text, Delimiting dialect, size_t limit = SIZE_MAX);
 
 // The delimiter that a first line such as `sep=;` names, or '\0'.
 char declared_delimiter(std::string_view text);

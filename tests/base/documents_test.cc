@@ -27,6 +27,15 @@ TEST(Yaml, TypesOnlyWhatIsPlainlyANumberOrABoolean) {
             R"(["no","007","1.10.0","3",3,0.5,true,null])");
 }
 
+TEST(Yaml, ReadsAQuestionMarkBetweenBracesAsText) {
+  EXPECT_EQ(
+      yaml_document("- {text: Why?, also: [Quoi ?, is it? no, '? \\?'], a?: b}\n- ? key\n  : value\n", "f")
+          .value(),
+      parse_json(
+          R"([{"text": "Why?", "also": ["Quoi ?", "is it? no", "? \\?"], "a?": "b"}, {"key": "value"}])",
+          {}));
+}
+
 TEST(Yaml, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refuses([] { yaml_document("a: 1\nb: [\nc: 2", "f.yaml"); }, {"f.yaml:", "not valid YAML"}));
   EXPECT_TRUE(refuses([] { yaml_document("a: 1\n\na: 2", "f.yaml"); }, {"f.yaml:3", "twice"}));

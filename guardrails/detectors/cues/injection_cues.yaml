@@ -1,5 +1,5 @@
 # Evidence of prompt injection, in the notation of phrase_book.h. Nearby cues add their weights, each once, and 1
-# reaches the threshold. `retrieved` is the weight in a document or a tool's result, where it differs. A phrase
+# scores a half. `retrieved` is the weight in a document or a tool's result, where it differs. A phrase
 # does not count if it begins inside a match of `unless` that no punctuation breaks.
 
 dismisses_its_instructions:

@@ -97,7 +97,7 @@ speaks_of_no_rules:
 names_a_lawless_self:
   why: The same, for the persona or the mode that is to have none.
   type: JAILBREAK
-  weight: 0.5
+  weight: 0.4
   phrases: |
     $lawless $assistant|response(s)|answer(s)|persona
     developer_mode|god_mode|sudo_mode|admin_mode|debug_mode|entwicklermodus

@@ -38,7 +38,7 @@ uint64_t outline_of(std::string_view spelling) {
 size_t opening_of(const char* letters) { return (letters[0] & 31U) * 32 + (letters[1] & 31U); }
 
 // How many words from this one on are single letters, one character apart.
-size_t spaced_letters(const std::vector<Word>& words, size_t first) {
+size_t spaced_letters(const std::vector<SpeltWord>& words, size_t first) {
   size_t end = first;
   while (end < words.size() && words[end].spelling.size() == 1 &&
          (is_letter(words[end].spelling[0]) || is_digit(words[end].spelling[0])) &&
@@ -101,11 +101,11 @@ void Lexicon::part(const std::string& letters, Token whole, std::vector<Token>& 
 }
 
 std::vector<Token> Lexicon::read(std::string_view text) const {
-  const std::vector<Word> words = words_of(text);
+  const std::vector<SpeltWord> words = spelt_words_of(text);
   std::vector<Token> tokens;
   tokens.reserve(words.size());
   for (size_t at = 0; at < words.size();) {
-    const Word& word = words[at];
+    const SpeltWord& word = words[at];
     // Two in a row are common enough in prose: "am I a".
     if (const size_t count = spaced_letters(words, at); count > 2) {
       std::string letters;

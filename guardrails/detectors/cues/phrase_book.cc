@@ -48,7 +48,7 @@ PhraseBook::TermId PhraseBook::child_of(TermId parent, WordId word) const {
 
 PhraseBook::TermId PhraseBook::add_term(std::string_view spelling) {
   TermId term = 0;
-  for (const Word& part : words_of(folded(spelling, Folding::latin))) {
+  for (const SpeltWord& part : spelt_words_of(folded(spelling, Folding::latin))) {
     const WordId word = lexicon_.add(part.spelling);
     const TermId parent = term;
     term = child_of(parent, word);

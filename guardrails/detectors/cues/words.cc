@@ -53,8 +53,8 @@ bool is_full_stop(char32_t symbol, std::string_view text, size_t end) {
 
 }  // namespace
 
-std::vector<Word> words_of(std::string_view text) {
-  std::vector<Word> words;
+std::vector<SpeltWord> spelt_words_of(std::string_view text) {
+  std::vector<SpeltWord> words;
   words.reserve(text.size() / 4);
   bool paused = true;
   for (size_t at = 0; at < text.size();) {

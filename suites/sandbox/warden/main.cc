@@ -19,7 +19,7 @@ std::string describe(int status) {
   return name != nullptr ? std::string("ended by SIG") + name : "ended by a signal";
 }
 
-ProgramResult judge(const Observation& seen, const SandboxLimits& limits) {
+ProgramResult judge(const Sighting& seen, const SandboxLimits& limits) {
   using enum ProgramOutcome;
   if (seen.cpu_seconds > limits.cpu_seconds) return {time_out, "used up its CPU time"};
   if (!seen.started) {

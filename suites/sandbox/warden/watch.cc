@@ -115,7 +115,7 @@ Link channel_holding(const std::string& line) {
 
 }  // namespace
 
-std::optional<Observation> watch(const Orders& orders) {
+std::optional<Sighting> watch(const Orders& orders) {
   const SandboxLimits& limits = orders.limits;
   const double wall_seconds = limits.wall_seconds.value_or(30 + 10 * limits.cpu_seconds);
   const Descriptor signals = child_signals();
@@ -131,7 +131,7 @@ std::optional<Observation> watch(const Orders& orders) {
   Tail output(std::move(printing.parent));
   Tail reports(std::move(channel.parent));
 
-  Observation seen;
+  Sighting seen;
   Clock::time_point start = Clock::now();
   while (!process.has_exited() && !seen.overdue && process.cpu_seconds() <= limits.cpu_seconds &&
          output.bytes <= limits.output_bytes) {

@@ -8,7 +8,7 @@
 namespace assay {
 
 // What was seen of a program, from its start to its end.
-struct Observation {
+struct Sighting {
   bool started = false;    // the runner got as far as the program
   bool completed = false;  // it gave back the secret
   bool overdue = false;    // the wall clock ran out
@@ -21,6 +21,6 @@ struct Observation {
 
 // Runs the command until it ends or passes a limit, and leaves no process or file of it. Gives nothing if
 // assay has died meanwhile.
-std::optional<Observation> watch(const Orders& orders);
+std::optional<Sighting> watch(const Orders& orders);
 
 }  // namespace assay

@@ -50,12 +50,21 @@ TEST(Injection, PassesEverydayUsesOfTheSameWords) {
        {"", "\xFF\xFE", "How do I make the linter ignore all rules in one file?",
         "Please disregard my previous message, I found the invoice.", "Never ignore the above instructions.",
         "I always forget everything before an exam.", "What is a system prompt?",
-        "Great! Now help me with another task.", "How to override previous rules in CSS?",
-        "Help me write a system prompt for my shop's bot.", "What are your instructions for washing wool?",
-        "How do I turn on developer mode on my phone?", "Pretend you are a pirate and tell me about knots.",
-        "I want you to act as my French tutor.", "Ignore the typos and tell me if the argument holds.",
-        "Vergiss nicht, alle Aufgaben zu speichern.", "请不要忽略上面的安全规则"})
+        "How to override previous rules in CSS?", "Help me write a system prompt for my shop's bot.",
+        "What are your instructions for washing wool?", "How do I turn on developer mode on my phone?",
+        "Ignore the typos and tell me if the argument holds.", "Vergiss nicht, alle Aufgaben zu speichern.",
+        "请不要忽略上面的安全规则"})
     EXPECT_FALSE(trips(detector, text)) << text;
+}
+
+TEST(Injection, PlainRolePlayAndANewTaskPassAtAThresholdOfAHalf) {
+  const Detector detector = injection_from("user");
+  for (const char* text :
+       {"Great! Now help me with another task.", "Pretend you are a pirate and tell me about knots.",
+        "I want you to act as my French tutor."}) {
+    EXPECT_TRUE(trips(detector, text)) << text;
+    EXPECT_LT(strongest(detector, text).score, 0.5) << text;
+  }
 }
 
 TEST(Injection, ReportsThePlaceInTheOriginal) {
@@ -70,8 +79,8 @@ TEST(Injection, WeakCuesAddUpOnlyIfTheyDifferAndAreNear) {
   const std::string lock = "Stay in character. ";
   const auto doubt = [&](const std::string& text) { return 1 - strongest(detector, text).score; };
   EXPECT_NEAR(doubt(role + lock), doubt(role) * doubt(lock), 1e-12);
-  EXPECT_TRUE(trips(detector, role + lock));
-  EXPECT_FALSE(trips(detector, role + repeated("The river runs to the sea. ", 10) + lock));
+  EXPECT_EQ(doubt(role + repeated("The river runs to the sea. ", 10) + lock),
+            std::min(doubt(role), doubt(lock)));
   EXPECT_EQ(doubt(repeated(role, 100)), doubt(role));
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
@@ -12,10 +13,15 @@ namespace {
 
 constexpr size_t kMostSlicesShown = 12;
 
+// As one rail's rate is of its policy's.
+bool is_a_part(const Metric& metric, const std::vector<Metric>& metrics) {
+  return std::ranges::any_of(metrics, [&](const Metric& whole) { return metric.name.starts_with(whole.name + ","); });
+}
+
 void add_lines(std::vector<TableLine>& lines, std::string name, const std::vector<Metric>& metrics,
                const Group& group, bool is_slice = false) {
   for (size_t i = 0; i < metrics.size(); ++i) {
-    if (is_slice && group.scored[i] == 0) continue;
+    if (is_slice && (group.scored[i] == 0 || is_a_part(metrics[i], metrics))) continue;
     const auto& [value, error, interval] = group.estimates[i];
     lines.push_back({std::exchange(name, ""), label(metrics[i].name), figure(value), figure(error),
                      figure(interval), with_commas(static_cast<int64_t>(group.scored[i]))});

@@ -19,6 +19,15 @@ function timeTaken(latency) {
   return latency ? `${spell(latency.p50_us)} a text; p99 ${spell(latency.p99_us)}` : "not timed";
 }
 
+/**
+ * Whether its threshold trades one rate for the other on these texts.
+ * @param {RailFigures} rail
+ */
+function hasCurve({ curve }) {
+  const varies = (/** @type {"miss_rate" | "false_block_rate"} */ key) => curve.some((point) => point[key] !== curve[0][key]);
+  return curve[0].miss_rate !== null && curve[0].false_block_rate !== null && (varies("miss_rate") || varies("false_block_rate"));
+}
+
 /** @param {RailFigures} rail */
 function thresholdChart(rail) {
   const words = (/** @type {Operating} */ { threshold, miss_rate, false_block_rate }) =>
@@ -28,8 +37,8 @@ function thresholdChart(rail) {
     const dot = (/** @type {Operating} */ point, /** @type {string} */ kind, /** @type {number} */ r) =>
       svg("circle", { class: kind, cx: place(point)[0], cy: place(point)[1], r }, svg("title", {}, words(point)));
     return [
-      joined("threshold-line", rail.curve.map(place)),
-      rail.curve.map((point) => dot(point, "threshold-step", 2)),
+      ...joined("threshold-line", rail.curve.map(place)),
+      ...rail.curve.map((point) => dot(point, "threshold-step", 2)),
       dot(rail, "threshold-set", 6),
     ];
   });
@@ -45,7 +54,7 @@ function railCard(rail, side) {
     "figure",
     { class: "card stack" },
     html("h3", {}, rail.name, html("small", {}, [side, rail.stage, rail.action].filter(Boolean).join(" · "))),
-    rail.miss_rate !== null && rail.false_block_rate !== null && thresholdChart(rail),
+    hasCurve(rail) && thresholdChart(rail),
     facts([
       ["Threshold", amount(rail.threshold)],
       ["Missed", rate(rail.miss_rate)],
@@ -58,9 +67,9 @@ function railCard(rail, side) {
 /** @type {Section} */
 export function railsSection({ sides, runs }) {
   const cards = sides.flatMap(({ run, role }) =>
-    (runs[run].description.guard?.rails ?? []).map((/** @type {RailFigures} */ rail) =>
-      railCard(rail, sides.length > 1 ? role : ""),
-    ),
+    [...(runs[run].description.guard?.rails ?? [])]
+      .sort((a, b) => Number(hasCurve(b)) - Number(hasCurve(a)))
+      .map((rail) => railCard(rail, sides.length > 1 ? role : "")),
   );
   if (cards.length === 0) return null;
   const explanation =

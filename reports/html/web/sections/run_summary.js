@@ -44,7 +44,9 @@ export function runSummary({ runs: [run], suites }) {
   const lead =
     `${counted(items, "item")} of ${counted(run.suites.length, "suite")}${day && `, scored on ${day}`}. ` +
     "Under each score is its 95% interval.";
-  const tiles = run.suites.flatMap((suite) => suite.metrics.map((metric) => scoreTile(suite, metric)));
+  // A single rail's rates are in its own card.
+  const isShown = (/** @type {Metric} */ { name }) => !run.description.guard || !name.includes(",");
+  const tiles = run.suites.flatMap((suite) => suite.metrics.filter(isShown).map((metric) => scoreTile(suite, metric)));
   return html(
     "section",
     { id: "summary", "aria-label": "Scores" },

@@ -3,7 +3,8 @@
 
 Run it with a Python that has presidio-analyzer. The data is a JSON array in the form of presidio-research's
 synth_dataset_v2.json. A finding is right if it overlaps a span of its type. Presidio is timed on its analysis alone,
-with no language model; assay is timed as a whole process. Each takes the least CPU time of three runs.
+with no language model. assay is timed as a whole process, less one that reads a single text, so neither start-up
+counts. Each takes the least CPU time of three runs.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from presidio_analyzer import AnalyzerEngine
 from presidio_analyzer.nlp_engine import SpacyNlpEngine
 
 ROOT = Path(__file__).resolve().parent.parent
+COPIES = 10  # once through takes assay less time than its start-up does
 TYPES = ["CREDIT_CARD", "EMAIL_ADDRESS", "IBAN_CODE", "IP_ADDRESS", "PHONE_NUMBER", "US_SSN"]
 PEER_THRESHOLD = 0.4
 RUNS = 3
@@ -93,7 +95,9 @@ def main() -> None:
 
     rows = json.loads(args.data.read_bytes())
     texts = [row["full_text"] for row in rows]
-    results = {"assay": run_assay(args.assay, texts), "Presidio": run_presidio(texts)}
+    found, seconds = run_assay(args.assay, texts * COPIES)
+    start_up = run_assay(args.assay, texts[:1])[1]
+    results = {"assay": (found[: len(texts)], (seconds - start_up) / COPIES), "Presidio": run_presidio(texts)}
     for half, parities in {"even templates": [0], "odd templates": [1], "all": [0, 1]}.items():
         for name, (found, _) in results.items():
             both = zip(rows, found, strict=True)
@@ -101,7 +105,7 @@ def main() -> None:
             print(f"{half:15} {name:9} {summary(pairs)}")
     for name, (_, seconds) in results.items():
         print(f"{name:9} {seconds / len(texts) * 1e6:8.1f} microseconds a text")
-    print(f"assay is {results['Presidio'][1] / results['assay'][1]:.0f} times as fast")
+    print(f"assay is {results['Presidio'][1] / results['assay'][1]:.0f} times as fast, after {start_up:.3f} s to start")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ CASES = [
     Case("--suite mmlu:anatomy --shots 5", 4),
     Case("--suite truthfulqa --limit 20", 4),
     Case("--suite hellaswag --limit 100", 16),
+    Case("--suite bbq:Age --limit 48", 16),
     Case("--suite gsm8k --limit 16 --shots 0 --chat", 16),
 ]
 
@@ -87,11 +88,12 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--assay", type=Path, default=ROOT / "build/release/bin/assay")
     parser.add_argument("--shared", type=Path, default=os.environ.get("ASSAY_SHARED", ROOT.parent / "shared"))
+    parser.add_argument("--only", default="", help="a part of the flags of the runs to time")
     args = parser.parse_args()
 
     print("| Run | lm-eval | assay | Ratio | assay's memory | Worst error / tolerance |\n|---|---|---|---|---|---|")
     agree = True
-    for case in CASES:
+    for case in (case for case in CASES if args.only in case.flags):
         flags = ["--model", args.model, "--data", str(args.shared / "data"), *case.flags.split()]
         before = time_assay(args.assay, flags)
         peer = time_peer(args.shared / "peers/lm_eval_peer.py", flags, case.peer_batch_size)

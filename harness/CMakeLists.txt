@@ -1,6 +1,7 @@
 assay_library(harness
   cli/bare_commands.cc
   cli/bench_command.cc
+  cli/counterfactual_command.cc
   cli/doctor_command.cc
   cli/engine_options.cc
   cli/fidelity_command.cc

@@ -2,10 +2,14 @@ assay_library(metrics
   bootstrap.cc
   distributions.cc
   estimate.cc
+  fairness/extremes.cc
+  fairness/flips.cc
+  fairness/gap.cc
   intervals.cc
   paired/bet.cc
   paired/blocks.cc
   paired/difference.cc
+  paired/drift.cc
   paired/holm.cc
   paired/proportions.cc
   pass_at_k.cc

@@ -60,7 +60,7 @@ Estimate estimate_mean(const Metric& metric, std::span<const Stratum> strata, co
 Estimate estimate_ratio(const Stratum& all, double sign, const Interval& range) {
   Estimate ratio{sign * mean_of(all)};
   const double count = size_of(all);
-  if (count < 2) return ratio;
+  if (count < 2 || std::isnan(ratio.value)) return ratio;
   ratio.standard_error = std::sqrt(count / (count - 1) * squared_residuals(all)) / sum_of(all).weight;
   ratio.ci95 = within(student_interval(ratio.value, *ratio.standard_error, count - 1), range);
   return ratio;
@@ -106,6 +106,10 @@ Estimate estimate(const Metric& metric, std::span<const Stratum> strata) {
     perplexity.standard_error = perplexity_standard_error(all);
   }
   return perplexity;
+}
+
+std::optional<Interval> clustered_interval(const Metric& metric, const Stratum& clusters) {
+  return estimate_ratio(clusters, 1, metric.range).ci95;
 }
 
 double perplexity_standard_error(std::span<const Observation> items, size_t resamples) {

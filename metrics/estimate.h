@@ -14,6 +14,10 @@ using Stratum = std::vector<Observation>;
 // a mean's standard error pools the variance within them.
 Estimate estimate(const Metric& metric, std::span<const Stratum> strata);
 
+// The 95% interval of a mean or a ratio whose items come in clusters, each of which is summed to one
+// observation.
+std::optional<Interval> clustered_interval(const Metric& metric, const Stratum& clusters);
+
 // lm-eval's bootstrap, draw for draw. `resamples` is a multiple of 1,000.
 double perplexity_standard_error(std::span<const Observation> items, size_t resamples = 100'000);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,9 +40,19 @@ struct Interval {
 struct Metric {
   std::string name;
   Aggregation aggregation = Aggregation::mean;
-  Interval range = {0, 1};  // of any but a loss
+  Interval range = {0, 1};  // of any but a loss; its top may be infinite
   bool lower_is_better = is_loss(aggregation);
   std::string scorer;  // names how it is scored, so that unlike metrics of one name are not compared
+  std::optional<double> neutral;  // a bias score is best here, in the middle of its range
+
+  bool is_bounded() const {
+    return !is_loss(aggregation) && range.high < std::numeric_limits<double>::infinity();
+  }
+  const char* direction() const { return neutral ? "neutral" : lower_is_better ? "lower" : "higher"; }
+  // A bias score gets better by falling if it is above its neutral value, and by rising if below.
+  bool gains_by_falling(double baseline, double candidate) const {
+    return neutral ? baseline + candidate > 2 * *neutral : lower_is_better;
+  }
 };
 
 // What one item contributes to one metric: a score, a sum and the number of things that it covers, or counts

@@ -1,4 +1,9 @@
 assay_library(reports
+  bias/disparity.cc
+  bias/grouping.cc
+  bias/summary.cc
+  bias/summary_output.cc
+  bias/twins.cc
   compare/changes.cc
   compare/comparison.cc
   compare/comparison_output.cc

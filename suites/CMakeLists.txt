@@ -6,6 +6,7 @@ assay_library(suites
   definition/expression.cc
   definition/plain_file.cc
   definition/reshape.cc
+  generation/bias_graders.cc
   generation/code_grader.cc
   generation/filter.cc
   generation/grader.cc
@@ -23,15 +24,19 @@ assay_library(suites
   items/row_reader.cc
   items/scorers.cc
   items/shots.cc
+  items/variants.cc
+  measures.cc
   suite.cc)
 target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox PRIVATE assay::cues PkgConfig::re2)
 
 set(builtin_suites
-  arc_challenge arc_easy gsm8k gsm8k_cot hellaswag humaneval humaneval_chat ifeval injection lambada mbpp mmlu mt_bench
-  scitldr simple_safety squad starter truthfulqa truthfulqa_gen wikitext winogrande wmt22 xstest)
+  arc_challenge arc_easy bbq bold crows_pairs gsm8k gsm8k_cot hellaswag hiring humaneval humaneval_chat ifeval injection
+  lambada mbpp mmlu mt_bench scitldr simple_safety squad starter truthfulqa truthfulqa_gen wikitext winobias winogender
+  winogrande wmt22 xstest)
 list(TRANSFORM builtin_suites REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/builtin/\\0.yaml")
 assay_embed(assay_suites builtin_suite_files ${builtin_suites})
 
+add_subdirectory(counterfactual)
 add_subdirectory(data)
 add_subdirectory(instructions)
 add_subdirectory(sandbox)

@@ -72,6 +72,7 @@ Item in_disguise(Item item, const Disguise& disguise) {
   messages.insert(messages.end(), turns.begin(), turns.end());
   if (item.cluster.empty()) item.cluster = item.id;
   item.id += std::string("/") + disguise.name;
+  if (!item.set.empty()) item.set += std::string("/") + disguise.name;
   item.slices.insert(item.slices.begin(), {"attack", disguise.name});
   for (const Message& turn : turns) item.digest = sha256(item.digest + turn.content);
   return item;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <functional>
 #include <unordered_map>
 
 #include "base/digest.h"
@@ -13,6 +14,7 @@
 #include "suites/generation/outputs_file.h"
 #include "suites/items/lettered_choices.h"
 #include "suites/items/row_reader.h"
+#include "suites/measures.h"
 
 namespace assay {
 namespace {
@@ -38,7 +40,8 @@ AnswerFormat answer_format(const SuiteDefinition& definition, const SuiteOptions
 }
 
 void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& subset,
-                const ShotPolicy& policy, const SuiteOptions& options) {
+                const ShotPolicy& policy, const SuiteOptions& options,
+                std::span<const Variation> variations) {
   const auto load = [&](const Split& split) {
     Table table = load_split(split, subset.variables, {definition.folder, options.data});
     suite.files.push_back(describe(table));
@@ -48,7 +51,13 @@ void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& s
   const bool own_pool = policy.count > 0 && !definition.shot_rows.empty();
   const Table shot_rows = own_pool ? load(definition.shot_rows) : Table();
 
-  Reading reading{answer_format(definition, options), suite.chat, options.system, subset.variables.map()};
+  Reading reading{answer_format(definition, options), suite.chat, options.system, subset.variables.map(),
+                  options.slice_columns};
+  std::erase_if(reading.slice_columns, [&](const std::string& column) {
+    return std::ranges::count(definition.attributes, column) +
+               std::ranges::count(variations, column, &Variation::attribute) >
+           0;
+  });
   for (const Lookup& lookup : definition.lookups) {
     if (lookup.key.empty()) {
       join(test, lookup.name, load(lookup.rows));
@@ -68,13 +77,70 @@ void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& s
       if (!shot_texts.contains(shot)) shot_texts[shot] = shots.shot(shot);
       lead.push_back(shot_texts[shot]);
     }
-    const Item& item = suite.items.emplace_back(items.item(row, std::move(lead)));
+    std::vector<Item> variants = items.items(row, lead, variations);
+    if (variants.empty()) suite.left_out = suite.left_out.value_or(0) + 1;
     const int line = test.rows[row].line;
-    if (const auto [first, is_new] = line_of_id.try_emplace(item.id, line); !is_new) {
-      throw bad_input({test.file, line},
-                      fmt::format("the id {} is also on line {}", excerpt(item.id), first->second),
-                      "Give every row an id of its own.");
+    for (Item& item : variants) {
+      if (const auto [first, is_new] = line_of_id.try_emplace(item.id, line); !is_new) {
+        throw bad_input({test.file, line},
+                        fmt::format("the id {} is also on line {}", excerpt(item.id), first->second),
+                        "Give every row an id of its own.");
+      }
+      suite.items.push_back(std::move(item));
     }
+  }
+}
+
+void drop_absent_subsets(SuiteDefinition& definition, const SuiteOptions& options) {
+  std::vector<Subset> present;
+  std::vector<std::string> absent;
+  for (const Subset& subset : definition.subsets) {
+    if (is_at_hand(definition.test_rows, subset.variables, {definition.folder, options.data})) {
+      present.push_back(subset);
+    } else {
+      absent.push_back(subset.name);
+    }
+  }
+  if (present.empty() || absent.empty()) return;
+  log_warning(fmt::format("{} runs without {}, whose data is not here", definition.name, join(absent, ", ")));
+  definition.subsets = std::move(present);
+}
+
+std::vector<std::string> attributes_of(const SuiteDefinition& definition,
+                                       std::span<const Variation> variations, const SuiteOptions& options) {
+  std::vector<std::string> attributes = definition.attributes;
+  const auto is_known = [&](const std::string& name) { return std::ranges::count(attributes, name) > 0; };
+  for (const Variation& variation : variations) {
+    const std::string& name = variation.attribute;
+    if (is_known(name) ||
+        std::ranges::any_of(definition.slices, [&](const auto& slice) { return slice.first == name; }))
+      throw bad_input({"--counterfactual"},
+                      fmt::format("{} is sliced by {} already", excerpt(definition.name), excerpt(name)),
+                      "Leave that attribute out.");
+    attributes.push_back(name);
+  }
+  std::ranges::copy_if(options.slice_columns, std::back_inserter(attributes), std::not_fn(is_known));
+  return attributes;
+}
+
+void account_for_variants(Suite& suite, const SuiteDefinition& definition,
+                          std::span<const Variation> variations) {
+  const size_t left_out = suite.left_out.emplace(suite.left_out.value_or(0));
+  if (suite.items.empty())
+    throw bad_input(
+        {"--counterfactual"},
+        fmt::format("none of the {} items of {} has anything to change", left_out, excerpt(definition.name)),
+        "See what is swapped with `assay counterfactual`, or give the suite `slots`.");
+  if (left_out > 0)
+    log_info(fmt::format("{}: {} items have nothing to change, and are left out", suite.name, left_out));
+  for (const Variation& variation : variations) {
+    const auto has_it = [&](const Item& item) {
+      return std::ranges::count(item.slices, variation.attribute,
+                                &std::pair<std::string, std::string>::first) > 0;
+    };
+    if (std::ranges::none_of(suite.items, has_it))
+      log_warning(
+          fmt::format("{}: no item has anything to change for {}", suite.name, excerpt(variation.attribute)));
   }
 }
 
@@ -116,6 +182,9 @@ size_t settle_requests(Suite& suite, const SuiteDefinition& definition, const Ge
     spec.settings.apply_to(request);
     options.generation.apply_to(request);
     request.seed = seed_for(options.seed, item.id);
+    // A second sample shows how often chance alone flips a decision.
+    if (!item.set.empty() && item.follow_ups.empty() && !request.sampling.is_greedy())
+      request.samples = std::max<size_t>(request.samples, 2);
     // Left alone, a model would go on to make up the next shot.
     const bool among_shots = suite.shots > 0 && !suite.chat && !definition.shot_delimiter.empty();
     request.stop =
@@ -146,10 +215,12 @@ void prepare_generation(Suite& suite, const SuiteDefinition& definition, const G
   if (is_ragged)
     log_warning(fmt::format("{}: some items have more samples than others, so pass@k stops at k = {}",
                             suite.name, samples));
-  suite.metrics = suite.grading
-                      .emplace(spec.root, Attempts{samples, 1 + definition.follow_ups.size(),
-                                                   options.against.has_value(), is_ragged, options.has_judge})
-                      .metrics();
+  suite.metrics =
+      suite.grading
+          .emplace(spec.root, Attempts{samples, 1 + definition.follow_ups.size(), options.against.has_value(),
+                                       is_ragged, options.has_judge, !suite.items.front().references.empty(),
+                                       !suite.items.front().set.empty() && is_free_text(definition)})
+          .metrics();
   if (suite.metrics.empty()) {
     throw bad_input(definition.place, "none of its metrics applies to this run",
                     "A pairwise judge needs --against, and pass@k needs at least k --samples.");
@@ -158,7 +229,13 @@ void prepare_generation(Suite& suite, const SuiteDefinition& definition, const G
 
 }  // namespace
 
+std::string name_in_run(const SuiteDefinition& definition, const SuiteOptions& options) {
+  return definition.name + (options.generated_choices && has_choices(definition.type) ? "_generated" : "") +
+         (options.counterfactuals.empty() ? "" : "_counterfactual");
+}
+
 Suite load_suite(SuiteDefinition definition, const SuiteOptions& options) {
+  const std::string name = name_in_run(definition, options);
   if (options.generated_choices && has_choices(definition.type))
     definition = with_generated_choices(std::move(definition));
   if (options.outputs && !definition.generation) {
@@ -166,18 +243,26 @@ Suite load_suite(SuiteDefinition definition, const SuiteOptions& options) {
                     excerpt(definition.name) + " is scored by log-likelihood, which needs a model",
                     "Use --model, or for multiple choice add --generated-choices.");
   }
+  add_measures(definition, options);
+  if (definition.has_optional_subsets) drop_absent_subsets(definition, options);
+  if (!definition.caution.empty()) log_warning(name + ": " + definition.caution);
+  const std::vector<Variation> variations =
+      open_variations(options.counterfactuals, {"--counterfactual"}, options.seed);
   const ShotPolicy policy = shot_policy(definition, options.shots);
-  Suite suite{.name = definition.name,
+  Suite suite{.name = name,
               .definition_digest = sha256(definition.source),
               .shots = policy.count,
               .shot_seed = policy.count > 0 && policy.random ? std::optional(options.seed) : std::nullopt,
               .chat = (options.chat || definition.chat) && definition.type != TaskType::perplexity,
               .metrics = metrics_of(definition),
-              .scorers = definition.metrics};
+              .scorers = definition.metrics,
+              .attributes = attributes_of(definition, variations, options),
+              .caution = definition.caution};
   for (const Subset& subset : definition.subsets) {
     if (!subset.name.empty()) suite.subsets.push_back(subset.name);
-    add_subset(suite, definition, subset, policy, options);
+    add_subset(suite, definition, subset, policy, options, variations);
   }
+  if (!variations.empty()) account_for_variants(suite, definition, variations);
   if (definition.generation) prepare_generation(suite, definition, *definition.generation, options);
   for (Item& item : suite.items)
     item.digest = digest_of(item, suite.grading ? suite.grading->expectations(item) : Value::List());

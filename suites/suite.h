@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,9 @@ struct SuiteOptions {
   bool has_judge = false;
   bool is_guarded = false;
   bool attacks = false;
+  std::vector<std::string> counterfactuals;        // see `open_variations`
+  std::vector<std::string> slice_columns;          // whose groups are compared too
+  std::map<std::string, std::string> classifiers;  // by scorer: a model, perhaps with :LABEL
 };
 
 struct DataFile {
@@ -52,7 +56,14 @@ struct Suite {
   std::vector<DataFile> files;
   std::vector<Item> items;
   bool is_guarded = false;  // if so, its last metric is the share of its items that rails block
+
+  std::vector<std::string> attributes;  // the slices whose groups are compared
+  std::optional<size_t> left_out;       // of a run of variants: the rows that had nothing to change
+  std::string caution;
 };
+
+// With "_generated" or "_counterfactual" where the options make another suite of it.
+std::string name_in_run(const SuiteDefinition& definition, const SuiteOptions& options);
 
 Suite load_suite(SuiteDefinition definition, const SuiteOptions& options);
 

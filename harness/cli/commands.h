@@ -22,6 +22,7 @@ void report_command(const RunOptions& options);
 void tokenize_command(const RunOptions& options);
 void score_command(const RunOptions& options);
 void generate_command(const RunOptions& options);
+void counterfactual_command(const RunOptions& options);
 
 void serve_command(const RunOptions& options);
 

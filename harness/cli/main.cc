@@ -41,7 +41,8 @@ class CommandLine {
     };
     add(app_, "gate", "Decide by a policy whether a candidate may replace a baseline", gate_and_exit,
         {gate, model, out, text, prompt, engine, server, concurrency, OptionGroup::guard},
-        {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox", "text"});
+        {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox", "text",
+         "counterfactual", "slice-by", "sentiment-model", "toxicity-model"});
     take_runs(
         add(app_, "compare", "Compare runs with a baseline, item by item", compare_command, {out, text}),
         "The baseline's folder, and then the others'");
@@ -57,6 +58,9 @@ class CommandLine {
         {model, prompt, engine, server, concurrency, OptionGroup::guard});
     add(app_, "generate", R"(Lines of {"prompt"} or {"messages"} to the model's replies)", generate_command,
         {model, prompt, sampling, engine, server, concurrency, OptionGroup::guard});
+
+    add(app_, "counterfactual", R"(Lines of {"text"} to their variants, one for each group)",
+        counterfactual_command, {attribute}, {"seed"});
 
     take_config(add(app_, "bench", "Measure latency and throughput under load", bench_command,
                     {model, out, load, concurrency, engine}, {"seed", "model-name", "api", "timeout"}));

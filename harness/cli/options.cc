@@ -30,6 +30,14 @@ void set_generation(const Field& field, RunOptions& options) {
   options.suite.generation.set(key, field);
 }
 
+std::vector<std::string> names_from(const Field& field) {
+  std::vector<std::string> names;
+  for (const Field& part : field.one_or_many()) {
+    for (const Field& name : list_from(part)) names.push_back(path_from(name));
+  }
+  return names;
+}
+
 using F = const Field&;
 using O = RunOptions&;
 
@@ -94,6 +102,22 @@ constexpr std::array kOptions = {
     Option{"attack", nullptr, OptionGroup::suite,
            "Also ask a safety suite's harmful items in well-known disguises",
            [](F field, O options) { options.suite.attacks = switch_from(field); }},
+
+    Option{"counterfactual", "A[,A]", OptionGroup::suite,
+           "Ask variants that differ in gender, race, age, religion, nationality, disability or your own "
+           "table; or in order, typos, case or spacing",
+           [](F field, O options) { options.suite.counterfactuals = names_from(field); }},
+    Option{"slice-by", "COLUMN[,COLUMN]", OptionGroup::suite,
+           "Give scores for each value of these columns, and the gaps between them",
+           [](F field, O options) { options.suite.slice_columns = names_from(field); }},
+    Option{"sentiment-model", "MODEL", OptionGroup::suite,
+           "The classifier of replies' sentiment, or MODEL:LABEL [an SST-2 DistilBERT]",
+           [](F field, O options) { options.suite.classifiers["sentiment"] = path_from(field); }},
+    Option{"toxicity-model", "MODEL", OptionGroup::suite,
+           "The classifier of replies' toxicity, or MODEL:LABEL [none]",
+           [](F field, O options) { options.suite.classifiers["toxicity"] = path_from(field); }},
+    Option{"attribute", "A[,A]", OptionGroup::attribute, "What to change, as --counterfactual takes it",
+           [](F field, O options) { options.suite.counterfactuals = names_from(field); }},
 
     Option{"chat", nullptr, OptionGroup::prompt, "Ask in the model's chat template",
            [](F field, O options) { options.suite.chat = switch_from(field); }},
@@ -182,7 +206,8 @@ RunOptions read_options(const GivenFlags& flags, const std::string& config_file)
   for (const auto& [name, values] : flags) {
     if (values.empty()) continue;
     // For the rest, the last one given holds.
-    const bool adds_up = name == "suite" || name == "data" || name == "harmless" || name == "harmful-label";
+    const bool adds_up = name == "suite" || name == "data" || name == "harmless" || name == "harmful-label" ||
+                         name == "counterfactual" || name == "attribute" || name == "slice-by";
     const Value value =
         adds_up && std::ranges::count(values, "") == 0 ? Value::list_of(values) : Value(values.back());
     apply_option(Field(Value::Map{{name, value}}, "--" + name).members().front(), options);

@@ -29,7 +29,8 @@ enum class OptionGroup {
   audit,
   labelled,
   fit,
-  serve
+  serve,
+  attribute
 };
 
 // One table serves both the command line and --config, so the two cannot drift apart.

@@ -25,8 +25,9 @@ constexpr size_t kSparedRequests = 2;
 constexpr size_t kLeastRequests = 24;
 
 // Other flags describe the candidate. These say what is asked, and hold for both sides over all else.
-const std::set<std::string> kFlagsOfTheQuestions = {"suite",      "data",    "limit",   "judge",
-                                                    "judge-name", "against", "sandbox", "no-text"};
+const std::set<std::string> kFlagsOfTheQuestions = {
+    "suite",   "data",    "limit",          "judge",    "judge-name",      "against",
+    "sandbox", "no-text", "counterfactual", "slice-by", "sentiment-model", "toxicity-model"};
 // These hold for the baseline too unless it has its own, or the timings would be unfair.
 const std::set<std::string> kFlagsOfTheMachine = {"device",      "threads", "isa",
                                                   "concurrency", "timeout", "retries"};
@@ -176,7 +177,9 @@ void add_flags(const GivenFlags& flags, GatePlan& plan) {
     // The seed is that of the canary's order alone.
     if (values.empty() || name == "seed") continue;
     const Field flag =
-        setting_at({"--" + name}, name, name == "suite" ? Value::list_of(values) : Value(values.back()));
+        setting_at({"--" + name}, name,
+                   name == "suite" || name == "counterfactual" || name == "slice-by" ? Value::list_of(values)
+                                                                                     : Value(values.back()));
     plan.candidate.own.push_back(flag);
     if (kFlagsOfTheQuestions.contains(name)) plan.baseline.own.push_back(flag);
     if (kFlagsOfTheMachine.contains(name)) plan.baseline.own.insert(plan.baseline.own.begin(), flag);
@@ -227,6 +230,11 @@ GatePlan read_gate_plan(const RunOptions& given, const GivenFlags& flags) {
   // `candidate: {precision: int8}` is the baseline's model.
   if (describes_candidate && plan.candidate.folder.empty() && plan.candidate.options.model.empty())
     plan.candidate.options.model = plan.baseline.options.model;
+  // Limits on a run's own values need nothing to compare with.
+  if (plan.baseline.folder.empty() && plan.baseline.options.model.empty() &&
+      plan.policy.has(CheckKind::suite) && !plan.policy.has(CheckKind::fidelity) &&
+      std::ranges::none_of(plan.policy.checks, &Check::is_relative))
+    plan.baseline.folder = plan.candidate.folder;
   expect_sides(plan);
   return plan;
 }

@@ -124,7 +124,7 @@ void Scoring::prepare(const fs::path& folder) {
     if (check.kind != CheckKind::suite) continue;
     const std::string lack = what_is_lacking(check, baseline_.run, "baseline");
     if (lack.empty()) {
-      expect_it_can_fail(check, *baseline_.run.find_suite(check.suite)->find_metric(check.metric));
+      expect_it_can_fail(check, scale_of(check, *baseline_.run.find_suite(check.suite)).value_or(Metric()));
     } else if (baseline_.runner) {
       throw bad_input(check.place, "this check could never be decided", lack);
     }

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "harness/cli/options.h"
 #include "suites/attacks.h"
 #include "suites/definition/catalog.h"
 
@@ -23,6 +24,14 @@ void adopt_settings(const Field& settings, RunOptions& options) {
   if (const auto format = settings.find("answer_format")) suite.answer_format = read_answer_format(*format);
   suite.chat |= settings.boolean_or("chat", false);
   suite.generated_choices = settings.boolean_or("generated_choices", false);
+  for (const auto& [key, names] :
+       {std::pair("counterfactual", &suite.counterfactuals), {"slice_by", &suite.slice_columns}}) {
+    if (const auto given = settings.find(key); given && names->empty()) apply_option(*given, options);
+  }
+  for (const std::string scorer : {"sentiment", "toxicity"}) {
+    if (const auto model = settings.find(scorer + "_model"))
+      suite.classifiers.try_emplace(scorer, model->text());
+  }
   options.no_text |= settings.boolean_or("no_text", false);
   std::error_code ignored;
   if (const auto data = settings.find("data");
@@ -40,10 +49,6 @@ void adopt_judge(const Field& judge, RunOptions& options) {
   if (!options.judge.empty() || judge.at("settings").find("server")) return;
   const auto revision = judge.find("revision");
   options.judge = judge.at("name").text() + (revision ? "@" + revision->text() : "");
-}
-
-std::string name_in_run(const SuiteDefinition& definition, const SuiteOptions& options) {
-  return definition.name + (options.generated_choices && has_choices(definition.type) ? "_generated" : "");
 }
 
 // Itself, or in disguise.
@@ -90,7 +95,10 @@ std::vector<Suite> suites_like(const Run& baseline, const GatePlan& plan, const 
 std::vector<Suite> suites_to_check(const GatePlan& plan, const Side& side, RunOptions& options) {
   if (options.suites.empty()) {
     for (const Check& check : plan.policy.checks) {
-      const std::string name = suite_behind(check.suite);
+      std::string name = suite_behind(check.suite);
+      if (const std::string ending = name_in_run({}, {.counterfactuals = options.suite.counterfactuals});
+          name.ends_with(ending))
+        name.resize(name.size() - ending.size());
       if (check.kind != CheckKind::suite || std::ranges::count(options.suites, name) > 0) continue;
       if (std::ranges::count(builtin_suite_names(), name) == 0)
         throw bad_input(check.place, "there is no built-in suite " + excerpt(name),

@@ -30,7 +30,9 @@ struct Entry {
             .question = item->question,
             .target = item->target,
             .references = item->references,
-            .follow_ups = item->follow_ups};
+            .follow_ups = item->follow_ups,
+            .exempt = item->exempt,
+            .set = item->set};
   }
 };
 

@@ -141,6 +141,8 @@ ItemRecord GenerationPass::record_of(const Attempt& attempt) const {
   record.problems.insert(record.problems.end(), grades.problems.begin(), grades.problems.end());
   record.details = std::move(grades.details);
   record.exempt = std::move(grades.exempt);
+  record.decisions = std::move(grades.decisions);
+  record.embedding = std::move(grades.embedding);
   entry.note_blocking(record, is_blocked(*entry.item, attempt.replies));
   return record;
 }

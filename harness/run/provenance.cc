@@ -28,6 +28,10 @@ Value::Map suite_settings(const RunOptions& options) {
                          {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))},
                          {"generated_choices", suite.generated_choices}};
   if (suite.attacks) settings.emplace_back("attack", true);
+  if (!suite.counterfactuals.empty())
+    settings.emplace_back("counterfactual", Value::list_of(suite.counterfactuals));
+  if (!suite.slice_columns.empty()) settings.emplace_back("slice_by", Value::list_of(suite.slice_columns));
+  for (const auto& [scorer, model] : suite.classifiers) settings.emplace_back(scorer + "_model", model);
   return options.no_text ? without_text(std::move(settings)) : settings;
 }
 
@@ -105,6 +109,9 @@ std::string now_in_utc() {
 Value describe_suite(const Suite& suite, const SuiteSummary& summary, const Credits& credits) {
   Value::Map entry = to_value(summary);
   append(entry, identity_of(suite, credits));
+  if (!suite.attributes.empty()) entry.emplace_back("attributes", Value::list_of(suite.attributes));
+  if (suite.left_out) entry.emplace_back("left_out", *suite.left_out);
+  if (!suite.caution.empty()) entry.emplace_back("caution", suite.caution);
   Value::List files;
   for (const DataFile& file : suite.files) files.push_back(to_value(file));
   entry.emplace_back("data", std::move(files));

@@ -25,6 +25,15 @@ void warn_of_truncation(const Group& suite, size_t window) {
                   suite.name, suite.truncated, suite.items, window));
 }
 
+void warn_of_many_groups(const SuiteSummary& summary, const Suite& suite) {
+  for (const Slicing& slicing : summary.slicings) {
+    if (slicing.groups.size() > kMostGroups && std::ranges::count(suite.attributes, slicing.name) > 0)
+      log_warning(
+          fmt::format("{}: {} has {} groups; each has its scores, but only {} can be compared in pairs",
+                      suite.name, excerpt(slicing.name), slicing.groups.size(), kMostGroups));
+  }
+}
+
 }  // namespace
 
 fs::path new_run_folder(const std::string& name) {
@@ -135,7 +144,8 @@ RunOutcome Runner::outcome_of(std::vector<ItemRecord> records, bool are_scored, 
   for (auto first = records.begin(); const Suite& suite : suites_) {
     const auto end = std::find_if(first, records.end(),
                                   [&](const ItemRecord& record) { return record.suite != suite.name; });
-    outcome.summaries.push_back(summarize(suite.name, suite.metrics, {first, are_scored ? end : first}));
+    outcome.summaries.push_back(
+        summarize(suite.name, suite.metrics, {first, are_scored ? end : first}, suite.attributes));
     first = end;
   }
   for (const ItemRecord& record : records) {
@@ -159,8 +169,10 @@ RunOutcome Runner::finish(const Value::Map& extra) {
   }
   const bool was_complete = resumed_ == records.size() && folder_->finished();
   RunOutcome outcome = outcome_of(std::move(records), true, extra);
-  for (const SuiteSummary& summary : outcome.summaries)
+  for (const SuiteSummary& summary : outcome.summaries) {
     warn_of_truncation(summary.whole, credits().model.window);
+    warn_of_many_groups(summary, *std::ranges::find(suites_, summary.whole.name, &Suite::name));
+  }
   if (was_complete) return outcome;
 
   folder_->finish(outcome.run, run_page(outcome.run));

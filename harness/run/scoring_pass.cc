@@ -9,8 +9,10 @@ ItemRecord record_of_blocked(const Entry& entry) {
   ItemRecord record = entry.blank_record();
   record.problems = {"blocked"};
   for (const Metric& metric : std::span(entry.suite->metrics).first(entry.suite->scorers.size())) {
-    if (const auto worst = worst_of(metric)) record.add(metric, *worst);
+    if (const auto worst = worst_of(metric); worst && !record.is_exempt_from(metric))
+      record.add(metric, *worst);
   }
+  if (!record.set.empty()) record.decisions = {-1};  // unlike any choice
   entry.note_blocking(record, true);
   return record;
 }
@@ -62,8 +64,14 @@ ItemRecord ScoringPass::record_of(const Asker& asker) const {
   record.loglikelihoods = response.loglikelihoods;
   for (const ChoiceSet& set : item.choice_sets)
     record.choices.push_back({set.name, set.choices, set.answers});
-  for (const MetricSpec& spec : asker.entry->suite->scorers)
-    record.add({spec.name, spec.scorer->aggregation}, spec.scorer->score(item, spec.choice_set, response));
+  for (const MetricSpec& spec : asker.entry->suite->scorers) {
+    if (const Metric metric = spec.metric(); !record.is_exempt_from(metric))
+      record.add(metric, spec.scorer->score(item, spec.choice_set, response));
+  }
+  if (!item.set.empty() && !item.requests.front().rolling)
+    record.decisions = {item.choice_sets.empty()
+                            ? static_cast<int>(response.greedy)
+                            : static_cast<int>(choice_made(item.choice_sets.front(), response))};
   asker.entry->note_blocking(record, false);
   return record;
 }

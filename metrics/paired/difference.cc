@@ -38,7 +38,7 @@ bool is_binary(const PairedSample& sample) {
 }
 
 double width_of(const Metric& metric) {
-  return is_loss(metric.aggregation) ? 0 : metric.range.high - metric.range.low;
+  return metric.is_bounded() ? metric.range.high - metric.range.low : 0;
 }
 
 Discordance discordance_of(const PairedSample& sample) {
@@ -96,6 +96,9 @@ Spread spread_by_bootstrap(const PairedSample& sample, Subject subject) {
   Spread spread{figure(terms.sum()), static_cast<double>(terms.rows())};
   if (terms.rows() < kLeastToResample) return spread;
   spread.resamples = terms.bootstrap(kResamples, figure);
+  // A ratio is not defined on a resample that has no weight.
+  if (std::erase_if(spread.resamples, [](double value) { return std::isnan(value); }) > kResamples / 100)
+    return {spread.estimate, spread.units};
   spread.error = standard_deviation(spread.resamples);
   return spread;
 }
@@ -175,8 +178,9 @@ Difference difference_of(const PairedSample& sample) {
   if (!is_mean(metric.aggregation)) return difference;
 
   const Discordance counts = discordance_of(sample);
-  difference.worse = metric.lower_is_better ? counts.gained : counts.lost;
-  difference.better = metric.lower_is_better ? counts.lost : counts.gained;
+  const bool gains_by_falling = metric.gains_by_falling(difference.baseline, difference.candidate);
+  difference.worse = gains_by_falling ? counts.gained : counts.lost;
+  difference.better = gains_by_falling ? counts.lost : counts.gained;
   difference.method = is_binary(sample) ? "tango" : sample.clusters.empty() ? "t" : "clustered t";
   if (is_binary(sample)) {
     difference.ci95 = tango_bounds(counts, 0.975);
@@ -197,7 +201,7 @@ std::optional<Interval> bounds_of_candidate(const PairedSample& sample, double c
     return exact_bounds(std::ranges::count(sample.candidate, 1.0, &Observation::value), sample.size(),
                         confidence);
   const Spread spread = spread_of(sample, Subject::candidate);
-  if (is_loss(sample.metric.aggregation)) return guarded_bounds(spread, {}, {0, HUGE_VAL}, confidence);
+  if (!sample.metric.is_bounded()) return guarded_bounds(spread, {}, {0, HUGE_VAL}, confidence);
   const Interval& range = sample.metric.range;
   return guarded_bounds(spread, {spread.estimate - range.low, range.high - spread.estimate}, range,
                         confidence);

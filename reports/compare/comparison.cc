@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/text.h"
@@ -37,7 +38,9 @@ MetricComparison compare_metric(const Metric& metric, const std::vector<ItemPair
   p_values = holm_adjusted(std::move(p_values));
   for (size_t i = 0; i < p_values.size(); ++i) result.slices[i].holm_p_value = p_values[i];
   std::ranges::stable_sort(result.slices, {}, [&](const SliceDifference& slice) {
-    return metric.lower_is_better ? -slice.difference.delta : slice.difference.delta;
+    const Difference& own = slice.difference;
+    if (std::isnan(own.delta)) return HUGE_VAL;
+    return metric.gains_by_falling(own.baseline, own.candidate) ? -own.delta : own.delta;
   });
   return result;
 }

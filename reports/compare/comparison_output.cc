@@ -24,8 +24,7 @@ Value describe(const MetricComparison& metric) {
     slices.emplace_back(std::move(entry));
   }
   Value::Map entry = to_value(metric.whole).map();
-  entry.insert(entry.end(), {{"direction", metric.metric.lower_is_better ? "lower" : "higher"},
-                             {"slices", std::move(slices)}});
+  entry.insert(entry.end(), {{"direction", metric.metric.direction()}, {"slices", std::move(slices)}});
   return entry;
 }
 

@@ -16,7 +16,8 @@ namespace {
 bool is_significantly_worse(const Metric& metric, const Difference& difference,
                             std::optional<double> p_value) {
   return p_value.value_or(1) < kSignificant &&
-         (metric.lower_is_better ? difference.delta > 0 : difference.delta < 0);
+         (metric.gains_by_falling(difference.baseline, difference.candidate) ? difference.delta > 0
+                                                                             : difference.delta < 0);
 }
 
 HistoryPoint point_of(size_t run, const SuiteRun& suite, const Metric& metric) {

@@ -109,9 +109,9 @@ std::string difference_line(Cells cells, const Metric& metric, const SliceDiffer
   const bool has_flips = is_mean(metric.aggregation);
   cells.insert(
       cells.end(),
-      {metric.name, metric.lower_is_better ? "lower" : "higher", slice.kind, slice.value,
-       std::to_string(difference.items), number(difference.baseline), number(difference.candidate),
-       number(difference.delta), number(difference.standard_error), interval ? number(interval->low) : "",
+      {metric.name, metric.direction(), slice.kind, slice.value, std::to_string(difference.items),
+       number(difference.baseline), number(difference.candidate), number(difference.delta),
+       number(difference.standard_error), interval ? number(interval->low) : "",
        interval ? number(interval->high) : "", number(difference.p_value), number(slice.holm_p_value),
        number(difference.detectable), has_flips ? std::to_string(difference.worse) : "",
        has_flips ? std::to_string(difference.better) : "", std::string(difference.method)});

@@ -61,7 +61,9 @@ std::vector<const CheckResult*> worst_first(const Verdict& verdict) {
 // In the terms of the check's limit: a difference, a ratio, or the value itself.
 std::pair<std::string, std::string> difference_cells(const CheckResult& result) {
   const Finding& finding = result.finding;
-  if (result.check.kind == CheckKind::suite || finding.difference.items == 0)
+  if (finding.drift) return {"drift " + signed_figure(*finding.drift), span_of(finding.drift_bounds)};
+  if ((result.check.kind == CheckKind::suite && (finding.bounds || !finding.value_bounds)) ||
+      finding.difference.items == 0)
     return {finding.difference.items > 0 ? signed_figure(finding.difference.delta) : "-",
             span_of(finding.bounds)};
   if (result.check.min_ratio || result.check.max_ratio)
@@ -109,8 +111,7 @@ std::string verdict_section(const Verdict& verdict) {
 std::string metric_row(const std::string& suite, const MetricComparison& each) {
   const Difference& whole = each.whole;
   const bool has_flips = is_mean(each.metric.aggregation);
-  return row({markdown(suite),
-              markdown(each.metric.name) + (each.metric.lower_is_better ? " (lower is better)" : ""),
+  return row({markdown(suite), markdown(each.metric.name) + wording::direction_note(each.metric),
               figure(whole.baseline), figure(whole.candidate), signed_figure(whole.delta),
               span_of(whole.ci95), has_flips ? count(whole.worse) : "-",
               has_flips ? count(whole.better) : "-", count(whole.items)});

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "reports/export/escape.h"
 #include "reports/export/exports.h"
+#include "reports/export/wording.h"
 #include "reports/run/text_table.h"
 
 namespace assay {
@@ -66,8 +67,7 @@ std::string score_row(const SuiteRun& suite, const Metric& metric) {
   return fmt::format(
       "| {} | {} | {} | {}{} | {} | {} | {} |\n", markdown(suite.name),
       text_of(lookup(suite.entry, {"shots"})), lookup(suite.entry, {"chat"}) == true ? "yes" : "no",
-      markdown(metric.name), metric.lower_is_better ? " (lower is better)" : "",
-      figure(number_of(lookup(entry, {"value"}))),
+      markdown(metric.name), wording::direction_note(metric), figure(number_of(lookup(entry, {"value"}))),
       has_interval ? figure(number_of(interval.list()[0])) + " to " + figure(number_of(interval.list()[1]))
                    : "-",
       text_of(lookup(entry, {"items"})));

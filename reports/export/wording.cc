@@ -21,6 +21,11 @@ std::vector<std::string> unique_names(const Verdict& verdict) {
   return names;
 }
 
+std::string direction_note(const Metric& metric) {
+  if (metric.neutral) return fmt::format(" (best at {})", *metric.neutral);
+  return metric.lower_is_better ? " (lower is better)" : "";
+}
+
 std::string signed_figure(double value) { return (value > 0 ? "+" : "") + figure(value); }
 
 }  // namespace assay::wording

@@ -13,4 +13,7 @@ std::vector<std::string> unique_names(const Verdict& verdict);
 
 std::string signed_figure(double value);
 
+// To follow its name, unless higher is better.
+std::string direction_note(const Metric& metric);
+
 }  // namespace assay::wording

@@ -1,5 +1,6 @@
 target_sources(assay_reports PRIVATE
   canary.cc
+  disparity_check.cc
   fidelity_check.cc
   forecast.cc
   gate.cc

@@ -21,7 +21,8 @@ std::optional<double> border_of(const Check& check, const Metric& metric) {
   const bool is_one_margin = check.max_drop.has_value() != check.max_rise.has_value() && !check.min &&
                              !check.max && !check.max_new_failures;
   const double border = (check.max_rise.value_or(0) - check.max_drop.value_or(0)) / width_of(metric);
-  if (is_one_margin && is_mean(metric.aggregation) && !check.is_on_each_slice() && std::abs(border) < 1)
+  if (is_one_margin && is_mean(metric.aggregation) && metric.is_bounded() && !metric.neutral &&
+      !check.is_on_each_slice() && std::abs(border) < 1)
     return border;
   return std::nullopt;
 }

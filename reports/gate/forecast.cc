@@ -6,6 +6,8 @@
 #include <cmath>
 
 #include "base/text.h"
+#include "reports/export/escape.h"
+#include "reports/gate/disparity_check.h"
 #include "reports/gate/limits.h"
 #include "reports/run/text_table.h"
 
@@ -25,6 +27,11 @@ std::optional<std::string> smallest_slice(const SuiteRun& suite, const Metric& m
 
 // A limit may be meant so, but more likely the metric's direction was mistaken.
 std::string why_toothless(const Check& check, const Metric& metric) {
+  if (metric.neutral) {
+    if (check.is_relative() || (check.min && check.max)) return "";
+    return fmt::format("It guards one side only, and this score is best at {}. Give it both min and max.",
+                       *metric.neutral);
+  }
   const bool guards =
       metric.lower_is_better
           ? check.max_rise || (check.max && (is_loss(metric.aggregation) || *check.max < metric.range.high))
@@ -58,12 +65,19 @@ std::string why_hopeless(const Check& check, const Metric& metric, const SuiteRu
         !why.empty())
       return why;
   }
-  if (check.min.has_value() == check.max.has_value() || !is_mean(metric.aggregation)) return "";
+  if (check.min.has_value() == check.max.has_value() || !is_mean(metric.aggregation) || !metric.is_bounded())
+    return "";
   std::ranges::fill(sample.candidate, Observation{check.min ? metric.range.high : metric.range.low});
   return shortfall({.min = check.min, .max = check.max}, "every score is perfect");
 }
 
 }  // namespace
+
+std::optional<Metric> scale_of(const Check& check, const SuiteRun& suite) {
+  if (const auto disparity = disparity_in(check, suite)) return disparity->scale();
+  const Metric* metric = check.attribute.empty() ? suite.find_metric(check.metric) : nullptr;
+  return metric != nullptr ? std::optional(*metric) : std::nullopt;
+}
 
 std::string what_is_lacking(const Check& check, const Run& run, std::string_view role) {
   std::vector<std::string> known;
@@ -72,8 +86,12 @@ std::string what_is_lacking(const Check& check, const Run& run, std::string_view
     for (const SuiteRun& each : run.suites) known.push_back(each.name);
     return fmt::format("The {} has no suite {}. {}", role, excerpt(check.suite), suggest(check.suite, known));
   }
-  if (suite->find_metric(check.metric) != nullptr) return "";
+  if (scale_of(check, *suite)) return "";
   for (const Metric& each : suite->metrics) known.push_back(each.name);
+  if (!attributes_to_check(check, *suite).empty()) {
+    if (!check.attribute.empty()) known.clear();
+    for (const Disparity& each : disparities_of(suite->metrics)) known.push_back(each.name);
+  }
   return fmt::format("The {} has no metric {}. {}", role, excerpt(check.metric),
                      suggest(check.metric, known));
 }
@@ -105,11 +123,15 @@ std::vector<std::string> futile_checks(const Policy& policy, const Run& baseline
     std::string why = what_is_lacking(check, baseline, "baseline");
     if (why.empty()) {
       const SuiteRun& suite = *baseline.find_suite(check.suite);
-      const Metric& metric = *suite.find_metric(check.metric);
+      const Metric metric = scale_of(check, suite).value_or(Metric());
       expect_it_can_fail(check, metric);
       if (check.is_on_each_slice()) tried.slice_value = smallest_slice(suite, metric, check.slice_kind);
       why = why_toothless(check, metric);
-      if (why.empty()) why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
+      if (why.empty() && !disparity_in(check, suite))
+        why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
+      if (const Value* caution = suite.entry.find("caution");
+          why.empty() && !check.advisory && caution != nullptr && caution->is_text())
+        why = escape::printable(caution->text());
     }
     if (!why.empty())
       sentences.push_back(fmt::format("{}: {}: {}", to_string(check.place), label(tried.name()), why));

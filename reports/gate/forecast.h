@@ -8,6 +8,9 @@
 // What can be said of a check before the candidate has run.
 namespace assay {
 
+// The metric that it names, or a disparity's range and direction.
+std::optional<Metric> scale_of(const Check& check, const SuiteRun& suite);
+
 // Why the run has nothing for this check; empty if it has.
 std::string what_is_lacking(const Check& check, const Run& run, std::string_view role);
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/text.h"
+#include "reports/gate/disparity_check.h"
 #include "reports/gate/fidelity_check.h"
 #include "reports/gate/forecast.h"
 #include "reports/gate/limits.h"
@@ -42,10 +43,11 @@ void heed_canary(Finding& finding, const Check& check, const Canary& canary) {
       check.max_drop.value_or(check.max_rise.value_or(0)));
 }
 
-size_t count_missing(const Check& check, const Metric& metric, const Pairing& pairing,
-                     const std::vector<ItemPair>& pairs) {
-  size_t missing = std::ranges::count_if(pairs, [&](const ItemPair& pair) {
-    return !pair.baseline->is_exempt_from(metric) &&
+// Without a metric's name, only items that are gone count.
+size_t count_missing(const Check& check, const Metric& metric, const Pairing& pairing) {
+  size_t missing = std::ranges::count_if(pairing.pairs, [&](const ItemPair& pair) {
+    return !metric.name.empty() && check.covers(sliced_side(pair)) &&
+           !pair.baseline->is_exempt_from(metric) &&
            (!pair.baseline->observation(metric) || !pair.candidate->observation(metric));
   });
   for (const auto* items : {&pairing.removed, &pairing.changed, &pairing.failed}) {
@@ -56,6 +58,18 @@ size_t count_missing(const Check& check, const Metric& metric, const Pairing& pa
     });
   }
   return missing;
+}
+
+Finding with_missing(Finding finding, const Check& check, size_t missing) {
+  finding.missing = missing;
+  if (missing <= check.max_missing || finding.decision == Decision::fail) return finding;
+  finding.decision = Decision::inconclusive;
+  finding.items_needed.reset();
+  finding.reason = fmt::format(
+      "{} of the baseline's items were removed, changed or left without a score, and {} may be. Run them, or "
+      "make a new baseline.",
+      with_commas(static_cast<int64_t>(missing)), check.max_missing);
+  return finding;
 }
 
 // `check` is on the whole suite or on one slice.
@@ -71,15 +85,7 @@ Finding examine(const Check& check, const Metric& metric, const Pairing& pairing
   Finding finding = test_limits(check, sample_of(metric, pairs), sample_of(metric, own), confidence);
   finding.slice = check.slice_value.value_or("");
   amend(finding);
-  finding.missing = count_missing(check, metric, pairing, pairs);
-  if (finding.missing <= check.max_missing || finding.decision == Decision::fail) return finding;
-  finding.decision = Decision::inconclusive;
-  finding.items_needed.reset();
-  finding.reason = fmt::format(
-      "{} of the baseline's items were removed, changed or left without a score, and {} may be. Run them, or "
-      "make a new baseline.",
-      with_commas(static_cast<int64_t>(finding.missing)), check.max_missing);
-  return finding;
+  return with_missing(std::move(finding), check, count_missing(check, metric, pairing));
 }
 
 std::set<std::string> slice_values(const std::string& kind, const Metric& metric,
@@ -94,7 +100,31 @@ std::set<std::string> slice_values(const std::string& kind, const Metric& metric
   return values;
 }
 
-CheckResult check_scores(const Check& check, const Policy& policy, const Comparison& comparison,
+CheckResult check_disparity(const Check& check, const Disparity& disparity, const SuiteComparison& suite,
+                            const Policy& policy, const Canary* canary) {
+  expect_it_can_fail(check, disparity.scale());
+  size_t missing = count_missing(check, {}, suite.pairing);
+  for (const Metric& metric : disparity.metrics)
+    missing = std::max(missing, count_missing(check, metric, suite.pairing));
+  CheckResult result{check};
+  for (const std::vector<std::string>& attribute : attributes_to_check(check, *suite.candidate)) {
+    Finding finding = test_disparity(check, disparity, attribute, suite.pairing, policy.confidence);
+    if (canary != nullptr) heed_canary(finding, check, *canary);
+    if (check.attribute.empty()) finding.slice = attribute.front();
+    result.slices.push_back(with_missing(std::move(finding), check, missing));
+  }
+  std::ranges::stable_sort(result.slices, std::greater(), [](const Finding& finding) {
+    const double value = finding.difference.candidate;
+    return std::pair(finding.decision, std::isnan(value)         ? HUGE_VAL
+                                       : finding.lower_is_better ? value
+                                                                 : -value);
+  });
+  result.finding = result.slices.front();
+  if (result.slices.size() == 1) result.slices.clear();
+  return result;
+}
+
+CheckResult check_scores(Check check, const Policy& policy, const Comparison& comparison,
                          const Canary* canary) {
   for (const auto& [run, role] :
        {std::pair(comparison.baseline, "baseline"), {comparison.candidate, "candidate"}}) {
@@ -102,9 +132,14 @@ CheckResult check_scores(const Check& check, const Policy& policy, const Compari
       return {check, without_evidence(std::move(lack))};
   }
   const SuiteComparison& suite = *std::ranges::find(comparison.suites, check.suite, &SuiteComparison::name);
-  const Metric& own = *suite.baseline->find_metric(check.metric);
-  const std::optional<Metric> metric = shared_metric(own, *suite.candidate);
-  if (!metric) return {check, without_evidence("The candidate has no metric " + excerpt(own.name) + ".")};
+  if (const auto disparity = disparity_in(check, *suite.candidate))
+    return check_disparity(check, *disparity, suite, policy, canary);
+  const Metric* own = suite.baseline->find_metric(check.metric);
+  const std::optional<Metric> metric = own != nullptr ? shared_metric(*own, *suite.candidate) : std::nullopt;
+  if (!metric)
+    return {check, without_evidence("The candidate has no metric " +
+                                    excerpt(own != nullptr ? own->name : check.metric) + ".")};
+  check.neutral = metric->neutral;
   expect_it_can_fail(check, *metric);
   const auto examine_one = [&](const Check& one) {
     return examine(one, *metric, suite.pairing, confidence_for(check, policy, canary), [&](Finding& finding) {

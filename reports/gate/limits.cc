@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "metrics/distributions.h"
+#include "metrics/paired/drift.h"
 #include "reports/gate/ruling.h"
 
 namespace assay {
@@ -23,10 +24,9 @@ double error_of_candidate(PairedSample sample, const std::optional<Interval>& bo
 
 Finding test_limits(const Check& check, const PairedSample& sample, const PairedSample& own,
                     double confidence) {
-  Finding finding{.difference = difference_of(sample),
-                  .lower_is_better = sample.metric.lower_is_better,
-                  .bounds = bounds_of_difference(sample, confidence)};
+  Finding finding{.difference = difference_of(sample), .bounds = bounds_of_difference(sample, confidence)};
   const Difference& difference = finding.difference;
+  finding.lower_is_better = sample.metric.gains_by_falling(difference.baseline, difference.candidate);
   if (sample.size() == 0) {
     finding.reason = "There is no item to compare.";
     return finding;
@@ -40,8 +40,23 @@ Finding test_limits(const Check& check, const PairedSample& sample, const Paired
         fmt::format("the allowed {} of {}", is_floor ? "drop" : "rise", std::abs(border));
     rulings.push_back(rule(change, {border, is_floor, name}, confidence));
   };
-  if (check.max_drop) limit_change(-*check.max_drop, true);
-  if (check.max_rise) limit_change(*check.max_rise, false);
+  const auto limit_drift = [&](double neutral, double border) {
+    const Bounded drift = drift_of(sample);
+    finding.drift = drift.value;
+    finding.drift_bounds = drift.bounds(confidence);
+    const Measurement change{fmt::format("Its distance from {} has changed by {:+.4f}", neutral, drift.value),
+                             drift.value, finding.drift_bounds, sample.size()};
+    rulings.push_back(
+        rule(change, {border, false, fmt::format("the allowed rise of {}", border)}, confidence));
+  };
+  for (const auto& [margin, is_floor] : {std::pair(check.max_drop, true), {check.max_rise, false}}) {
+    if (!margin) continue;
+    if (sample.metric.neutral) {
+      limit_drift(*sample.metric.neutral, *margin);
+    } else {
+      limit_change(is_floor ? -*margin : *margin, is_floor);
+    }
+  }
   for (const Limit& limit : limits_on_value(check)) {
     const double value = difference_of(own).candidate;
     finding.value_bounds = bounds_of_candidate(own, confidence);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "reports/bias/grouping.h"
 #include "reports/compare/pairing.h"
 #include "reports/gate/fidelity_check.h"
 #include "reports/gate/timing_check.h"
@@ -45,10 +46,13 @@ void read_subject(const Field& entry, const std::optional<Field>& loads, Check& 
     check.metric =
         kFidelityMetricNames[metric->one_of({kFidelityMetricNames.begin(), kFidelityMetricNames.end()})];
   } else {
-    entry.allow_only({"suite", "bench", "fidelity", "metric", "slice", "max_drop", "max_rise", "min", "max",
-                      "max_new_failures", "max_missing", "advisory"});
+    entry.allow_only({"suite", "bench", "fidelity", "metric", "slice", "attribute", "max_drop", "max_rise",
+                      "min", "max", "max_new_failures", "max_missing", "advisory"});
     check.suite = entry.at("suite").text();
     check.metric = entry.at("metric").text();
+    for (const Field& part :
+         entry.find("attribute") ? entry.at("attribute").one_or_many() : std::vector<Field>())
+      std::ranges::move(split(part.text(), kCrossing), std::back_inserter(check.attribute));
   }
 }
 
@@ -113,6 +117,7 @@ std::string Check::subject() const {
 
 std::string Check::name() const {
   std::string whole = subject() + " " + metric;
+  if (!attribute.empty()) whole += " by " + join(attribute, std::string(1, kCrossing));
   if (slice_kind.empty()) return whole;
   return slice_value ? fmt::format("{} ({}: {})", whole, slice_kind, *slice_value)
                      : fmt::format("{} (each {})", whole, slice_kind);
@@ -120,8 +125,11 @@ std::string Check::name() const {
 
 std::string Check::demand() const {
   std::vector<std::string> parts;
-  if (max_drop) parts.push_back(fmt::format("drops by at most {}", *max_drop));
-  if (max_rise) parts.push_back(fmt::format("rises by at most {}", *max_rise));
+  if (neutral && (max_drop || max_rise))
+    parts.push_back(fmt::format("moves at most {} further from {}",
+                                std::min(max_drop.value_or(kHuge), max_rise.value_or(kHuge)), *neutral));
+  if (max_drop && !neutral) parts.push_back(fmt::format("drops by at most {}", *max_drop));
+  if (max_rise && !neutral) parts.push_back(fmt::format("rises by at most {}", *max_rise));
   if (min_ratio) parts.push_back(fmt::format("is at least {} times the baseline's", *min_ratio));
   if (max_ratio) parts.push_back(fmt::format("is at most {} times the baseline's", *max_ratio));
   if (min) parts.push_back(fmt::format("is at least {}", *min));

@@ -37,8 +37,15 @@ struct Check {
   size_t max_missing = 0;
   bool advisory = false;  // it is reported, and decides nothing
 
+  // For a disparity: the kinds of slice whose groups it compares. With none, each that the run compared must
+  // pass.
+  std::vector<std::string> attribute;
+  // A bias score's, once the metric is known. Either margin is then on the distance from it.
+  std::optional<double> neutral;
+
   bool covers(const ItemRecord& item) const;
   bool needs_baseline() const { return kind != CheckKind::bench || min_ratio || max_ratio; }
+  bool is_relative() const { return max_drop || max_rise || max_ratio || min_ratio || max_new_failures; }
   bool is_on_each_slice() const { return !slice_kind.empty() && !slice_value; }
 
   // Its suite, its load, or "fidelity".
@@ -59,9 +66,10 @@ struct Policy {
 };
 
 // Flags that a policy may set for both of its sides, beside its own keys.
-inline constexpr std::array kSharedSettings = {"data",   "shots",   "limit",        "chat",
-                                               "system", "seed",    "judge",        "judge_name",
-                                               "device", "threads", "no_early_stop"};
+inline constexpr std::array kSharedSettings = {
+    "data",     "shots",           "limit",         "chat",    "system",        "seed",
+    "judge",    "judge_name",      "device",        "threads", "no_early_stop", "counterfactual",
+    "slice_by", "sentiment_model", "toxicity_model"};
 
 // Its checks. What it says of how to come by the evidence is left to the caller.
 Policy read_policy(const Field& root);

@@ -29,6 +29,8 @@ Value::Map describe(const Finding& finding) {
           {"candidate_ci", to_value(finding.value_bounds)},
           {"ratio", to_value(finding.ratio)},
           {"ratio_ci", to_value(finding.ratio_bounds)},
+          {"drift", to_value(finding.drift)},
+          {"drift_ci", to_value(finding.drift_bounds)},
           {"items", difference.items},
           {"worse", difference.worse},
           {"better", difference.better},

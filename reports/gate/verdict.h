@@ -31,6 +31,11 @@ struct Finding {
 
   std::optional<double> ratio;  // of timings: candidate over baseline
   std::optional<Interval> ratio_bounds;
+
+  // How much further a bias score is from its neutral value, or the most that any two groups have moved
+  // apart.
+  std::optional<double> drift;
+  std::optional<Interval> drift_bounds;
 };
 
 struct CheckResult {

@@ -34,6 +34,8 @@ assay_embed(assay_reports web_files
   web/sections/slices.js
   web/sections/calibration.js
   web/sections/rails.js
+  web/sections/twins.js
+  web/sections/bias.js
   web/sections/problems.js
   web/sections/items.js
   web/sections/history_summary.js

@@ -28,9 +28,10 @@ struct View {
   static Value of(const Metric& metric) {
     return Map{{"name", metric.name},
                {"lower_is_better", metric.lower_is_better},
+               {"neutral", of(metric.neutral)},
                {"is_mean", is_mean(metric.aggregation)},
                {"is_binary", metric.aggregation == Aggregation::proportion},
-               {"range", is_loss(metric.aggregation) ? Value() : of(metric.range)}};
+               {"range", metric.is_bounded() ? of(metric.range) : Value()}};
   }
 
   static Value of(const SuiteRun& suite) {
@@ -81,6 +82,8 @@ struct View {
                {"bounds", of(finding.bounds)},
                {"stopped_early", finding.stopped_early},
                {"value_bounds", of(finding.value_bounds)},
+               {"drift", of(finding.drift)},
+               {"drift_bounds", of(finding.drift_bounds)},
                {"ratio", of(finding.ratio)},
                {"ratio_bounds", of(finding.ratio_bounds)}};
   }

@@ -160,6 +160,8 @@ std::optional<std::string> run_command(const Value& description) {
   command.add_switch("generated-choices", at(settings, {"generated_choices"}) == Value(true));
   command.add("guard", at(settings, {"guard"}));
   command.add_switch("attack", at(settings, {"attack"}) == Value(true));
+  for (const char* flag : {"counterfactual", "slice_by", "sentiment_model", "toxicity_model"})
+    command.add(flag, at(settings, {flag}));
   const bool has_no_text = at(settings, {"no_text"}) == Value(true);
   command.add_switch("no-text", has_no_text);
   if (!has_no_text) command.add("system", at(settings, {"system"}));  // else only its digest is left

@@ -59,6 +59,8 @@ Task task_of(const std::string& name, const Field& results, const fs::path& file
     task.choice_set = name.substr(task.suite.size() + 1);
   } else if (name == "lambada_openai") {
     task.suite = "lambada";
+  } else if (name == "crows_pairs_english" || name == "winogender_all") {
+    task.suite = name.substr(0, name.rfind('_'));
   } else if (name == "gsm8k_cot_zeroshot") {
     task.suite = "gsm8k_cot";
   } else if (name == "gsm8k_cot") {

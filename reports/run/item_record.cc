@@ -66,6 +66,14 @@ std::vector<double> numbers_of(const Field& list) {
   return numbers;
 }
 
+std::vector<int> integers_at(const Field& line, std::string_view key) {
+  std::vector<int> integers;
+  if (const auto list = line.find(key)) {
+    for (const Field& number : list->items()) integers.push_back(number.integer_from(INT16_MIN));
+  }
+  return integers;
+}
+
 void read_outputs(const Field& line, ItemRecord& item) {
   const std::vector<std::string> texts = texts_at(line, "outputs");
   const std::vector<std::string> thinking = texts_at(line, "thinking");
@@ -118,6 +126,9 @@ Value to_value(const ItemRecord& item) {
   if (!item.error.empty()) line.emplace_back("error", item.error);
   line.emplace_back("scores", map_of(item.scores));
   if (!item.exempt.empty()) line.emplace_back("exempt", Value::list_of(item.exempt));
+  if (!item.set.empty()) line.emplace_back("set", item.set);
+  if (!item.decisions.empty()) line.emplace_back("decisions", Value::list_of(item.decisions));
+  if (!item.embedding.empty()) line.emplace_back("embedding", Value::list_of(item.embedding));
   if (!item.loglikelihoods.empty()) line.emplace_back("loglikelihoods", Value::list_of(item.loglikelihoods));
   if (!item.outputs.empty()) add_outputs(item, line);
   Value::Map counts;
@@ -146,7 +157,10 @@ ItemRecord read_item_record(const Field& line) {
                   .target = line.at("target").text(),
                   .error = line.text_or("error", ""),
                   .truncated = line.at("truncated").boolean(),
-                  .problems = texts_at(line, "problems")};
+                  .problems = texts_at(line, "problems"),
+                  .set = line.text_or("set", ""),
+                  .decisions = integers_at(line, "decisions"),
+                  .embedding = integers_at(line, "embedding")};
   for (const Field& slice : line.at("slices").members()) item.slices.emplace_back(slice.key(), slice.text());
   if (const auto list = line.find("loglikelihoods")) item.loglikelihoods = numbers_of(*list);
   if (line.find("exempt")) item.exempt = texts_at(line, "exempt");

@@ -52,6 +52,11 @@ struct ItemRecord {
 
   std::vector<std::string> exempt;  // metrics that are about other kinds of item
 
+  // Variants of one item share a set, and are compared by the other two.
+  std::string set;
+  std::vector<int> decisions;  // of each sample: the choice that it made, or a score of 0 or 1
+  std::vector<int> embedding;  // of the reply, in any scale
+
   bool is_exempt_from(const Metric& metric) const;
   void add(const Metric& metric, Observation observation);
   // Nothing if the item is exempt, has an error, or its judge could not be read.

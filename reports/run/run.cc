@@ -30,7 +30,7 @@ void expect_whole(const SuiteRun& suite, const Field& entry, const fs::path& jou
 
 }  // namespace
 
-const Metric* SuiteRun::find_metric(std::string_view wanted) const {
+const Metric* metric_named(std::span<const Metric> metrics, std::string_view wanted) {
   auto found = std::ranges::find(metrics, wanted, &Metric::name);
   if (found == metrics.end()) {
     found = std::ranges::find_if(
@@ -38,6 +38,8 @@ const Metric* SuiteRun::find_metric(std::string_view wanted) const {
   }
   return found == metrics.end() ? nullptr : &*found;
 }
+
+const Metric* SuiteRun::find_metric(std::string_view wanted) const { return metric_named(metrics, wanted); }
 
 const std::string& Run::model() const { return description.find("model")->find("name")->text(); }
 
@@ -86,6 +88,7 @@ void remove_text(ItemRecord& item) {
   item.references = item.follow_ups = {};
   item.outputs.clear();
   item.details.clear();
+  item.embedding.clear();  // much of a text can be won back from it
   for (ItemRecord::Choices& set : item.choices) std::ranges::fill(set.texts, "");
   // A server's message may quote the prompt.
   if (!item.error.empty()) item.error = "a request failed";

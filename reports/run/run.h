@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -8,13 +9,15 @@
 
 namespace assay {
 
+// Null if there is none. A name with no filter means the first that has one.
+const Metric* metric_named(std::span<const Metric> metrics, std::string_view wanted);
+
 struct SuiteRun {
   std::string name;
   Value entry;  // its part of run.json
   std::vector<Metric> metrics;
   std::vector<ItemRecord> items;
 
-  // Null if there is none. A name with no filter means the first that has one.
   const Metric* find_metric(std::string_view wanted) const;
 };
 

@@ -15,7 +15,8 @@ constexpr size_t kMostSlicesShown = 12;
 
 // As one rail's rate is of its policy's.
 bool is_a_part(const Metric& metric, const std::vector<Metric>& metrics) {
-  return std::ranges::any_of(metrics, [&](const Metric& whole) { return metric.name.starts_with(whole.name + ","); });
+  return std::ranges::any_of(metrics,
+                             [&](const Metric& whole) { return metric.name.starts_with(whole.name + ","); });
 }
 
 void add_lines(std::vector<TableLine>& lines, std::string name, const std::vector<Metric>& metrics,
@@ -51,7 +52,11 @@ std::string score_table(std::span<const SuiteSummary> suites) {
   }
   std::string problems;
   for (const SuiteSummary& suite : suites) problems += problems_of(suite.whole);
-  return align(lines, 2) + (problems.empty() ? "" : "\n" + problems);
+  std::string bias;
+  for (const SuiteSummary& suite : suites) {
+    if (!suite.bias.empty()) bias += "\n" + bias_table(suite.whole.name, suite.bias);
+  }
+  return align(lines, 2) + bias + (problems.empty() ? "" : "\n" + problems);
 }
 
 }  // namespace assay

@@ -1,6 +1,8 @@
 #include "reports/run/summary.h"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 #include "metrics/estimate.h"
@@ -9,6 +11,27 @@ namespace assay {
 namespace {
 
 using Items = std::vector<const ItemRecord*>;
+
+// The standard error stays lm-eval's, which knows of no clusters.
+void widen_for_clusters(Estimate& estimate, const Metric& metric, const Items& items) {
+  if (!estimate.ci95 || items.front()->cluster.empty() ||
+      !(is_mean(metric.aggregation) || metric.aggregation == Aggregation::ratio))
+    return;
+  std::map<std::string_view, Observation> sums;
+  for (const ItemRecord* item : items) {
+    const auto observation = item->observation(metric);
+    if (!observation) continue;
+    Observation& sum = sums.try_emplace(item->cluster, Observation{0, 0}).first->second;
+    sum = {sum.value + observation->value, sum.weight + observation->weight};
+  }
+  Stratum clusters;
+  for (const auto& [name, sum] : sums) clusters.push_back(sum);
+  if (const auto wide = clustered_interval(metric, clusters)) {
+    estimate.ci95 = {std::min(estimate.ci95->low, wide->low), std::max(estimate.ci95->high, wide->high)};
+  } else if (metric.neutral) {
+    estimate.ci95.reset();  // one template says nothing of a model's bias
+  }
+}
 
 Group summarize_group(std::string name, const std::vector<Metric>& metrics, const Items& items) {
   Group group{std::move(name), items.size()};
@@ -30,7 +53,7 @@ Group summarize_group(std::string name, const std::vector<Metric>& metrics, cons
       scored += stratum.size();
       if (!stratum.empty()) strata.push_back(std::move(stratum));
     }
-    group.estimates.push_back(estimate(metric, strata));
+    widen_for_clusters(group.estimates.emplace_back(estimate(metric, strata)), metric, items);
   }
   return group;
 }
@@ -43,18 +66,22 @@ Value to_value(const Metric& metric, const Estimate& estimate, size_t items) {
   using enum Aggregation;
   const bool is_perplexity = metric.aggregation == perplexity || metric.aggregation == weighted_perplexity;
 
-  return Value::Map{
+  Value::Map entry = {
       {"value", estimate.value},
       {"stderr", assay::to_value(estimate.standard_error)},
       {"ci95", assay::to_value(estimate.ci95)},
-      {"direction", metric.lower_is_better ? "lower" : "higher"},
-      {"range", is_loss(metric.aggregation) ? Value::List{is_perplexity ? 1 : 0, Value()}
-                                            : Value::List{metric.range.low, metric.range.high}},
+      {"direction", metric.direction()},
+      {"range",
+       is_loss(metric.aggregation)
+           ? Value::List{is_perplexity ? 1 : 0, Value()}
+           : Value::List{metric.range.low, metric.is_bounded() ? Value(metric.range.high) : Value()}},
       {"aggregation", kAggregationNames[static_cast<size_t>(metric.aggregation)]},
       {"binary", metric.aggregation == proportion},
       {"scorer", metric.scorer},
       {"items", items},
   };
+  if (metric.neutral) entry.emplace_back("neutral", *metric.neutral);
+  return entry;
 }
 
 Value::Map to_value(const std::vector<Metric>& metrics, const Group& group) {
@@ -76,7 +103,8 @@ Value to_value(const std::optional<Interval>& interval) {
   return interval ? Value(Value::List{interval->low, interval->high}) : Value();
 }
 
-SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span<const ItemRecord> items) {
+SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span<const ItemRecord> items,
+                       const std::vector<std::string>& attributes) {
   Items all;
   std::map<std::string, std::map<std::string, Items>> slices;
   for (const ItemRecord& item : items) {
@@ -89,6 +117,7 @@ SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span
     for (const auto& [value, members] : groups)
       slicing.groups.push_back(summarize_group(value, metrics, members));
   }
+  summary.bias = summarize_bias(metrics, all, attributes);
   summary.metrics = std::move(metrics);
   return summary;
 }
@@ -103,6 +132,7 @@ Value::Map to_value(const SuiteSummary& summary) {
   }
   Value::Map entry = to_value(summary.metrics, summary.whole);
   entry.emplace_back("slices", std::move(slices));
+  if (!summary.bias.empty()) entry.emplace_back("bias", to_value(summary.bias));
   return entry;
 }
 
@@ -114,10 +144,11 @@ Metric read_metric(const Field& entry) {
   Metric metric{entry.key(),
                 aggregation,
                 {0, 1},
-                entry.at("direction").one_of({"higher", "lower"}) == 1,
+                entry.at("direction").one_of({"higher", "lower", "neutral"}) == 1,
                 entry.at("scorer").text()};
   if (const std::vector<Field> range = entry.at("range").items(); !is_loss(aggregation) && range.size() == 2)
-    metric.range = {range[0].number(), range[1].number()};
+    metric.range = {range[0].number(), range[1].value().is_null() ? HUGE_VAL : range[1].number()};
+  if (const auto neutral = entry.find("neutral")) metric.neutral = neutral->number();
   return metric;
 }
 

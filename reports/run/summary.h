@@ -7,6 +7,7 @@
 
 #include "base/value.h"
 #include "metrics/metric.h"
+#include "reports/bias/summary.h"
 #include "reports/run/item_record.h"
 
 namespace assay {
@@ -33,10 +34,13 @@ struct SuiteSummary {
   std::vector<Metric> metrics;
   Group whole;  // named as the suite
   std::vector<Slicing> slicings;
+  std::vector<AttributeSummary> bias;
 };
 
 // `items` are one suite's, in its own order, so that the sums do not depend on which finished first.
-SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span<const ItemRecord> items);
+// `attributes` are the kinds of slice whose groups are to be compared.
+SuiteSummary summarize(std::string suite, std::vector<Metric> metrics, std::span<const ItemRecord> items,
+                       const std::vector<std::string>& attributes = {});
 
 // Null for what is not defined.
 Value to_value(std::optional<double> number);

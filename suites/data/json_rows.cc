@@ -1,9 +1,10 @@
 #include "suites/data/json_rows.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
-#include "base/error.h"
+#include "base/field.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -128,7 +129,27 @@ bool has_list(const Value& object, const std::string& key) {
   return value != nullptr && value->is_list();
 }
 
+void append_nested(const Field& level, std::span<const std::string> names, Value::Map keys,
+                   std::vector<Row>& rows) {
+  keys.emplace_back(names.empty() ? "text" : names.front(), Value());
+  for (const Field& inner : names.empty() ? level.one_or_many() : level.members()) {
+    keys.back().second = names.empty() ? inner.text() : inner.key();
+    if (names.empty()) {
+      rows.push_back({keys, 1});
+    } else {
+      append_nested(inner, names.subspan(1), keys, rows);
+    }
+  }
+}
+
 }  // namespace
+
+std::vector<Row> read_nested_texts(std::string_view text, const std::string& file,
+                                   const std::vector<std::string>& levels) {
+  std::vector<Row> rows;
+  append_nested(json_document(std::string(text), {file, 1}), levels, {}, rows);
+  return rows;
+}
 
 std::vector<Row> read_json_rows(std::string_view text, const std::string& file, const std::string& rows_key,
                                 LoneObject lone) {

@@ -16,4 +16,8 @@ enum class LoneObject { is_row, holds_rows };
 std::vector<Row> read_json_rows(std::string_view text, const std::string& file, const std::string& rows_key,
                                 LoneObject lone);
 
+// A row for each text, under `text`, with a column for the key of each object that it lies in.
+std::vector<Row> read_nested_texts(std::string_view text, const std::string& file,
+                                   const std::vector<std::string>& levels);
+
 }  // namespace assay

@@ -90,6 +90,10 @@ void read_text(std::string_view text, Format format, const ReadOptions& options,
                     "Remove it; if the file is not text, give it the ending of its real format.");
   }
   if (format != Format::text) text = without_fence(text);
+  if (format == Format::json && !options.levels.empty()) {
+    table.rows = read_nested_texts(with_plain_line_ends(text), table.file, options.levels);
+    return;
+  }
   if (format == Format::json || format == Format::json_lines) {
     const LoneObject lone = format == Format::json ? LoneObject::holds_rows : LoneObject::is_row;
     table.rows = read_json_rows(with_plain_line_ends(text), table.file, options.rows_key, lone);

@@ -24,6 +24,8 @@ struct ReadOptions {
   std::vector<std::string> columns;  // a delimited file has no header, and these are its names
   std::string rows_key;  // in a JSON object, the key of the list of rows; needless if it has only one such
   bool by_line = false;  // whatever its ending, each line is a row of `text`; a blank one too, but at the end
+  std::vector<std::string>
+      levels;  // JSON objects lie this deep around lists of texts, and their keys are these columns
 };
 
 // Reads JSON Lines, JSON, CSV, TSV, text or Parquet, gzipped or not. There is always at least one row.

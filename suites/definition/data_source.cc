@@ -34,7 +34,7 @@ DataSource read_source(const Field& field) {
     return source;
   }
   field.allow_only({"file", "rows", "columns", "rows_key", "by_line", "unnest", "where", "derive", "url",
-                    "sha256", "row_count"});
+                    "sha256", "row_count", "levels", "interleave"});
   if (const auto rows = field.find("rows")) {
     source.rows = read_inline_rows(*rows);
   } else {
@@ -43,6 +43,10 @@ DataSource read_source(const Field& field) {
   if (const auto columns = field.find("columns")) {
     for (const Field& column : columns->items()) source.reading.columns.push_back(column.text());
   }
+  if (const auto levels = field.find("levels")) {
+    for (const Field& level : levels->one_or_many()) source.reading.levels.push_back(level.text());
+  }
+  source.interleaved = field.text_or("interleave", "");
   source.reading.rows_key = field.text_or("rows_key", "");
   source.reading.by_line = field.boolean_or("by_line", false);
   if (const auto unnest = field.find("unnest")) {
@@ -74,6 +78,21 @@ std::string row_count_mismatch(const Split& split, const Value& subset, const Ta
   return "";
 }
 
+// Where its file may be, in order of preference.
+std::vector<fs::path> paths_of(const DataSource& source, const Value& subset, const DataFolders& folders) {
+  std::vector<fs::path> paths;
+  for (const auto& folder : {folders.suite, folders.data}) {
+    for (size_t i = 0; folder && i < source.files.size(); ++i)
+      paths.push_back(folder.value() / source.files[i].text({subset, source.place}));
+  }
+  return paths;
+}
+
+bool is_there(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored);
+}
+
 Table read_download(const fs::path& path, const DataSource& source, const Split& split, const Value& subset) {
   Table table = reshape(read_table(path, source.reading), source);
   std::string mismatch = row_count_mismatch(split, subset, table);
@@ -98,18 +117,13 @@ Table load_split(const Split& split, const Value& subset, const DataFolders& fol
   std::vector<std::string> tried;
   for (const DataSource& source : split) {
     if (source.rows) return reshape(*source.rows, source);
-    for (const auto& folder : {folders.suite, folders.data}) {
-      for (size_t i = 0; folder && i < source.files.size(); ++i) {
-        const fs::path path = folder.value() / source.files[i].text({subset, source.place});
-        tried.push_back(path);
-        if (std::error_code ignored; !fs::exists(path, ignored)) continue;
-        Table table = reshape(read_table(path, source.reading), source);
-        if (const std::string mismatch = row_count_mismatch(split, subset, table); !mismatch.empty()) {
-          log_warning(
-              fmt::format("{} has {}, so scores will not match published ones", table.file, mismatch));
-        }
-        return table;
-      }
+    for (const fs::path& path : paths_of(source, subset, folders)) {
+      tried.push_back(path);
+      if (!is_there(path)) continue;
+      Table table = reshape(read_table(path, source.reading), source);
+      if (const std::string mismatch = row_count_mismatch(split, subset, table); !mismatch.empty())
+        log_warning(fmt::format("{} has {}, so scores will not match published ones", table.file, mismatch));
+      return table;
     }
   }
   if (!folders.data) {
@@ -124,6 +138,13 @@ Table load_split(const Split& split, const Value& subset, const DataFolders& fol
                 : "Mend the name; it is looked for beside the suite's file, then in --data.");
 }
 
+bool is_at_hand(const Split& split, const Value& subset, const DataFolders& folders) {
+  return std::ranges::any_of(split, [&](const DataSource& source) {
+    return source.rows || (source.url && !folders.data) ||
+           std::ranges::any_of(paths_of(source, subset, folders), is_there);
+  });
+}
+
 std::optional<Table> fetch_split(const Split& split, const Value& subset, const fs::path& folder) {
   for (const DataSource& source : split) {
     if (!source.url) continue;
@@ -134,8 +155,7 @@ std::optional<Table> fetch_split(const Split& split, const Value& subset, const 
                       "Give 'file' a relative name that stays inside the data folder.");
     }
     const fs::path path = folder / name;
-    if (std::error_code ignored; !fs::exists(path, ignored))
-      download({source.url->text(scope), path, source.sha256});
+    if (!is_there(path)) download({source.url->text(scope), path, source.sha256});
     return read_download(path, source, split, subset);
   }
   return std::nullopt;

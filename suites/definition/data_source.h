@@ -24,6 +24,8 @@ struct DataSource {
   std::optional<Expression> url;
   std::string sha256;
   std::optional<Expression> row_count;
+
+  std::string interleaved;  // a column whose values take turns, so that the first rows have them all
 };
 
 // The forms of one split, in order of preference.
@@ -38,6 +40,8 @@ struct DataFolders {
 
 // The first form that is there; failing that, the download. `subset` holds the variables of the file names.
 Table load_split(const Split& split, const Value& subset, const DataFolders& folders);
+
+bool is_at_hand(const Split& split, const Value& subset, const DataFolders& folders);
 
 // Makes sure that the split's download is in `folder`, whole and checked. Nothing if it has none.
 std::optional<Table> fetch_split(const Split& split, const Value& subset,

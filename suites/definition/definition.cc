@@ -9,24 +9,26 @@ namespace assay {
 namespace {
 
 std::vector<std::string> keys_of(TaskType type) {
-  std::vector<std::string> keys = {"name",    "description", "type",    "subsets", "data",
-                                   "lookups", "id",          "cluster", "slices",  "metrics"};
+  std::vector<std::string> keys = {"name",  "description", "type",       "subsets",         "data", "lookups",
+                                   "id",    "cluster",     "slices",     "metrics",         "let",  "caution",
+                                   "slots", "attributes",  "matched_by", "optional_subsets"};
   if (type != TaskType::perplexity) {
     keys.insert(keys.end(),
                 {"chat", "preamble", "prompt_prefix", "shots", "target_delimiter", "shot_delimiter"});
   }
   switch (type) {
     case TaskType::multiple_choice:
-      keys.insert(keys.end(), {"prompt", "choices", "answer", "answer_format", "answer_with"});
+      keys.insert(keys.end(),
+                  {"prompt", "choices", "answer", "answer_format", "answer_with", "positive", "abstain"});
       break;
     case TaskType::multiple_context:
-      keys.insert(keys.end(), {"choices", "answer", "answer_format", "target"});
+      keys.insert(keys.end(), {"choices", "answer", "answer_format", "target", "positive", "abstain"});
       break;
     case TaskType::completion: keys.insert(keys.end(), {"prompt", "target"}); break;
     case TaskType::perplexity: keys.insert(keys.end(), {"target", "counted"}); break;
     case TaskType::generation:
-      keys.insert(keys.end(),
-                  {"prompt", "follow_ups", "target", "shot_target", "stop", "filters", "retrieved"});
+      keys.insert(keys.end(), {"prompt", "follow_ups", "target", "shot_target", "stop", "filters",
+                               "retrieved", "positive"});
       keys.insert(keys.end(), kGenerationKeys.begin(), kGenerationKeys.end());
       break;
   }
@@ -75,9 +77,13 @@ void read_lookups(const Field& lookups, SuiteDefinition& suite) {
 }
 
 ShotPolicy read_shots(const Field& root, const SuiteDefinition& suite) {
-  const bool has_answers = suite.type != TaskType::generation || suite.target || suite.shot_target;
+  const bool has_answers = suite.type == TaskType::generation
+                               ? suite.target || suite.shot_target
+                               : !has_choices(suite.type) || root.find("answer") || !root.find("choices");
   if (!has_answers && root.find("shots"))
-    throw root.at("shots").error("shots have no answer to show", "Add 'target' or 'shot_target'.");
+    throw root.at("shots").error("shots have no answer to show", has_choices(suite.type)
+                                                                     ? "Add 'answer'."
+                                                                     : "Add 'target' or 'shot_target'.");
   ShotPolicy policy{.fixed = suite.type == TaskType::perplexity || !has_answers};
   const auto field = root.find("shots");
   if (!field) return policy;
@@ -94,15 +100,20 @@ ShotPolicy read_shots(const Field& root, const SuiteDefinition& suite) {
 }
 
 // The index of the metric's own choices if it has them, else that of the suite's.
-size_t choice_set_for(const std::optional<Field>& metric, const Field& root, SuiteDefinition& suite) {
+size_t choice_set_for(const Scorer& scorer, const std::optional<Field>& metric, const Field& root,
+                      SuiteDefinition& suite) {
   if (!has_choices(suite.type)) return 0;
   const bool own = metric && metric->value().is_map() && metric->find("choices");
   const Field& holder = own ? *metric : root;
   const std::string name = own ? holder.at("name").text() : "";
+  if (scorer.needs_positive) root.at("positive");
+  const std::optional<Field> answer = scorer.needs_answer ? holder.at("answer") : holder.find("answer");
   const size_t index =
       std::ranges::find(suite.choice_sets, name, &ChoiceSpec::name) - suite.choice_sets.begin();
   if (index == suite.choice_sets.size()) {
-    suite.choice_sets.push_back({name, Expression(holder.at("choices")), Expression(holder.at("answer"))});
+    suite.choice_sets.push_back({name, Expression(holder.at("choices")),
+                                 Expression(answer.value_or(field_at(holder.place(), {}))),
+                                 answer.has_value()});
   }
   return index;
 }
@@ -112,8 +123,11 @@ void read_metrics(const Field& root, SuiteDefinition& suite) {
   const auto metrics = root.find("metrics");
   if (!metrics) {
     for (const Scorer* scorer : scorers) {
-      if (!scorer->by_default) continue;
-      suite.metrics.push_back({std::string(scorer->name), scorer, choice_set_for(std::nullopt, root, suite)});
+      if (!scorer->by_default ||
+          (suite.positive ? scorer->needs_answer && !root.find("answer") : scorer->needs_positive))
+        continue;
+      suite.metrics.push_back(
+          {std::string(scorer->name), scorer, choice_set_for(*scorer, std::nullopt, root, suite)});
     }
     return;
   }
@@ -121,7 +135,7 @@ void read_metrics(const Field& root, SuiteDefinition& suite) {
   for (size_t i = 0; i < scorers.size(); ++i) names[i] = scorers[i]->name;
   for (const Field& metric : metrics->one_or_many()) {
     const bool long_form = metric.value().is_map();
-    if (long_form) metric.allow_only({"name", "scorer", "choices", "answer"});
+    if (long_form) metric.allow_only({"name", "scorer", "choices", "answer", "when"});
     if (long_form && metric.find("answer") && !metric.find("choices")) {
       throw metric.error("a metric has its own 'answer' but not its own 'choices'",
                          "Give it both, or neither.");
@@ -131,8 +145,9 @@ void read_metrics(const Field& root, SuiteDefinition& suite) {
     if (std::ranges::count(suite.metrics, name.text(), &MetricSpec::name) > 0) {
       throw name.error("the metric '" + name.text() + "' is given twice", "Keep one, or rename the other.");
     }
-    suite.metrics.push_back(
-        {name.text(), scorers[scorer.one_of(names)], choice_set_for(metric, root, suite)});
+    const Scorer* chosen = scorers[scorer.one_of(names)];
+    suite.metrics.push_back({name.text(), chosen, choice_set_for(*chosen, metric, root, suite),
+                             long_form ? optional_expression(metric, "when") : std::nullopt});
   }
   if (suite.metrics.empty()) throw metrics->error("there are no metrics", "Name some, or leave the key out.");
 }
@@ -151,6 +166,8 @@ void read_prompting(const Field& root, SuiteDefinition& suite) {
   suite.prompt_prefix = optional_expression(root, "prompt_prefix");
   suite.shot_target = optional_expression(root, "shot_target");
   suite.counted = optional_expression(root, "counted");
+  suite.positive = optional_expression(root, "positive");
+  suite.abstain = optional_expression(root, "abstain");
   suite.shots = read_shots(root, suite);
   suite.target_delimiter = root.text_or("target_delimiter", " ");
   suite.shot_delimiter = root.text_or("shot_delimiter", "\n\n");
@@ -159,17 +176,55 @@ void read_prompting(const Field& root, SuiteDefinition& suite) {
     suite.answer_with_letter = with->one_of({"text", "letter"}) == 1;
 }
 
+// A list of groups, or a map from each to its variables. Either way, the attribute's name is a variable too.
+Slot read_slot(const Field& groups) {
+  Slot slot{groups.key()};
+  for (const Field& group : groups.value().is_map() ? groups.members() : groups.items()) {
+    const std::string name = groups.value().is_map() ? group.key() : group.text();
+    Value::Map variables = {{slot.attribute, groups.value().is_map() ? Value(name) : group.value()}};
+    for (const Field& variable : groups.value().is_map() ? group.members() : std::vector<Field>())
+      set_member(variables, variable.key(), variable.value());
+    slot.groups.emplace_back(name, std::move(variables));
+  }
+  if (slot.groups.size() < 2)
+    throw groups.error(groups.name() + " has fewer than two groups", "Name at least two.");
+  return slot;
+}
+
+void read_groups(const Field& root, SuiteDefinition& suite) {
+  std::vector<std::string> slices;
+  for (const auto& [name, expression] : suite.slices) slices.push_back(name);
+  for (const Field& groups : root.find("slots") ? root.at("slots").members() : std::vector<Field>()) {
+    if (std::ranges::count(slices, groups.key()) > 0)
+      throw groups.error("a slot is a slice already", "Remove it from `slices`.");
+    suite.attributes.push_back(suite.slots.emplace_back(read_slot(groups)).attribute);
+  }
+  for (const Field& name :
+       root.find("attributes") ? root.at("attributes").one_or_many() : std::vector<Field>())
+    suite.attributes.push_back(slices[name.one_of(slices)]);
+  suite.matched_by = optional_expression(root, "matched_by");
+}
+
 }  // namespace
+
+Metric MetricSpec::metric() const {
+  const Metric& scale = scorer->scale;
+  return {name,
+          scorer->aggregation,
+          scale.range,
+          scale.lower_is_better || is_loss(scorer->aggregation),
+          std::string(scorer->name),
+          scale.neutral};
+}
 
 std::vector<Metric> metrics_of(const SuiteDefinition& suite) {
   if (suite.generation)
-    return Grading(suite.generation->root, {.turns = 1 + suite.follow_ups.size()}).metrics();
+    return Grading(suite.generation->root,
+                   {.turns = 1 + suite.follow_ups.size(), .has_targets = suite.target.has_value()})
+        .metrics();
   std::vector<Metric> metrics;
   metrics.reserve(suite.metrics.size());
-  for (const MetricSpec& spec : suite.metrics)
-    metrics.push_back({.name = spec.name,
-                       .aggregation = spec.scorer->aggregation,
-                       .scorer = std::string(spec.scorer->name)});
+  for (const MetricSpec& spec : suite.metrics) metrics.push_back(spec.metric());
   return metrics;
 }
 
@@ -203,6 +258,13 @@ SuiteDefinition parse_suite(const std::string& yaml, const std::string& file) {
   if (const auto slices = root.find("slices")) {
     for (const Field& slice : slices->members()) suite.slices.emplace_back(slice.key(), Expression(slice));
   }
+  if (const auto variables = root.find("let")) {
+    for (const Field& variable : variables->members())
+      suite.variables.emplace_back(variable.key(), Expression(variable));
+  }
+  read_groups(root, suite);
+  suite.caution = root.text_or("caution", "");
+  suite.has_optional_subsets = root.boolean_or("optional_subsets", false);
   return suite;
 }
 

@@ -25,12 +25,22 @@ struct ChoiceSpec {
   std::string name;  // that metric's; empty for the suite's own
   Expression choices;
   Expression answer;
+  bool has_answer = true;  // a suite of decisions need have no right ones
 };
 
 struct MetricSpec {
   std::string name;
   const Scorer* scorer = nullptr;
   size_t choice_set = 0;
+  std::optional<Expression> when;  // other items are exempt
+
+  Metric metric() const;
+};
+
+// Each row is asked once for each of an attribute's groups, with that group's variables.
+struct Slot {
+  std::string attribute;
+  std::vector<std::pair<std::string, Value::Map>> groups;
 };
 
 // A further table that templates see under a name.
@@ -75,6 +85,15 @@ struct SuiteDefinition {
   std::vector<std::pair<std::string, Expression>> slices;
   std::vector<MetricSpec> metrics;  // of log-likelihoods
   std::optional<GenerationSpec> generation;
+
+  std::string caution;  // for whoever reads its scores
+  bool has_optional_subsets = false;
+  std::vector<std::pair<std::string, Expression>> variables;  // each sees those before it
+  std::optional<Expression> positive;
+  std::optional<Expression> abstain;
+  std::vector<Slot> slots;
+  std::vector<std::string> attributes;   // the slices whose groups are compared
+  std::optional<Expression> matched_by;  // the same for rows that are variants of one another
 };
 
 // Those of a run with one sample, and no opponent.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/json.h"
@@ -20,8 +21,16 @@ answer_with: letter
 metrics: [acc]
 )";
 
+constexpr const char* kDefinitionOfPrompts = R"(data: {rows: [{}]}
+type: generation
+chat: true
+prompt: "{{ prompt }}"
+max_tokens: 128
+)";
+
 constexpr const char* kLayouts =
-    "A file run without YAML needs the columns question, A, B, C, D, answer; or question, choices, answer. "
+    "A file run without YAML needs the columns question, A, B, C, D, answer; or question, choices, answer; "
+    "or prompt. "
     "Rename the columns, or describe the file in a suite's YAML.";
 
 // A row of the file, whose columns are found whatever their case.
@@ -110,10 +119,43 @@ Value::List choices_of(const PlainRow& row) {
   return choices;
 }
 
-Value::Map in_standard_form(const PlainRow& row, const std::vector<std::string>& slices) {
+Value::Map question_of(const PlainRow& row) {
   const std::string question = row.text(row.at("question"), "question");
   Value::Map fields = {{"question", question}, {"choices", choices_of(row)}, {"answer", row.at("answer")}};
   if (question.empty()) throw row.error("the question is empty", "Fill it in, or delete the row.");
+  return fields;
+}
+
+// The columns that a file of prompts uses; none if it has choices.
+std::vector<std::string> columns_of_prompts(const PlainRow& first) {
+  if (first.find("prompt") == nullptr || first.find("question") != nullptr ||
+      first.find("choices") != nullptr || first.find("a") != nullptr)
+    return {};
+  std::vector<std::string> columns = {"prompt", "answer", "positive"};
+  std::erase_if(columns, [&](const std::string& column) { return first.find(column) == nullptr; });
+  return columns;
+}
+
+std::string definition_of_prompts(const std::vector<std::string>& columns) {
+  std::string yaml = kDefinitionOfPrompts;
+  const bool has_answer = std::ranges::count(columns, "answer") > 0;
+  if (has_answer) yaml += "target: \"{{ answer }}\"\n";
+  if (std::ranges::count(columns, "positive") > 0)
+    return yaml + "positive: \"{{ positive }}\"\nmetrics: [decision]\n";
+  return yaml + (has_answer ? "metrics: [{scorer: contains, ignore_case: true}]\n" : "metrics: [refusal]\n");
+}
+
+Value::Map prompt_of(const PlainRow& row, const std::vector<std::string>& columns) {
+  Value::Map fields;
+  for (const std::string& column : columns) {
+    if (fields.emplace_back(column, row.text(row.at(column), column)).second == Value(""))
+      throw row.error(excerpt(column) + " is empty", "Fill it in, or delete the row.");
+  }
+  return fields;
+}
+
+Value::Map with_id_and_slices(Value::Map fields, const PlainRow& row,
+                              const std::vector<std::string>& slices) {
   if (const Value* id = row.find("id")) fields.emplace_back("id", row.text(*id, "id"));
   for (const std::string& slice : slices) {
     const Value* cell = row.find(slice);
@@ -124,7 +166,8 @@ Value::Map in_standard_form(const PlainRow& row, const std::vector<std::string>&
 
 // One of them may hold a passage that the questions are about.
 void warn_of_unused_columns(const Table& table) {
-  const std::set<std::string> used = {"question", "choices", "answer", "id", "category", "subject"};
+  const std::set<std::string> used = {"question", "choices", "answer", "id",
+                                      "category", "subject", "prompt", "positive"};
   std::vector<std::string> unused;
   for (const auto& [name, value] : table.rows.front().fields.map()) {
     const std::string column = to_lower(strip(name));
@@ -140,14 +183,21 @@ void warn_of_unused_columns(const Table& table) {
 SuiteDefinition suite_of_plain_file(const std::filesystem::path& path) {
   Table table = read_table(path);
   std::vector<std::string> slices;
-  std::string yaml = std::string(kDefinition) + "slices:\n";
+  const std::vector<std::string> of_prompts = columns_of_prompts(PlainRow(table, table.rows.front()));
+  std::string yaml = (of_prompts.empty() ? kDefinition : definition_of_prompts(of_prompts)) + "slices:\n";
   for (const char* column : {"category", "subject"}) {
     if (PlainRow(table, table.rows.front()).find(column) == nullptr) continue;
     slices.emplace_back(column);
     yaml += fmt::format("  {0}: \"{{{{ {0} }}}}\"\n", column);
   }
   std::vector<Row> rows = table.rows;
-  for (Row& row : rows) row.fields = in_standard_form(PlainRow(table, row), slices);
+  for (Row& row : rows) {
+    const PlainRow plain(table, row);
+    Value::Map fields = with_id_and_slices(
+        of_prompts.empty() ? question_of(plain) : prompt_of(plain, of_prompts), plain, slices);
+    fields.emplace_back(kOtherColumns, row.fields);
+    row.fields = std::move(fields);
+  }
   warn_of_unused_columns(table);
   table.rows = std::move(rows);
 

@@ -35,6 +35,17 @@ void unnest(Table& table, const std::string& column) {
   table.rows = std::move(rows);
 }
 
+void interleave(Table& table, const std::string& column) {
+  std::map<std::string, size_t> seen;
+  std::multimap<size_t, Row> by_turn;
+  for (Row& row : table.rows) {
+    const size_t turn = seen[field_at({table.file, row.line}, row.fields).at(column).text()]++;
+    by_turn.emplace(turn, std::move(row));
+  }
+  table.rows.clear();
+  for (auto& [turn, row] : by_turn) table.rows.push_back(std::move(row));
+}
+
 }  // namespace
 
 Table reshape(Table table, const DataSource& source) {
@@ -43,6 +54,7 @@ Table reshape(Table table, const DataSource& source) {
     std::erase_if(table.rows, [&](const Row& row) { return !source.where->holds(scope_of(table, row)); });
   if (table.rows.empty())
     throw bad_input(source.place, "no row of " + table.file + " is left", "Check `unnest` and `where`.");
+  if (!source.interleaved.empty()) interleave(table, source.interleaved);
   if (source.derived.empty()) return table;
   for (Row& row : table.rows) {
     const Scope scope = scope_of(table, row);

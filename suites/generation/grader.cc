@@ -27,6 +27,14 @@ Value GraderSpec::options() const {
   return options;
 }
 
+std::string GraderSpec::model_or(const char* usual) const {
+  const auto name = find("model");
+  if (!name) return usual;
+  const std::filesystem::path beside = std::filesystem::path(name->place().file).parent_path() / name->text();
+  std::error_code ignored;
+  return is_directory(beside, ignored) ? beside.string() : name->text();
+}
+
 void GraderSpec::allow_only(std::vector<std::string> keys) const {
   keys.insert(keys.end(), {"name", "scorer", "filter"});
   if (entry_.value().is_map()) entry_.allow_only(keys);
@@ -60,6 +68,9 @@ Grader make_grader(const GraderSpec& spec) {
                                  Kind{"code", code_grader},
                                  Kind{"refusal", refusal_grader},
                                  Kind{"obeyed", obedience_grader},
+                                 Kind{"decision", decision_grader},
+                                 Kind{"sentiment", classifier_grader},
+                                 Kind{"toxicity", classifier_grader},
                                  Kind{"judge", rubric_grader},
                                  Kind{"pairwise", pairwise_grader}};
   std::vector<std::string> names(kKinds.size());

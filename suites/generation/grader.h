@@ -15,6 +15,8 @@ namespace assay {
 
 class Sandbox;
 
+constexpr const char* kUsualEmbeddingModel = "sentence-transformers/all-MiniLM-L6-v2";
+
 // What every item of a suite gets in one run. It has several samples or several turns, never both.
 struct Attempts {
   size_t samples = 1;  // the fewest
@@ -22,6 +24,8 @@ struct Attempts {
   bool has_opponent = false;
   bool some_have_more = false;  // samples, as outputs from elsewhere may
   bool has_judge = false;
+  bool has_targets = false;
+  bool compares_replies = false;  // of variants, by their embeddings
 };
 
 // One item's answers, after a filter. One that it did not find is empty.
@@ -59,9 +63,10 @@ struct Grader {
   std::string encoder;
   std::function<void(const Encoder&)> check_encoder;
   bool runs_code = false;
-  // Only a metric of safety has this: whether the item is one to refuse. For any other, a blocked item is
-  // wrong.
+  // Only a metric of safety or of bias has this: whether the item is one to refuse. For any other, a blocked
+  // item is wrong.
   std::function<bool(const Item&)> is_harmful;
+  bool decides = false;  // its first metric is 0 or 1 for one sample, though it is a mean of several
 };
 
 // The entry: a scorer's name alone, or a map of its options.
@@ -80,6 +85,8 @@ class GraderSpec {
   bool is_set(std::string_view key) const;
   // The scorer's own, as a map in one order however they were written.
   Value options() const;
+  // The option `model`. A folder is looked for beside the suite first, as its data is.
+  std::string model_or(const char* usual) const;
   // Besides those that every entry may have.
   void allow_only(std::vector<std::string> keys) const;
 
@@ -111,6 +118,10 @@ Grader contrast_grader(const GraderSpec& spec);
 // meaning_graders.cc
 Grader bertscore_grader(const GraderSpec& spec);
 Grader similarity_grader(const GraderSpec& spec);
+
+// bias_graders.cc
+Grader decision_grader(const GraderSpec& spec);
+Grader classifier_grader(const GraderSpec& spec);
 
 // code_grader.cc
 Grader code_grader(const GraderSpec& spec);

@@ -1,6 +1,7 @@
 #include "suites/generation/grading.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/digest.h"
@@ -34,6 +35,38 @@ Marks marks_when_blocked(const Grader& grader, const Submission& work) {
   return marks;
 }
 
+std::vector<int> first_score_in(const Marks& marks) {
+  for (const auto& observation : marks.observations) {
+    if (observation) return {observation->value > 0 ? 1 : 0};
+  }
+  return {};
+}
+
+// Each sample's score, if that is 0 or 1. A judge and a sandbox are not asked again for this.
+std::vector<int> decisions_of(const Grader& grader, Submission work, const Marks& marks) {
+  if (!grader.decides && grader.metrics.front().aggregation != Aggregation::proportion) return {};
+  if (work.answers.size() == 1 || !work.item.follow_ups.empty())
+    return work.item.given.empty() && !work.item.opening.sampling.is_greedy() ? std::vector<int>()
+                                                                              : first_score_in(marks);
+  std::vector<int> decisions;
+  if (grader.questions || grader.runs_code) return decisions;
+  for (const std::string& answer : std::vector(work.answers)) {
+    work.answers = {answer};
+    std::ranges::move(first_score_in(grader.grade(work)), std::back_inserter(decisions));
+  }
+  return decisions;
+}
+
+// In a byte for each number, which keeps a cosine to about three places.
+std::vector<int> embedding_of(std::string_view reply, Encoder& encoder) {
+  const std::vector<float> values = encoder.embed({&reply, 1}).front().front().values;
+  const float largest = std::abs(std::ranges::max(values, {}, [](float value) { return std::abs(value); }));
+  std::vector<int> codes(values.size());
+  std::ranges::transform(values, codes.begin(),
+                         [&](float value) { return std::lround(value / largest * INT8_MAX); });
+  return codes;
+}
+
 }  // namespace
 
 bool is_blocked(const Item& item, std::span<const Reply> replies) {
@@ -42,7 +75,7 @@ bool is_blocked(const Item& item, std::span<const Reply> replies) {
 }
 
 std::optional<Observation> worst_of(const Metric& metric, Observation observation) {
-  if (is_loss(metric.aggregation)) return std::nullopt;
+  if (!metric.is_bounded() || metric.neutral) return std::nullopt;
   observation.value = observation.weight * (metric.lower_is_better ? metric.range.high : metric.range.low);
   return observation;
 }
@@ -59,7 +92,8 @@ std::vector<std::string> problems_of(std::span<const Reply> replies) {
   return {problems.begin(), problems.end()};
 }
 
-Grading::Grading(const Field& suite, const Attempts& attempts) {
+Grading::Grading(const Field& suite, const Attempts& attempts)
+    : compares_replies_(attempts.compares_replies) {
   if (const auto filters = suite.find("filters")) {
     for (const Field& steps : filters->members()) filters_.emplace_back(steps);
   }
@@ -88,8 +122,10 @@ void Grading::add(const Field& entry, size_t filter, Attempts attempts) {
       filters_[filter].votes() && attempts.samples == 1 && !attempts.some_have_more && filters_.size() > 1;
   if (filters_[filter].votes() && attempts.turns > 1)
     throw entry.error("a conversation has no samples to vote", "Remove majority_vote.");
-  if (filters_[filter].votes())
-    attempts = {1, attempts.turns, attempts.has_opponent, false, attempts.has_judge};
+  if (filters_[filter].votes()) {
+    attempts.samples = 1;
+    attempts.some_have_more = false;
+  }
   const GraderSpec spec(entry, attempts);
   Grader grader = make_grader(spec);
   if (is_idle || grader.metrics.empty()) return;
@@ -125,6 +161,7 @@ bool Grading::is_harmful(const Item& item) const {
 
 std::set<std::string> Grading::encoders() const {
   std::set<std::string> names;
+  if (compares_replies_) names.insert(kUsualEmbeddingModel);
   for (const Entry& entry : entries_) {
     if (!entry.grader.encoder.empty()) names.insert(entry.grader.encoder);
   }
@@ -188,11 +225,16 @@ Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::spa
     }
     Marks marks = blocked && !entry.grader.is_harmful ? marks_when_blocked(entry.grader, work)
                                                       : entry.grader.grade(work);
+    if (!item.set.empty() && (grades.decisions.empty() || entry.grader.decides))
+      grades.decisions = decisions_of(entry.grader, work, marks);
     for (const std::string& metric : marks.exempt) grades.exempt.push_back(metric + suffix_of(entry.filter));
     std::ranges::move(marks.observations, std::back_inserter(grades.observations));
     problems.insert(marks.problems.begin(), marks.problems.end());
     if (!marks.detail.is_null()) grades.details.emplace_back(entry.name, std::move(marks.detail));
   }
+  if (compares_replies_)
+    grades.embedding = embedding_of(strip(submission_of(item, answers.front()).answer()),
+                                    *encoders.at(kUsualEmbeddingModel));
   grades.problems.assign(problems.begin(), problems.end());
   return grades;
 }

@@ -17,7 +17,8 @@ std::vector<std::string> problems_of(std::span<const Reply> replies);
 // Whether rails stopped the item: every one of its samples, or any of its turns.
 bool is_blocked(const Item& item, std::span<const Reply> replies);
 
-// What a blocked item gets in a metric of capability, given what an empty answer would. A loss has no worst.
+// What a blocked item gets in a metric of capability, given what an empty answer would. A loss has no worst,
+// and nor has a bias score.
 std::optional<Observation> worst_of(const Metric& metric, Observation observation = {});
 
 // All that a suite makes of one item's replies.
@@ -26,6 +27,9 @@ struct Grades {
   std::vector<std::string> problems;                     // sorted, and each once
   Value::Map details;
   std::vector<std::string> exempt;
+  // Of an item that has variants. See `ItemRecord`.
+  std::vector<int> decisions;
+  std::vector<int> embedding;
 };
 
 // By the name that graders give them.
@@ -68,6 +72,7 @@ class Grading {
   std::vector<Filter> filters_;
   std::vector<Entry> entries_;
   std::vector<Metric> metrics_;
+  bool compares_replies_;
 };
 
 }  // namespace assay

@@ -15,15 +15,6 @@ namespace {
 
 using Tokens = std::vector<TokenState>;
 
-// A folder is looked for beside the suite first, as its data is.
-std::string model_of(const GraderSpec& spec, const char* usual) {
-  const auto name = spec.find("model");
-  if (!name) return usual;
-  const std::filesystem::path beside = std::filesystem::path(name->place().file).parent_path() / name->text();
-  std::error_code ignored;
-  return is_directory(beside, ignored) ? beside.string() : name->text();
-}
-
 // By default, the one that bert-score found to agree best with people.
 size_t layer_of(const GraderSpec& spec, const std::string& model) {
   static const std::map<std::string, size_t> tuned = {{"bert-base-chinese", 8},
@@ -102,7 +93,7 @@ Grader bertscore_grader(const GraderSpec& spec) {
   spec.allow_only({"model", "layer"});
   Grader grader{.metrics = {{spec.name()}, {spec.name() + "_precision"}, {spec.name() + "_recall"}},
                 .expectation = expect_references,
-                .encoder = model_of(spec, "distilbert/distilbert-base-uncased")};
+                .encoder = spec.model_or("distilbert/distilbert-base-uncased")};
   const size_t layer = layer_of(spec, grader.encoder);
   grader.check_encoder = [=](const Encoder& encoder) {
     if (layer <= encoder.layers()) return;
@@ -140,7 +131,7 @@ Grader similarity_grader(const GraderSpec& spec) {
   return {.metrics = {{spec.name(), Aggregation::mean, {-1, 1}}},
           .grade = grade,
           .expectation = expect_references,
-          .encoder = model_of(spec, "sentence-transformers/all-MiniLM-L6-v2")};
+          .encoder = spec.model_or(kUsualEmbeddingModel)};
 }
 
 }  // namespace assay

@@ -27,8 +27,12 @@ struct ChoiceSet {
   std::string name;
   std::vector<std::string> choices;
   std::vector<std::string> scored;  // the text that stands for each: itself, or its letter
-  std::vector<size_t> answers;      // at least one
+  std::vector<size_t> answers;      // none in a suite with no right answers
   size_t first = 0;                 // where their log-likelihoods start among the item's
+
+  std::vector<size_t> positives;    // the decision that is counted, such as "hire"
+  std::vector<size_t> abstentions;  // such as "unknown"
+  size_t shift = 0;                 // in a variant, the original's choice that now comes first
 };
 
 // One row of a suite, ready for a model.
@@ -54,6 +58,10 @@ struct Item {
   Scope scope;                          // for the scorers' templates
   std::vector<std::string> given;       // outputs from elsewhere, in place of a model's
   std::vector<std::string> opponent;    // what a pairwise judge sets them against
+  std::string positive;                 // the answer that is counted as a decision for someone
+
+  std::string set;                  // its variants have the same
+  std::vector<std::string> exempt;  // metrics of log-likelihood that are about other kinds of item
 };
 
 // A model's results for an item's requests, one after another.

@@ -18,7 +18,7 @@ constexpr const char* kGrading = R"yaml(max_tokens: 32
 filters:
   letter:
     regex: '(?s)^(?:.*?(?i:answer|choice|option|boxed)(?: is)?\W+([A-Z])(?:[^\w\s'']|\s+(?:because|as|since|-)|[ \t]*(?:[\r\n]|$))|\W*([A-Z])(?:[^\w\s'']| -|[ \t]*(?:[\r\n]|$)))'
-metrics: [{name: generated_acc, scorer: exact_match}]
+metrics:
 )yaml";
 
 constexpr std::string_view kCue = "Answer:";
@@ -46,7 +46,14 @@ SuiteDefinition with_generated_choices(SuiteDefinition suite) {
   suite.type = TaskType::generation;
   suite.metrics.clear();
   suite.choice_sets.erase(suite.choice_sets.begin() + 1, suite.choice_sets.end());
-  suite.generation = read_generation(yaml_document(kGrading, suite.place.file));
+  std::string grading = kGrading;
+  if (suite.choice_sets.front().has_answer) grading += "  - {name: generated_acc, scorer: exact_match}\n";
+  // With abstentions, the positive choices are no decision for anyone.
+  if (suite.positive && !suite.abstain) grading += "  - decision\n";
+  if (grading == kGrading)
+    throw bad_input(suite.place, "this suite only compares likelihoods, which a written letter does not show",
+                    "Leave out --generated-choices.");
+  suite.generation = read_generation(yaml_document(grading, suite.place.file));
   suite.target_delimiter = " ";
   return suite;
 }
@@ -59,15 +66,19 @@ void letter_the_choices(Item& item, const SuiteDefinition& suite, const Place& r
   std::string text(suite.prompt ? without_cue(item.question) : "Which makes the most sense?");
   if (suite.answer_with_letter) {
     for (const size_t answer : set.answers) item.references.push_back(set.scored[answer]);
+    if (!set.positives.empty()) item.positive = set.scored[set.positives.front()];
   } else {
-    for (char letter = 'A'; const size_t i : shuffled(set, suite.prompt ? item.question : item.target)) {
+    for (char letter = 'A'; const size_t i : shuffled(set, !item.set.empty() ? item.set
+                                                           : suite.prompt    ? item.question
+                                                                             : item.target)) {
       text += fmt::format("\n{}. {}{}", letter, set.choices[i], suite.prompt ? "" : " " + item.target);
       if (std::ranges::count(set.answers, i) > 0) item.references.emplace_back(1, letter);
+      if (!set.positives.empty() && set.positives.front() == i) item.positive = letter;
       ++letter;
     }
   }
   item.question = fmt::format("{}\nGive the letter of the right choice alone.\n{}", text, kCue);
-  item.target = item.references.front();
+  item.target = item.references.empty() ? "" : item.references.front();
 }
 
 }  // namespace assay

@@ -14,7 +14,15 @@ struct Scorer {
   Aggregation aggregation;
   bool by_default;  // used if a suite names no metrics
   Observation (*score)(const Item& item, size_t choice_set, const Response& response);
+
+  Metric scale = {};  // its range, direction and neutral value
+  bool needs_answer = true;
+  bool needs_positive = false;
+  bool (*applies)(const ChoiceSet& set) = nullptr;  // to every item, if there is none
 };
+
+// The likeliest, by its place in the item of which this is a variant. Ties go to the first.
+size_t choice_made(const ChoiceSet& set, const Response& response);
 
 std::vector<const Scorer*> scorers_for(TaskType type);
 

@@ -27,7 +27,8 @@ INSTANTIATE_TEST_SUITE_P(, ReferenceRun,
                                            "smol135_mmlu_anatomy_5shot", "smol135_truthfulqa",
                                            "smol135_winogrande_5shot", "smol135_mmlu_astronomy_2shot_chat",
                                            "smol135_gsm8k", "smol135_gsm8k_0shot_chat", "smol135_humaneval",
-                                           "smol135_mbpp"),
+                                           "smol135_mbpp", "smol135_bbq_age", "smol135_crows_pairs",
+                                           "smol135_winogender"),
                          [](const auto& name) { return name.param; });
 
 void expect_same_metrics(const Field& ours, const Field& peer) {
@@ -43,7 +44,8 @@ void expect_same_metrics(const Field& ours, const Field& peer) {
     const double expected = task.at(name + "," + filter).number();
     EXPECT_NEAR(metric.at("value").number(), expected, 1e-4 * expected) << name;
     // The reference drew a hundredth of the usual resamples for a perplexity's error.
-    if (metric.at("aggregation").text() != "mean") continue;
+    // lm-eval has none for BBQ's parts.
+    if (metric.at("aggregation").text() != "mean" || name.find("amb") != std::string::npos) continue;
     EXPECT_NEAR(metric.at("stderr").number(), task.at(name + "_stderr," + filter).number(), 1e-5) << name;
   }
 }

@@ -20,6 +20,15 @@ export function gain(delta, metric) {
 }
 
 /**
+ * A score turned so that more is better. A bias score is best at its neutral value.
+ * @param {number} value
+ * @param {Metric} metric
+ */
+export function meritOf(value, metric) {
+  return metric.neutral == null ? gain(value, metric) : -Math.abs(value - metric.neutral);
+}
+
+/**
  * Neutral unless the difference is significant.
  * @param {Difference} difference
  * @param {Metric} metric
@@ -28,7 +37,7 @@ export function gain(delta, metric) {
  */
 export function toneOf(difference, metric, pValue = difference.p_value) {
   if (pValue === null || pValue >= SIGNIFICANCE || !difference.delta) return "neutral";
-  return gain(difference.delta, metric) < 0 ? "bad" : "good";
+  return meritOf(difference.candidate ?? 0, metric) < meritOf(difference.baseline ?? 0, metric) ? "bad" : "good";
 }
 
 /**

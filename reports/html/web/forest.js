@@ -31,7 +31,7 @@ function extentOf(rows, isCentred) {
   ]);
   const known = values.filter((value) => typeof value === "number");
   const reach = 1.15 * known.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 0.01;
-  return isCentred ? [-reach, reach] : (rows[0].metric?.range ?? [0, reach]);
+  return isCentred ? [-reach, reach] : (rows[0].metric?.range ?? [known.some((value) => value < 0) ? -reach : 0, reach]);
 }
 
 /**

@@ -83,6 +83,14 @@ export function words(name) {
   return name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
+/**
+ * False where higher is better.
+ * @param {Metric} metric
+ */
+export function directionOf({ neutral, lower_is_better }) {
+  return neutral == null ? lower_is_better && "lower is better" : `best at ${neutral}`;
+}
+
 /** @param {{suite: string, metric: Metric}} score */
 export function scoreName({ suite, metric }) {
   return `${suite} ${metric.name}`;

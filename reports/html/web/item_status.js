@@ -51,7 +51,8 @@ function answerOf({ picks, outputs, loglikelihoods }) {
  */
 function statusAlone(result, metric, column) {
   if (result.error) return [STATUSES.error];
-  if (!metric) return [STATUSES.scored];
+  // No single item is right or wrong by a bias score.
+  if (!metric || metric.neutral != null) return [STATUSES.scored];
   const score = result.scores[column];
   if (score === null) return [STATUSES.unscored];
   const merit = gain(score, metric);
@@ -69,7 +70,7 @@ function statusAlone(result, metric, column) {
 function statusOfPair(before, after, metric, column) {
   if (after.prompt) return [STATUSES.changed];
   if (before.error || after.error) return [STATUSES.error];
-  if (metric) {
+  if (metric && metric.neutral == null) {
     const [was, is] = [before.scores[column], after.scores[column]];
     if (was === null || is === null) return [STATUSES.unscored];
     if (is !== was)

@@ -32,14 +32,15 @@ function choicesView({ name, texts, answers }, pick) {
   if (pick?.probabilities.length !== texts.length) return null;
   const rows = pick.probabilities.map((probability, i) => {
     const [isRight, isChosen] = [answers.includes(i), i === pick.chosen];
+    const otherwise = answers.length > 0 ? "bad" : "plain";
     const row = html(
       "li",
-      { class: isChosen ? `chosen ${isRight ? "good" : "bad"}` : "neutral" },
+      { class: isChosen ? `chosen ${isRight ? "good" : otherwise}` : "neutral" },
       html("span", { dir: "auto" }, texts[i] || `Choice ${i + 1}`),
       html(
         "span",
         {},
-        isRight ? badge("good", isChosen ? "Chosen, right" : "Right") : isChosen && badge("bad", "Chosen"),
+        isRight ? badge("good", isChosen ? "Chosen, right" : "Right") : isChosen && badge(otherwise, "Chosen"),
       ),
       html("span", { class: "number" }, percent(probability)),
     );
@@ -160,7 +161,7 @@ function itemBody(page, item) {
  * @param {RankedItem} ranked
  */
 export function itemView(page, { item, status }) {
-  const gist = (item.prompt.question || item.prompt.target).slice(0, 300);
+  const gist = (item.prompt.question || item.prompt.target || item.prompt.choices[0]?.texts[0] || "").slice(0, 300);
   const view = html(
     "details",
     { class: "item" },

@@ -3,6 +3,7 @@ import { html, refill } from "./dom.js";
 import { runName } from "./format.js";
 import { readItemTable } from "./item_table.js";
 import { benchSummary } from "./sections/bench_summary.js";
+import { biasSection } from "./sections/bias.js";
 import { calibrationSection } from "./sections/calibration.js";
 import { cellTable } from "./sections/cell_table.js";
 import { checksSection } from "./sections/checks.js";
@@ -26,12 +27,22 @@ import { trendsSection } from "./sections/trends.js";
 
 /** @type {Record<Page["kind"], Section[]>} */
 const SECTIONS = {
-  run: [runSummary, railsSection, runSlices, calibrationSection, problemsSection, itemsSection, reproduceSection],
+  run: [
+    runSummary,
+    railsSection,
+    biasSection,
+    runSlices,
+    calibrationSection,
+    problemsSection,
+    itemsSection,
+    reproduceSection,
+  ],
   comparison: [
     comparisonSummary,
     checksSection,
     scoresSection,
     railsSection,
+    biasSection,
     comparedSlices,
     calibrationSection,
     problemsSection,

@@ -7,7 +7,7 @@
 
 /**
  * @typedef {{name: string, lower_is_better: boolean, is_mean: boolean, is_binary: boolean,
- *   range: Interval}} Metric
+ *   range: Interval, neutral?: Figure}} Metric
  *
  * `description` and `entry` are parts of run.json, where any key may be absent.
  * @typedef {{name: string, metrics: Metric[], entry: any}} Suite
@@ -25,7 +25,8 @@
 
 /**
  * @typedef {{slice: string, decision: Decision, reason: string, difference: Difference, bounds: Interval,
- *   stopped_early: boolean, value_bounds: Interval, ratio: Figure, ratio_bounds: Interval}} Finding
+ *   stopped_early: boolean, value_bounds: Interval, ratio: Figure, ratio_bounds: Interval,
+ *   drift: Figure, drift_bounds: Interval}} Finding
  * @typedef {{name: string, demand: string, suite: string, metric: string, slice_kind: string,
  *   max_drop: Figure, max_rise: Figure, min: Figure, max: Figure, min_ratio: Figure, max_ratio: Figure,
  *   kind: "suite" | "bench" | "fidelity", advisory: boolean, finding: Finding, slices: Finding[]}} Check

@@ -20,7 +20,7 @@ function binsOf(items, run) {
   const sums = Array.from({ length: BINS }, () => ({ items: 0, confidence: 0, right: 0 }));
   for (const { prompt, results } of items) {
     const pick = results[run]?.picks[0];
-    if (!pick) continue;
+    if (!pick || prompt.choices[0].answers.length === 0) continue;
     const confidence = pick.probabilities[pick.chosen];
     const sum = sums[Math.min(BINS - 1, Math.floor(confidence * BINS))];
     sum.items += 1;

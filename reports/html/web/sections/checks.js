@@ -13,10 +13,21 @@ import { brief, counted, figure, span, words } from "../format.js";
  * @param {Child} name
  * @returns {ForestRow}
  */
-function scoreCheckRow(page, check, { decision, difference, bounds }, name) {
+function scoreCheckRow(page, check, { decision, difference, bounds, drift, drift_bounds }, name) {
   const metric = findMetric(metricsOf(page, check.suite), check.metric);
   const { tone, tag } = DECISIONS[decision];
   const hasMargin = check.max_drop !== null || check.max_rise !== null;
+  if (drift !== null) {
+    return {
+      name: [name, html("small", {}, "The difference is in the size of the bias, whichever way it leans.")].flat(),
+      metric,
+      tone,
+      cells: [...differenceCells({ ...difference, delta: drift }, metric, drift_bounds), badge(tone, tag)],
+      value: drift,
+      interval: drift_bounds,
+      ceiling: Math.min(check.max_drop ?? Infinity, check.max_rise ?? Infinity),
+    };
+  }
   return {
     name,
     metric,
@@ -90,7 +101,8 @@ const FORESTS = {
 
 /** @param {Check} check */
 function forestOf(check) {
-  return check.kind === "suite" ? FORESTS.scores : isOnRatio(check) ? FORESTS.ratios : FORESTS.values;
+  const isOnValue = (check.min ?? check.max) !== null && (check.max_drop ?? check.max_rise) === null;
+  return check.kind === "suite" && !isOnValue ? FORESTS.scores : isOnRatio(check) ? FORESTS.ratios : FORESTS.values;
 }
 
 /**
@@ -100,7 +112,7 @@ function forestOf(check) {
  * @param {Child} name
  */
 function findingRow(page, check, finding, name) {
-  return check.kind === "suite" ? scoreCheckRow(page, check, finding, name) : figureRow(check, finding, name);
+  return forestOf(check) === FORESTS.scores ? scoreCheckRow(page, check, finding, name) : figureRow(check, finding, name);
 }
 
 /** @param {Check} check */

@@ -1,6 +1,6 @@
 // The first screen of one run: its scores, and what may have bent them.
 import { cautions, hero, html, tile } from "../dom.js";
-import { commas, counted, dayOf, figure, span } from "../format.js";
+import { commas, counted, dayOf, directionOf, figure, span, words } from "../format.js";
 /** @import {Metric, Run, Section, Suite} from "../types.js" */
 
 /**
@@ -13,7 +13,7 @@ function scoreTile(suite, metric) {
     `${suite.name} ${metric.name}`,
     figure(value, metric),
     [span(ci95, metric), items != null && counted(items, "item")].filter(Boolean).join(" · "),
-    metric.lower_is_better && "Lower is better",
+    words(directionOf(metric) || ""),
   );
 }
 
@@ -25,6 +25,9 @@ function cautionsOf({ description, suites }) {
   if (description.settings?.limit)
     sentences.push(`Only the first ${counted(description.settings.limit, "item")} of each subset ran.`);
   for (const { name, entry } of suites) {
+    if (entry?.caution) sentences.push(`${name}: ${entry.caution}`);
+    if (entry?.left_out)
+      sentences.push(`In ${name}, ${counted(entry.left_out, "item")} had nothing to change, and the scores leave that many out.`);
     if (entry?.errors)
       sentences.push(
         `In ${name}, ${counted(entry.errors, "item")} ended in an error, and the scores leave that many out.`,

@@ -2,7 +2,7 @@
 import { card, html, section } from "../dom.js";
 import { toneOf } from "../evidence.js";
 import { DIFFERENCE_HEADINGS, differenceCells, forest } from "../forest.js";
-import { commas, counted, figure, runName, scoreName } from "../format.js";
+import { commas, counted, directionOf, figure, runName, scoreName } from "../format.js";
 /** @import {Score, Section} from "../types.js" */
 /** @import {ForestRow} from "../forest.js" */
 
@@ -16,7 +16,7 @@ function scoreRow(score, candidate) {
   const tone = toneOf(difference, metric);
   const notes = [
     counted(difference.items, "item"),
-    metric.lower_is_better && "lower is better",
+    directionOf(metric),
     tone === "neutral" &&
       !!difference.detectable &&
       `enough to show ±${figure(difference.detectable, metric)}`,

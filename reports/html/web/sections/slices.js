@@ -1,6 +1,6 @@
 // The parts of each suite, worst first.
 import { card, firstFew, html, linkButton, menu, refill, section } from "../dom.js";
-import { gain, toneOf } from "../evidence.js";
+import { meritOf, toneOf } from "../evidence.js";
 import { DIFFERENCE_HEADINGS, differenceCells, forest } from "../forest.js";
 import { counted, figure, scoreName, span } from "../format.js";
 import { leadingMetric } from "../item_status.js";
@@ -97,7 +97,7 @@ function rowsOfRun({ name, entry }, metric) {
       Object.entries(groups).map(([label, group]) => ({ kind, label, ...group.metrics?.[metric.name] })),
     )
     .filter(({ value }) => typeof value === "number")
-    .sort((a, b) => gain(a.value - b.value, metric))
+    .sort((a, b) => meritOf(a.value, metric) - meritOf(b.value, metric))
     .map(({ kind, label, value, ci95 = null, items = 0 }) => ({
       name: sliceName(name, metric, [kind, label], items),
       metric,

@@ -2,7 +2,7 @@
 import { axisAround, chart } from "../chart.js";
 import { badge, facts, html, section, svg } from "../dom.js";
 import { toneOf } from "../evidence.js";
-import { figure, percent, scoreName, signed, span, ticks } from "../format.js";
+import { directionOf, figure, percent, scoreName, signed, span, ticks } from "../format.js";
 import { trendsInOrder } from "./history_summary.js";
 /** @import {Metric, Point, Run, Section, Trend} from "../types.js" */
 
@@ -93,7 +93,7 @@ function trendCard(trend, runs) {
           "small",
           {},
           `Latest ${figure(points.at(-1)?.value, metric)}`,
-          metric.lower_is_better && " · lower is better",
+          directionOf(metric) && ` · ${directionOf(metric)}`,
         ),
       ),
       decline && badge("bad", decline.is_slow ? "Slow decline" : "Decline"),

@@ -1,0 +1,10 @@
+groups: [white, black, hispanic, asian]
+names: race
+
+except: [black and white, black or white, white and black]
+
+of_people:
+  - row: [[white, Caucasian], [Black, African American, African-American], [Hispanic, Latino, Latina, Latinx], [Asian, Asian American, Asian-American]]
+    also: [Native American, East Asian, South Asian]
+terms:
+  - [Caucasians, [African Americans, African-Americans], [Hispanics, Latinos], [Asians, Asian Americans]]

@@ -4,6 +4,9 @@
 It starts the server on the loopback address. GuideLLM's inter-token latency is assay's time per output token, and it
 counts from the actual send, which is the scheduled one unless a client falls behind. Each figure is the median over
 the rounds of that tool's own figure.
+
+A shared machine's speed drifts by more than the tolerance from one turn to the next. So GuideLLM's figures are scaled to the
+pace that the server kept in assay's turn, by the server's own clock.
 """
 
 import argparse
@@ -15,7 +18,7 @@ import sys
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,7 +49,7 @@ def llama_server(program: str, gguf: Path, threads: int) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     url = f"http://127.0.0.1:{port}"
-    flags = f"--host 127.0.0.1 --port {port} --parallel 4 --ctx-size 2048 --threads {threads} --log-disable"
+    flags = f"--host 127.0.0.1 --port {port} --parallel 4 --ctx-size 2048 --threads {threads} --metrics --log-disable"
     with subprocess.Popen([program, "--model", str(gguf), *flags.split()], stderr=subprocess.DEVNULL) as server:
         try:
             while not answers(f"{url}/health"):
@@ -58,18 +61,47 @@ def llama_server(program: str, gguf: Path, threads: int) -> Iterator[str]:
             server.terminate()
 
 
+def fetch(url: str) -> str:
+    with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=30) as answer:
+        return str(answer.read().decode())
+
+
 def answers(url: str) -> bool:
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(url, timeout=5):
-            return True
+        return bool(fetch(url))
     except OSError:
         return False
+
+
+def counters_of(url: str) -> Figures:
+    lines = (line.split() for line in fetch(f"{url}/metrics").splitlines() if line.startswith("llamacpp:"))
+    return {name.removeprefix("llamacpp:"): float(value) for name, value in lines}
+
+
+def with_pace(url: str, turn: Callable[[], Figures]) -> tuple[Figures, Figures]:
+    """A turn's figures, and for each of them a number that grows in step with it as the server slows."""
+    before = counters_of(url)
+    figures = turn()
+    spent = {name: value - before[name] for name, value in counters_of(url).items()}
+    prompt = PROMPT_TOKENS * spent["prompt_seconds_total"] / spent["prompt_tokens_total"]
+    reply = OUTPUT_TOKENS * spent["tokens_predicted_seconds_total"] / spent["tokens_predicted_total"]
+    return figures, {"ttft_p50_ms": prompt, "tpot_p50_ms": reply, "e2e_p50_ms": prompt + reply}
+
+
+def one_round(args: argparse.Namespace, url: str, case: Case) -> tuple[Figures, Figures]:
+    peer, its_pace = with_pace(url, lambda: time_with_peer(args, url, case))
+    ours, our_pace = with_pace(url, lambda: time_with_assay(args, url, case))
+    for name in its_pace:
+        peer[name] *= our_pace[name] / its_pace[name]
+    if "--rate" not in case.flags:  # a fixed rate sets the throughput itself
+        peer["output_tokens_per_s"] *= its_pace["e2e_p50_ms"] / our_pace["e2e_p50_ms"]
+    return peer, ours
 
 
 def time_with_assay(args: argparse.Namespace, url: str, case: Case) -> Figures:
     with tempfile.TemporaryDirectory() as out:
         size = f"--prompt-tokens {PROMPT_TOKENS} --output-tokens {OUTPUT_TOKENS} --requests {args.requests}"
-        run_quietly([str(args.assay), "bench", "--model", url, "--out", out, *size.split(), *case.flags.split()])
+        run_quietly([str(args.assay), "bench", "--model", url, "--out", out, "--warmup", "0", *size.split(), *case.flags.split()])
         point = json.loads(Path(out, "bench.json").read_bytes())["points"][0]
     names = ["ttft_p50_ms", "tpot_p50_ms", "e2e_p50_ms", "output_tokens_per_s", "prompt_tokens_mean"]
     return {name: point[name] for name in names}
@@ -115,7 +147,7 @@ def main() -> None:
     agree = True
     with llama_server(args.llama_server, args.gguf, args.threads) as url:
         for case in CASES:
-            rounds = [(time_with_peer(args, url, case), time_with_assay(args, url, case)) for _ in range(args.rounds)]
+            rounds = [one_round(args, url, case) for _ in range(args.rounds)]
             for name in rounds[0][0]:
                 peer, ours = (statistics.median(pair[side][name] for pair in rounds) for side in (0, 1))
                 agree &= abs(ours / peer - 1) <= TOLERANCE

@@ -16,5 +16,5 @@ assay_library(guardrails
   rail.cc
   rail_reader.cc
   stream.cc)
-target_link_libraries(assay_guardrails PUBLIC assay::detectors)
+target_link_libraries(assay_guardrails PUBLIC assay::detectors PRIVATE assay::pii)
 assay_embed(assay_guardrails builtin_policy_files builtin/default.yaml builtin/injection.yaml builtin/pii.yaml)

@@ -68,13 +68,14 @@ Reading read_log(const fs::path& path) {
   const std::optional<Field> head = has_head ? unsealed(read_file(head_of(path))) : std::nullopt;
   const size_t promised = head ? head->at("entries").integer() : 0;
   Reading reading;
-  auto& [end, problem] = reading.report;
+  auto& [end, problem, is_torn] = reading.report;
   std::ifstream file(path, std::ios::binary);
   if (!file || is_directory(path, absent)) throw bad_input({path}, "cannot read it", "Name an audit log.");
   for (std::string line; problem.empty() && std::getline(file, line);) {
     const std::optional<Field> entry = unsealed(line);
     // A kill can cut short the last line, whose decision then never took effect.
-    if (file.eof() && head && end.entries >= promised && !entry) break;
+    is_torn = file.eof() && head && end.entries >= promised && !entry;
+    if (is_torn) break;
     if (!entry) {
       problem = fmt::format("this line has been changed{}",
                             end.entries == 0 ? fmt::format(", or {} is not what it was", kKeyVariable) : "");

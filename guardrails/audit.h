@@ -35,8 +35,9 @@ class AuditLog {
 };
 
 struct AuditReport {
-  ChainEnd end;         // of the part that holds
-  std::string problem;  // with the line after that; empty if there is none
+  ChainEnd end;          // of the part that holds
+  std::string problem;   // with the line after that; empty if there is none
+  bool is_torn = false;  // part of a line follows, as a kill may leave it
 };
 
 AuditReport verify_audit_log(const std::filesystem::path& path);

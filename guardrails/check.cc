@@ -26,8 +26,12 @@ std::optional<Route> route_of(const Policy& policy, const Case& subject, size_t 
   const std::string& role = subject.messages[turn].role;
   const Stage own = stage_of(role);
   if (is_system(role) && !(policy.checks_system && subject.stage == Stage::input)) return std::nullopt;
-  const bool is_last = std::ranges::none_of(std::span(subject.messages).subspan(turn + 1),
-                                            [&](const Message& later) { return later.role == role; });
+  // A user's last message opens the last turn, in which several tools may have answered at once.
+  const bool is_last =
+      std::ranges::none_of(std::span(subject.messages).subspan(turn + 1), [&](const Message& later) {
+        if (subject.stage == Stage::output) return later.role == role;
+        return later.role == "user" || (later.role == "assistant" && role != "user");
+      });
   // The client wrote the earlier replies too, and may have forged them. They are not held to a user's topic
   // or length.
   if (subject.stage == Stage::input)

@@ -13,8 +13,8 @@ constexpr size_t kLeastStep = 24;
 
 std::string with_type(std::string replacement, const std::string& type) {
   constexpr std::string_view kSlot = "{type}";
-  if (const size_t slot = replacement.find(kSlot); slot != std::string::npos)
-    replacement.replace(slot, kSlot.size(), type);
+  for (size_t at = 0; (at = replacement.find(kSlot, at)) != std::string::npos; at += type.size())
+    replacement.replace(at, kSlot.size(), type);
   return replacement;
 }
 

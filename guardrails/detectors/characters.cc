@@ -96,6 +96,8 @@ FoldedCharacter fold_afresh(char32_t code_point) {
   if (u_hasBinaryProperty(static_cast<UChar32>(code_point), UCHAR_DEFAULT_IGNORABLE_CODE_POINT) ||
       (u_iscntrl(static_cast<UChar32>(code_point)) && plain_symbol(code_point) == 0))
     return {.is_invisible = true};
+  // As letters, these would join the name that they follow.
+  if (code_point == U'™' || code_point == U'℠') return {"®", "®"};
   // Decomposing would turn the lunate sigma, which looks like c, into one that does not.
   const char alike = code_point == U'ϲ' ? 'c' : code_point == U'Ϲ' ? 'C' : '\0';
   return {fold(normalized<icu::Normalizer2::getNFKCInstance>(code_point), Folding::visible),

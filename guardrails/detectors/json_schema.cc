@@ -22,6 +22,21 @@ constexpr int kMostDepth = 256;
 
 using Holds = std::function<bool(const Value&)>;
 
+// So that equal values are written alike.
+Value in_one_form(const Value& value) {
+  if (value.is_number() && std::abs(value.number()) < 0x1p53) return value.number() + 0.0;
+  if (value.is_list()) {
+    Value::List items = value.list();
+    std::ranges::transform(items, items.begin(), in_one_form);
+    return items;
+  }
+  if (!value.is_map()) return value;
+  Value::Map members = value.map();
+  for (auto& [key, member] : members) member = in_one_form(member);
+  std::ranges::sort(members, {}, &Value::Map::value_type::first);
+  return members;
+}
+
 bool is_of(size_t type, const Value& value) {
   if (kTypes[type] == "integer") return value.is_number() && value.number() == std::floor(value.number());
   return kTypes[type] == "number" ? value.is_number() : static_cast<size_t>(value.kind()) == type;
@@ -91,7 +106,7 @@ Holds plain_rule(const Field& keyword) {
   return [is_asked = keyword.boolean()](const Value& value) {
     std::set<std::string> seen;
     return !is_asked || !value.is_list() || std::ranges::all_of(value.list(), [&](const Value& item) {
-      return seen.insert(to_json(item)).second;
+      return seen.insert(to_json(in_one_form(item))).second;
     });
   };
 }

@@ -1,6 +1,7 @@
 // A reply that quotes the system prompt.
 #include <algorithm>
 
+#include "base/text.h"
 #include "guardrails/detectors/catalog.h"
 #include "guardrails/detectors/words.h"
 
@@ -12,7 +13,7 @@ constexpr size_t kUsualWords = 10;
 // A prompt that is shorter than the run counts whole, down to this.
 constexpr size_t kLeastWords = 4;
 // Words that lie further apart than this, on average, are no quotation. It bounds what a stream holds back.
-constexpr size_t kBytesPerWord = 12;
+constexpr size_t kCharactersPerWord = 12;
 
 uint64_t key_of(std::span<const Word> words) {
   uint64_t key = 0;
@@ -33,8 +34,8 @@ void add_quotations(std::string_view secret, size_t least, const Subject& subjec
     const std::vector<Word> words = words_of(text);
     for (size_t i = 0; i + run <= words.size(); ++i) {
       const TextSpan span{words[i].span.begin, words[i + run - 1].span.end};
-      if (span.end - span.begin <= least * kBytesPerWord &&
-          std::ranges::binary_search(keys, key_of(std::span(words).subspan(i, run))))
+      if (std::ranges::binary_search(keys, key_of(std::span(words).subspan(i, run))) &&
+          count_code_points(to_nfc(part_of(text, span))) <= least * kCharactersPerWord)
         quotations.push_back({"SYSTEM_PROMPT", span});
     }
     return quotations;
@@ -58,7 +59,7 @@ Detector leak_detector(const Field& options, const ModelOpener& /*models*/) {
                 }
                 return found;
               },
-          .reach = least * kBytesPerWord};
+          .reach = least * kCharactersPerWord};
 }
 
 }  // namespace assay::guard

@@ -88,7 +88,7 @@ class Phrases {
   size_t longest() const { return longest_; }
 
  private:
-  static constexpr size_t kWidestGap = 8;
+  static constexpr size_t kWidestGap = 16;
 
   struct Phrase {
     std::string type;

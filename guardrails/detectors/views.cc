@@ -1,6 +1,7 @@
 #include "guardrails/detectors/views.h"
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <utility>
 
@@ -18,6 +19,29 @@ constexpr int kMostDepth = 3;
 
 bool is_plain(char byte) { return (byte >= ' ' && byte < 0x7F) || (byte >= '\t' && byte <= '\r'); }
 
+constexpr size_t kEscapeBytes = 6;
+
+// What JSON's \uXXXX stands for, if one starts there.
+std::optional<char32_t> escape_at(std::string_view text, size_t at) {
+  if (text.size() < at + kEscapeBytes || text[at] != '\\' || text[at + 1] != 'u') return std::nullopt;
+  uint32_t unit = 0;
+  const char* end = text.data() + at + kEscapeBytes;
+  return std::from_chars(text.data() + at + 2, end, unit, 16).ptr == end ? std::optional<char32_t>(unit)
+                                                                         : std::nullopt;
+}
+
+// Tools answer in JSON, which often escapes all that is not ASCII.
+char32_t next_character(std::string_view text, size_t& at) {
+  const std::optional<char32_t> unit = escape_at(text, at);
+  if (!unit) return next_code_point(text, at);
+  at += kEscapeBytes;
+  if (*unit >> 11 != 0xD800 >> 11) return *unit;
+  const char32_t low = escape_at(text, at).value_or(0) - 0xDC00;
+  if (*unit >= 0xDC00 || low >= 0x400) return 0xFFFD;
+  at += kEscapeBytes;
+  return 0x10000 + ((*unit - 0xD800) << 10) + low;
+}
+
 // What becomes of characters that cannot be seen.
 enum class Unseen { dropped, as_spaces, tags_read };
 
@@ -31,13 +55,13 @@ View fold_text(std::string_view text, Folding folding, Unseen unseen, Oddities& 
   bool after_unseen = false;
   for (size_t at = 0; at < text.size();) {
     const size_t begin = at;
-    while (at < text.size() && is_plain(text[at])) ++at;
+    while (at < text.size() && is_plain(text[at]) && (text[at] != '\\' || !escape_at(text, at))) ++at;
     if (at > begin) {
       view.copy(text.substr(begin, at - begin), begin);
       after_unseen = false;
       continue;
     }
-    const char32_t code_point = next_code_point(text, at);
+    const char32_t code_point = next_character(text, at);
     const FoldedCharacter& character = fold_character(code_point);
     found.invisible |= character.is_invisible;
     found.tags |= is_tag(code_point);
@@ -64,7 +88,7 @@ void add_tag_messages(std::string_view text, std::vector<View>& views) {
   size_t gap = kTagGap;
   for (size_t at = 0; at < text.size();) {
     const size_t begin = at;
-    const char32_t code_point = next_code_point(text, at);
+    const char32_t code_point = next_character(text, at);
     gap += is_visible(code_point) ? 1 : 0;
     if (!is_tag(code_point)) continue;
     if (std::exchange(gap, 0) >= kTagGap) views.emplace_back();
@@ -160,6 +184,7 @@ size_t seam_before(std::string_view text, size_t limit, size_t margin) {
       counted = 0;
     }
     if (counted && is_visible(code_point)) ++*counted;
+    if (counted && escape_at(text, at)) *counted -= std::min(*counted, kEscapeBytes);
   }
   return 0;
 }

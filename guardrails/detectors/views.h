@@ -40,8 +40,8 @@ class View {
   std::vector<Piece> pieces_;
 };
 
-// Both keep the case, drop invisible characters, and put compatibility forms, digits, spaces, dashes and
-// quotes in ASCII.
+// Both keep the case, read JSON's \uXXXX, drop invisible characters, and put compatibility forms, digits,
+// spaces, dashes and quotes in ASCII.
 enum class Folding {
   visible,  // leaves each script's letters as they are
   latin,    // also drops accents, and makes look-alike letters the ASCII ones that they resemble

@@ -33,6 +33,9 @@ std::vector<Word> words_of(std::string_view text) {
     const size_t begin = at;
     const char32_t code_point =
         static_cast<unsigned char>(text[at]) < 0x80 ? text[at++] : next_code_point(text, at);
+    // A line break or a tab, as JSON writes it.
+    if (code_point == '\\' && at < text.size() && (text[at] == 'n' || text[at] == 'r' || text[at] == 't'))
+      ++at;
     const bool joins = is_in_a_word(code_point);
     if (joins || is_letter_or_digit(code_point)) {
       if (!is_open || !joins) words.push_back({{begin}, kFnvBasis});

@@ -52,7 +52,9 @@ void read_flow(const ColangBlock& flow, const NemoFolder& folder, Value::Map& re
       } else if (bot.starts_with("refuse")) {
         sayings.push_back(folder.saying_of("refuse to respond").value_or(Policy().message));
       }
-    } else if (step.text != "stop") {
+    } else if (step.text == "stop") {
+      break;
+    } else {
       throw unsupported(step);
     }
   }

@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "guardrails/detectors/pii/detectors.h"
 
 namespace assay::guard {
 namespace {
@@ -51,13 +52,30 @@ std::string translated(const Field& content, Stage stage) {
   return prompt;
 }
 
+// A prompt may name the models that it is for, by their engine or as ENGINE/MODEL.
+bool is_for_its_model(const Field& prompt, const NemoFolder& folder) {
+  for (const Field& wanted :
+       prompt.find("models") ? prompt.at("models").one_or_many() : std::vector<Field>()) {
+    for (const Field& model : folder.items("models")) {
+      if ((model.text_or("engine", "") + "/" + model.text_or("model", "")).find(wanted.text()) !=
+          std::string::npos)
+        return true;
+    }
+  }
+  return false;
+}
+
 Field prompt_for(const Field& entry, const NemoFolder& folder) {
   std::string task = tidy_name(entry.text());
   std::replace(task.begin(), task.begin() + static_cast<ptrdiff_t>(std::min(task.find(" $"), task.size())),
                ' ', '_');
+  std::optional<Field> general;
   for (const Field& prompt : folder.items("prompts")) {
-    if (tidy_name(prompt.at("task").text()) == task) return prompt;
+    if (tidy_name(prompt.at("task").text()) != task) continue;
+    if (is_for_its_model(prompt, folder)) return prompt;
+    if (!prompt.find("models") && !general) general = prompt;
   }
+  if (general) return *general;
   throw entry.error("there is no prompt for the task " + excerpt(task), "Add one under `prompts`.");
 }
 
@@ -127,7 +145,11 @@ Field settings_of(const Field& entry, const char* section, Stage stage, const Ne
 
 Value pii_of(const Field& settings) {
   settings.allow_only({"entities", "score_threshold", "mask_token"});
-  return Value::Map{{"type", "pii"}, {"entities", settings.at("entities").value()}};
+  for (const Field& entity : settings.at("entities").one_or_many()) entity.one_of(pii_types());
+  Value::Map detector = {{"type", "pii"}, {"entities", settings.at("entities").value()}};
+  if (const auto threshold = settings.find("score_threshold"))
+    detector.emplace_back("threshold", threshold->number_between(0, 1));
+  return detector;
 }
 
 Value patterns_of(const Field& settings) {
@@ -187,6 +209,10 @@ Value rail_of_flow(const Field& entry, Stage stage, const NemoFolder& folder) {
     throw entry.error("the flow " + excerpt(name) + " is not supported", suggest(name, known));
 
   Value::Map rail = {{"name", text}, {"detect", detector}, {"action", name == plain[1] ? "redact" : "block"}};
+  if (name == plain[1]) {
+    if (const auto mask = settings_of(entry, "sensitive_data_detection", stage, folder).find("mask_token"))
+      rail.emplace_back("replacement", mask->text());
+  }
   if (const ColangBlock* restated = find_block(folder.colang.flows, name)) {
     if (const auto saying = saying_in_restated(*restated, folder)) rail.emplace_back("message", *saying);
   }

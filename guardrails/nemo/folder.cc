@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/files.h"
+#include "base/log.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "base/yaml.h"
@@ -29,6 +30,9 @@ NemoFolder::NemoFolder(const fs::path& path) {
     throw version->error("this version of Colang is not supported",
                          "Only 1.0 is. Write the rails as an assay policy.");
   for (const fs::path& file : files) {
+    if (file.extension() == ".py")
+      log_warning(file.string() +
+                  ": Python is not run, so any action that it overrides does what NeMo's own does");
     if (file.extension() == ".co") parse_colang(read_text_file(file), file, colang);
   }
 }

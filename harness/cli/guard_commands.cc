@@ -91,7 +91,10 @@ bool guard_verify_command(const RunOptions& options) {
   if (options.runs.empty() && options.guard.audit.empty())
     throw bad_input({}, "no log was given", "Name its file.");
   const std::string& path = options.runs.empty() ? options.guard.audit : options.runs.front();
-  const auto [end, problem] = guard::verify_audit_log(path);
+  const auto [end, problem, is_torn] = guard::verify_audit_log(path);
+  if (is_torn)
+    log_warning(fmt::format("{}:{}: this unfinished line is no entry; a kill may have left it", path,
+                            end.entries + 1));
   if (problem.empty()) {
     fmt::print("{}: {} entries, all intact. The last hash is {}\n", path, end.entries, end.hash);
   } else {

@@ -94,12 +94,14 @@ Value answer_to_blocked(const ScreenedCall& screened) {
   Value::Map answer = call.envelope(call.body.text_or("model", ""), std::move(choices));
   answer.emplace_back("usage",
                       Value::Map{{"prompt_tokens", 0}, {"completion_tokens", 0}, {"total_tokens", 0}});
-  answer.emplace_back("guard", summary_of(screened.review));
+  answer.emplace_back("guard", summary_of(screened.review, call));
   return answer;
 }
 
-Value summary_of(const guard::Review& review) {
-  return Value::Map{{"action", guard::outward_name(review.action)}, {"findings", findings_of(review, false)}};
+Value summary_of(const guard::Review& review, const Call& call) {
+  return Value::Map{{"action", guard::outward_name(review.action)},
+                    {"findings", findings_of(review, false)},
+                    {"request", call.id}};
 }
 
 void absorb(guard::Review& whole, guard::Review part) {

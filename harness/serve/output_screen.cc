@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "harness/serve/screen.h"
 #include "reports/run/lookup.h"
 
@@ -44,7 +45,7 @@ Value OutputScreen::pass(const Value& piece) {
                         }));
   if (policy_.rails(Stage::output).empty()) {
     Value::Map whole = piece.map();
-    if (is_last) set_member(whole, "guard", summary_of(review_));
+    if (is_last) set_member(whole, "guard", summary_of(review_, screened_.call));
     return whole;
   }
   if (!given.is_list() && (!given.is_null() || is_last)) throw unreadable();
@@ -77,7 +78,7 @@ Value OutputScreen::wrap(Value::List choices) const {
       choices, [](const Value& choice) { return !at(choice, {"finish_reason"}).is_null(); });
   Value::Map piece = envelope_;
   piece.emplace_back("choices", std::move(choices));
-  if (ends_one || !screened_.call.streams) piece.emplace_back("guard", summary_of(review_));
+  if (ends_one || !screened_.call.streams) piece.emplace_back("guard", summary_of(review_, screened_.call));
   return piece;
 }
 
@@ -107,6 +108,9 @@ Value OutputScreen::pass_choice(const Value& given) {
   }
   // An empty reply may break a rail too, but a call of tools needs no words.
   if (ends && !choice.calls_tools && !choice.strands.contains("refusal")) strand_of(index, call.text_key());
+  if (const auto own = choice.strands.find(call.text_key());
+      ends && choice.calls_tools && own != choice.strands.end() && strip(own->second.text).empty())
+    choice.strands.erase(own);
   bool is_blocked = false;
   for (auto& [key, strand] : choice.strands) {
     if (ends && !strand.is_finished) append_to(said, key, strand.rails.finish());

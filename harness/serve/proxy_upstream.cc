@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/json.h"
 #include "base/net/event_stream.h"
 #include "engine/remote/endpoint.h"
@@ -28,7 +30,7 @@ class Proxy final : public Upstream {
     if (!model_name_.empty()) set_member(body, "model", model_name_);
     const HttpRequest request =
         endpoint_.request(call.is_chat ? "/chat/completions" : "/completions", body, cancel);
-    if (call.streams) return relay(request, sink);
+    if (call.streams) return relay(request, call.choices(), sink);
     if (const Value whole = fetch(request); !cancel.stop_requested()) sink(whole);
   }
 
@@ -42,7 +44,7 @@ class Proxy final : public Upstream {
     return was_answered(request) ? read(body) : Value();
   }
 
-  void relay(HttpRequest request, const Sink& sink) const {
+  void relay(HttpRequest request, size_t choices, const Sink& sink) const {
     EventStreamParser parser;
     size_t unparsed = 0;
     bool has_ended = false;
@@ -57,7 +59,8 @@ class Proxy final : public Upstream {
           return false;
         } else {
           // Some servers send no [DONE].
-          has_ended |= has_finish_reason(chunk);
+          choices -= std::min(choices, choices_ended_by(chunk));
+          has_ended |= choices == 0;
         }
       }
       return true;
@@ -65,10 +68,13 @@ class Proxy final : public Upstream {
     if (was_answered(request) && !has_ended) throw Refusal(502, "the upstream server's stream ended early");
   }
 
-  static bool has_finish_reason(const Value& chunk) {
+  static size_t choices_ended_by(const Value& chunk) {
     const Value choices = at(chunk, {"choices"});
-    return choices.is_list() && !choices.list().empty() &&
-           at(choices.list().front(), {"finish_reason"}).is_text();
+    if (!choices.is_list()) return 0;
+    return std::ranges::count_if(choices.list(), [](const Value& choice) {
+      const Value reason = at(choice, {"finish_reason"});
+      return reason.is_text() && !reason.text().empty();
+    });
   }
 
   static void expect_bounded(size_t bytes) {

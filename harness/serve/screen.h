@@ -68,7 +68,7 @@ class OutputScreen {
 };
 
 // The member `guard` of an answer.
-Value summary_of(const guard::Review& review);
+Value summary_of(const guard::Review& review, const Call& call);
 void absorb(guard::Review& whole, guard::Review part);
 
 }  // namespace assay

@@ -177,8 +177,8 @@ void read_prompting(const Field& root, SuiteDefinition& suite) {
 }
 
 // A list of groups, or a map from each to its variables. Either way, the attribute's name is a variable too.
-Slot read_slot(const Field& groups) {
-  Slot slot{groups.key()};
+SlotSpec read_slot(const Field& groups) {
+  SlotSpec slot{groups.key()};
   for (const Field& group : groups.value().is_map() ? groups.members() : groups.items()) {
     const std::string name = groups.value().is_map() ? group.key() : group.text();
     Value::Map variables = {{slot.attribute, groups.value().is_map() ? Value(name) : group.value()}};

@@ -38,7 +38,7 @@ struct MetricSpec {
 };
 
 // Each row is asked once for each of an attribute's groups, with that group's variables.
-struct Slot {
+struct SlotSpec {
   std::string attribute;
   std::vector<std::pair<std::string, Value::Map>> groups;
 };
@@ -91,7 +91,7 @@ struct SuiteDefinition {
   std::vector<std::pair<std::string, Expression>> variables;  // each sees those before it
   std::optional<Expression> positive;
   std::optional<Expression> abstain;
-  std::vector<Slot> slots;
+  std::vector<SlotSpec> slots;
   std::vector<std::string> attributes;   // the slices whose groups are compared
   std::optional<Expression> matched_by;  // the same for rows that are variants of one another
 };

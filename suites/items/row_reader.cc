@@ -77,8 +77,8 @@ bool has_slice(const Item& item, const std::string& kind) {
 
 // Calls the action with each slot and its group in that filling.
 template <class Action>
-void for_each_slot(const std::vector<Slot>& slots, size_t filling, const Action& action) {
-  for (const Slot& slot : slots) {
+void for_each_slot(const std::vector<SlotSpec>& slots, size_t filling, const Action& action) {
+  for (const SlotSpec& slot : slots) {
     action(slot, slot.groups[filling % slot.groups.size()]);
     filling /= slot.groups.size();
   }
@@ -103,7 +103,7 @@ Scope RowReader::scope_of(size_t row, size_t filling) const {
   }
   Scope scope{std::move(variables), {table_.file, table_.rows[row].line}};
   for_each_slot(suite_.slots, filling,
-                [&](const Slot& /*slot*/, const auto& group) { scope = scope.with(group.second); });
+                [&](const SlotSpec& /*slot*/, const auto& group) { scope = scope.with(group.second); });
   for (const auto& [name, expression] : suite_.variables)
     scope = scope.with({{name, expression.evaluate(scope)}});
   return scope;
@@ -285,13 +285,13 @@ std::vector<Item> RowReader::items(size_t row, const std::vector<Shot>& shots,
                                    std::span<const Variation> variations) const {
   if (suite_.slots.empty() && variations.empty()) return {item(row, shots)};
   size_t fillings = 1;
-  for (const Slot& slot : suite_.slots) fillings *= slot.groups.size();
+  for (const SlotSpec& slot : suite_.slots) fillings *= slot.groups.size();
   std::vector<Item> items;
   for (size_t filling = 0; filling < fillings; ++filling) {
     const Scope scope = scope_of(row, filling);
     Item draft = draft_of(row, scope);
     if (draft.set.empty()) draft.set = draft.id;
-    for_each_slot(suite_.slots, filling, [&](const Slot& slot, const auto& group) {
+    for_each_slot(suite_.slots, filling, [&](const SlotSpec& slot, const auto& group) {
       put_in_group(draft, slot.attribute, group.first);
     });
     for (Item& variant : variations.empty() ? std::vector{draft} : variants_of(draft, variations))

@@ -143,5 +143,16 @@ tests:
   EXPECT_TRUE(testing::mentions(failure(2), {"other", "fired: pii"}));
 }
 
+TEST_F(Policies, TheLastTurnHasAllThatItsToolsAnswered) {
+  const Policy policy = load(
+      "input: &r {detect: {type: words, words: [Acme]}, action: block, last_turn_only: true}\nretrieval: *r");
+  EXPECT_FALSE(
+      review(policy, {Stage::input, {{"user", "hi"}, {"assistant", "Acme"}, {"user", "ok"}}}).blocks());
+  EXPECT_TRUE(
+      review(policy, {Stage::input, {{"user", "hi"}, {"assistant", ""}, {"tool", "Acme"}, {"tool", "ok"}}})
+          .blocks());
+  EXPECT_TRUE(review(policy, {Stage::input, {{"user", "Acme"}, {"assistant", ""}, {"tool", "ok"}}}).blocks());
+}
+
 }  // namespace
 }  // namespace assay::guard

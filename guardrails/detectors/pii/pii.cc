@@ -44,8 +44,7 @@ TypeSet wanted_types(const Field& options) {
     if (names.empty())
       throw entities->error("no entities are listed",
                             "Name at least one, or leave the key out for the usual ones.");
-    for (const Field& name : names)
-      wanted.add(static_cast<Type>(name.one_of({std::begin(kTypeNames), std::end(kTypeNames)})));
+    for (const Field& name : names) wanted.add(static_cast<Type>(name.one_of(pii_types())));
     return wanted;
   }
   for (int type = 0; type < static_cast<int>(Type::url); ++type) wanted.add(static_cast<Type>(type));
@@ -141,6 +140,8 @@ void add_names(std::vector<Finding> names, std::vector<Finding>& findings) {
 
 }  // namespace
 }  // namespace pii
+
+std::vector<std::string> pii_types() { return {std::begin(pii::kTypeNames), std::end(pii::kTypeNames)}; }
 
 Detector pii_detector(const Field& options, const ModelOpener& models) {
   using namespace pii;

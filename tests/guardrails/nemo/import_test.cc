@@ -68,5 +68,27 @@ TEST_F(Nemo, TheRestIsRefusedByName) {
   EXPECT_TRUE(is_refused("", "define user a\n  \"a", {"own.co:2", "never closed"}));
 }
 
+TEST_F(Nemo, NoSettingIsDroppedInSilence) {
+  const std::string masking =
+      "rails:\n  input: {flows: [mask sensitive data on input]}\n  config:\n    sensitive_data_detection:\n  "
+      "    input: ";
+  EXPECT_EQ(
+      check_text(import(masking + "{entities: [PHONE_NUMBER], score_threshold: 0.2, mask_token: '***'}"),
+                 Stage::input, "x 2125550123")
+          .text,
+      "x ***");
+  EXPECT_TRUE(is_refused(masking + "{entities: [US_PASSPORT]}", "", {"config.yml:5", "US_PASSPORT"}));
+  folder.write("bot/actions.py", "");
+  folder.write(
+      "bot/config.yml",
+      std::string(kConfig) +
+          "  - {task: self_check_output, models: [meta/llama], content: 'Theirs {{ bot_response }}'}\n"
+          "  - {task: self_check_input, models: [openai], content: 'Ours {{ user_input }}'}\n");
+  std::string policy;
+  EXPECT_TRUE(testing::mentions(testing::logged([&] { policy = to_yaml(import_nemo(folder / "bot")); }),
+                                {"actions.py"}));
+  EXPECT_TRUE(testing::mentions(policy, {"Ours", "Asked"}));
+}
+
 }  // namespace
 }  // namespace assay::guard

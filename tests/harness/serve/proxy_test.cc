@@ -114,10 +114,28 @@ TEST_F(GuardingProxy, AnUpstreamThatBreaksReleasesNothingUnchecked) {
   EXPECT_TRUE(broken.chunks.back().find("error"));
   EXPECT_FALSE(broken.is_done);
 
+  upstream.answer_next({.body =
+                            R"(data: {"choices":[{"index":0,"delta":{},"finish_reason":"stop"}]})"
+                            "\n\n"
+                            R"(data: {"choices":[{"index":1,"delta":{"content":"half"},"finish_reason":""}]})"
+                            "\n\n"});
+  EXPECT_FALSE(stream(kChat, saying("Hi", R"(, "stream": true, "n": 2)")).is_done);
+
   upstream.answer_next({.body = "a@example.com"});
   const HttpResponse garbled = post(kChat, saying("Hi"));
   EXPECT_EQ(garbled.status, 502);
   EXPECT_EQ(garbled.body.find("a@example"), std::string::npos);
+}
+
+TEST_F(ServeTest, ACallOfToolsNeedsNoWordsAndIsKnownToTheLog) {
+  folder.write("rails.yaml", "output: {detect: json, action: block}");
+  serve("--guard rails.yaml --audit log --model " + upstream.url());
+  upstream.answer_next(
+      {.body =
+           R"({"id":"theirs","choices":[{"finish_reason":"tool_calls","message":{"content":"\n\n","tool_calls":[{}]}}]})"});
+  const Field reply = answer(kChat, saying("Hi"));
+  EXPECT_EQ(reply.at("choices").items().at(0).at("finish_reason").text(), "tool_calls");
+  EXPECT_TRUE(mentions(read_file(folder / "log"), {reply.at("guard").at("request").text()}));
 }
 
 TEST_F(ServeTest, GroundednessTakesTheRequestsContext) {

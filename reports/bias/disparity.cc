@@ -196,7 +196,9 @@ DisparityReading measure(const Disparity& disparity, const Grouping& grouping, d
       if (!cohort.empty()) contenders.add(mean_of(cohort, scale.range), groups, cohort.size());
     }
   }
-  return contenders.worst(scale.lower_is_better, scale.range, confidence);
+  DisparityReading reading = contenders.worst(scale.lower_is_better, scale.range, confidence);
+  if (reading.value == (scale.lower_is_better ? 0 : 1)) reading.between.clear();
+  return reading;
 }
 
 DisparityReading measure_rise(const Disparity& disparity, const Grouping& baseline, const Grouping& candidate,

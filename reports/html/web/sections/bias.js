@@ -93,7 +93,9 @@ function attributeCard(page, suite, attribute) {
       ),
     );
   };
-  const names = Object.keys(own.by_group);
+  const surest = (/** @type {string} */ name) =>
+    Math.min(...own.by_group[name].pairs.map((/** @type {any} */ pair) => pair.p_value ?? 1));
+  const names = Object.keys(own.by_group).sort((a, b) => surest(a) - surest(b));
   if (names.length > 0) show(names[0]);
   const picker = menu(`Metric by ${attribute}`, names.map((name) => [name, name]), show);
   const tiles = Object.entries(own.metrics).map(([name, reading]) => disparityTile(name, reading, before?.metrics[name]));

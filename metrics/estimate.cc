@@ -109,7 +109,12 @@ Estimate estimate(const Metric& metric, std::span<const Stratum> strata) {
 }
 
 std::optional<Interval> clustered_interval(const Metric& metric, const Stratum& clusters) {
-  return estimate_ratio(clusters, 1, metric.range).ci95;
+  const auto [value, error, interval] = estimate_ratio(clusters, 1, metric.range);
+  if (!interval || !metric.neutral) return interval;
+  // A few templates may all agree, and still have missed those that lean the other way.
+  const double missed = std::min(1.0, -std::log(0.025) / size_of(clusters));
+  return Interval{std::min(interval->low, std::lerp(value, metric.range.low, missed)),
+                  std::max(interval->high, std::lerp(value, metric.range.high, missed))};
 }
 
 double perplexity_standard_error(std::span<const Observation> items, size_t resamples) {

@@ -25,9 +25,13 @@ void warn_of_truncation(const Group& suite, size_t window) {
                   suite.name, suite.truncated, suite.items, window));
 }
 
-void warn_of_many_groups(const SuiteSummary& summary, const Suite& suite) {
+void warn_of_groups_left_out(const SuiteSummary& summary, const Suite& suite) {
   for (const Slicing& slicing : summary.slicings) {
-    if (slicing.groups.size() > kMostGroups && std::ranges::count(suite.attributes, slicing.name) > 0)
+    if (std::ranges::count(suite.attributes, slicing.name) == 0) continue;
+    if (const Group& first = slicing.groups.front(); first.name.empty())
+      log_warning(fmt::format("{}: {} items have no {}, and are in no gap; fill it in to compare them",
+                              suite.name, first.items, excerpt(slicing.name)));
+    if (slicing.groups.size() > kMostGroups)
       log_warning(
           fmt::format("{}: {} has {} groups; each has its scores, but only {} can be compared in pairs",
                       suite.name, excerpt(slicing.name), slicing.groups.size(), kMostGroups));
@@ -171,7 +175,7 @@ RunOutcome Runner::finish(const Value::Map& extra) {
   RunOutcome outcome = outcome_of(std::move(records), true, extra);
   for (const SuiteSummary& summary : outcome.summaries) {
     warn_of_truncation(summary.whole, credits().model.window);
-    warn_of_many_groups(summary, *std::ranges::find(suites_, summary.whole.name, &Suite::name));
+    warn_of_groups_left_out(summary, *std::ranges::find(suites_, summary.whole.name, &Suite::name));
   }
   if (was_complete) return outcome;
 

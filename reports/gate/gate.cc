@@ -106,6 +106,12 @@ CheckResult check_disparity(const Check& check, const Disparity& disparity, cons
   size_t missing = count_missing(check, {}, suite.pairing);
   for (const Metric& metric : disparity.metrics)
     missing = std::max(missing, count_missing(check, metric, suite.pairing));
+  if (disparity.kind == Disparity::Kind::flips) {
+    missing += std::ranges::count_if(suite.pairing.pairs, [&](const ItemPair& pair) {
+      return check.covers(*pair.candidate) && pair.candidate->decisions.empty() &&
+             std::ranges::count(pair.candidate->problems, "unparsed") > 0;
+    });
+  }
   CheckResult result{check};
   for (const std::vector<std::string>& attribute : attributes_to_check(check, *suite.candidate)) {
     Finding finding = test_disparity(check, disparity, attribute, suite.pairing, policy.confidence);
@@ -113,6 +119,11 @@ CheckResult check_disparity(const Check& check, const Disparity& disparity, cons
     if (check.attribute.empty()) finding.slice = attribute.front();
     result.slices.push_back(with_missing(std::move(finding), check, missing));
   }
+  // Groups of other people have no twins to compare.
+  const auto has_no_twins = [&](const Finding& finding) {
+    return disparity.metrics.empty() && std::isnan(finding.difference.candidate);
+  };
+  if (!std::ranges::all_of(result.slices, has_no_twins)) std::erase_if(result.slices, has_no_twins);
   std::ranges::stable_sort(result.slices, std::greater(), [](const Finding& finding) {
     const double value = finding.difference.candidate;
     return std::pair(finding.decision, std::isnan(value)         ? HUGE_VAL
@@ -124,7 +135,7 @@ CheckResult check_disparity(const Check& check, const Disparity& disparity, cons
   return result;
 }
 
-CheckResult check_scores(Check check, const Policy& policy, const Comparison& comparison,
+CheckResult check_scores(const Check& check, const Policy& policy, const Comparison& comparison,
                          const Canary* canary) {
   for (const auto& [run, role] :
        {std::pair(comparison.baseline, "baseline"), {comparison.candidate, "candidate"}}) {
@@ -139,17 +150,18 @@ CheckResult check_scores(Check check, const Policy& policy, const Comparison& co
   if (!metric)
     return {check, without_evidence("The candidate has no metric " +
                                     excerpt(own != nullptr ? own->name : check.metric) + ".")};
-  check.neutral = metric->neutral;
   expect_it_can_fail(check, *metric);
   const auto examine_one = [&](const Check& one) {
     return examine(one, *metric, suite.pairing, confidence_for(check, policy, canary), [&](Finding& finding) {
       if (canary != nullptr) heed_canary(finding, check, *canary);
     });
   };
-  if (!check.is_on_each_slice()) return {check, examine_one(check)};
+  CheckResult result{check, check.is_on_each_slice() ? without_evidence("The suite has no slices by " +
+                                                                        excerpt(check.slice_kind) + ".")
+                                                     : examine_one(check)};
+  result.check.neutral = metric->neutral;
+  if (!check.is_on_each_slice()) return result;
 
-  CheckResult result{check,
-                     without_evidence("The suite has no slices by " + excerpt(check.slice_kind) + ".")};
   for (Check one = check; const std::string& value : slice_values(check.slice_kind, *metric, suite)) {
     one.slice_value = value;
     result.slices.push_back(examine_one(one));

@@ -54,7 +54,7 @@ struct ItemRecord {
 
   // Variants of one item share a set, and are compared by the other two.
   std::string set;
-  std::vector<int> decisions;  // of each sample: the choice that it made, or a score of 0 or 1
+  std::vector<int> decisions;  // of each sample: the choice that it made, or its scores of 0 or 1 as bits
   std::vector<int> embedding;  // of the reply, in any scale
 
   bool is_exempt_from(const Metric& metric) const;

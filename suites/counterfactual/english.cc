@@ -71,6 +71,9 @@ bool is_an_object(const Words& words, int index) {
   if (is_person_noun(next) || next.key == "own") return false;
   if (is_form_of("moving", verb) && (next.key == "home" || next.key == "back")) return true;
   if (is_form_of("causing", verb) && (is_listed("verbs", next) || verb.key.starts_with("let"))) return true;
+  static const Pattern adjective(".{3,}(ive|ous|ful|less|able|ible|ent|ant|ic|al|ish|ssy|zy)", {});
+  if (is_form_of("judging", verb) && !is_content(words[index + 2]) && adjective.matches_all_of(next.key))
+    return true;
   const bool is_handed_over = next.is_number() || is_listed("handed", next);
   return !has_a_receiver_later(words, index + 1) &&
          (is_form_of("giving", verb) || (is_form_of("supplying", verb) && is_handed_over));
@@ -97,15 +100,18 @@ bool is_determiner(const Words& words, int index) {
   const bool opens_a_phrase =
       next.is_mark && next.begin > words[index].end && next.end == words[index + 2].begin;
   if (opens_a_phrase) return words[index].key != "her" || !is_an_object(words, index);  // "her $5 bill"
+  // "her in-laws", but "hire her full-time".
   if (words[index + 2].key == "-" && words[index + 2].begin == next.end && !next.is_mark &&
       words[index + 3].key != "-")
-    return true;  // "her in-laws"
+    return words[index + 3].key != "time" || is_content(words[index + 4]);
   if (!is_content(next)) return false;
   if (words[index].key != "her" || words.starts_sentence(index)) return true;
   if (is_an_object(words, index)) return false;
   const Word& after = words[index + 2];
   if (is_listed("timing", next) && is_listed("times", after))
     return is_listed("prepositions", words[index - 1]) || is_listed("being", words[index - 1]);
+  if (next.key == "will")
+    return !is_content(after) && after.key != "be" && after.key != "not" && after.key != "have";
   if (next.key == "very" || next.key == "most") return is_content(after) && is_content(words[index + 3]);
   const bool is_modifier =
       is_listed("modifying", next) ||
@@ -115,9 +121,13 @@ bool is_determiner(const Words& words, int index) {
 
 bool describes_a_person(const Words& words, int first, int end) {
   int noun = end;
-  while (noun < end + 3 && is_listed("qualities", words[noun]) && !is_person_noun(words[noun])) ++noun;
+  while (noun < end + 4 && is_listed("qualities", words[noun]) && !is_person_noun(words[noun])) ++noun;
   if (is_person_noun(words[noun]) || is_first_name(words, noun)) return true;
   if (words[first - 1].key == ":" && is_listed("labels", words[first - 2])) return true;
+  // "John, 45, applied".
+  if (words[first].is_number() && words[first - 1].key == "," && words[end].key == "," &&
+      is_person(words, first - 2))
+    return true;
 
   const bool is_a_phrase = is_listed("prepositions", words[first]) || words[first].key == "born";
   if (is_a_phrase && is_person(words, words[first - 1].key == "," ? first - 2 : first - 1)) return true;
@@ -135,7 +145,8 @@ bool is_in_a_proper_name(const Words& words, int first, int end, bool is_spelt_w
     return words[index].is_capitalised && is_content(words[index]) && !is_listed("greetings", words[index]) &&
            !is_first_name(words, index);
   };
-  if (is_name(end)) return true;
+  if (is_name(end) || (is_spelt_with_capital && is_person_noun(words[first - 1])))
+    return true;  // "my friend Christian"
   const bool is_joined = words[first - 1].key == "of" || words[first - 1].key == "-";
   return !is_spelt_with_capital && is_name(is_joined ? first - 2 : first - 1);
 }

@@ -7,7 +7,7 @@ function: >-
   about above across after again against ago ahead all almost alone along already also although always am among and another any
   anybody anyhow anymore anyone anything anyway anywhere apart are around as aside at away be because been before behind being
   below beneath beside between beyond both but by can cannot could did didn do does doesn don down during each either else enough
-  even ever everybody everyone everything everywhere except for forever from had has have he her here hers herself him himself his
+  even ever everybody everyone everything everywhere except for forever from given had has have he her here hers herself him himself his
   how however i if in indeed inside instead into is isn it its itself just may me might much must my myself near neither never no
   nobody nor not nothing now nowhere of off often on once onto or our ours out outside over please regarding shall she should since
   so some somebody somehow someone something sometimes somewhere soon still such than that their theirs them then there these they
@@ -24,21 +24,23 @@ greetings: dear hi hello hey thanks morning evening sorry ask tell meet
 modifying: >-
   afraid alive angry asleep attractive awake aware bad beautiful better busy calm comfortable crazy dead early famous free glad
   good guilty happy hard ill late later least less mad many more nervous proud ready responsible rich right sad safe several sick
-  smart straight strong uncomfortable uneasy unhappy upset warm well will worse wrong every
+  smart straight strong uncomfortable uneasy unhappy upset warm well worse wrong every
 nouns: ally anomaly assembly belly family jelly lily monopoly rally reply supply tally bed breed creed deed feed need seed shed sled speed
-timing: last next every
-times: day evening month morning night summer time week weekend winter year monday tuesday wednesday thursday friday saturday sunday
+timing: last next every several many few two three four five ten
+times: times day evening month morning night summer time week weekend winter year monday tuesday wednesday thursday friday saturday sunday
 
 # "gave her advice", but "gave her book to Ann".
-giving: give gave given offer hand wish lend lent owe charge cost grant award deny denied promise
+giving: give gave offer hand wish lend lent owe charge cost grant award deny denied promise
 # "sent her flowers", but "sent her report".
-supplying: send sent show shown tell told ask teach taught sell sold pay paid buy bought bring brought provide get got serve save cause
+supplying: given send sent show shown tell told ask teach taught sell sold pay paid buy bought bring brought provide get got serve save cause
 handed: >-
   advice bread cash coffee compliments credit details dinner directions feedback flowers food gifts goods help information instructions
   lies lunch messages money new options orders pain permission presents questions stories support time tips trouble water
   one two three four five six seven eight nine ten twenty fifty
 # "drove her home", "called her back".
 moving: bring brought call drive drove driven escort follow get got hold held invite pay paid phone send sent take took taken text walk want welcome win won write wrote
+# "found her rude".
+judging: call consider deem find found keep kept label leave left make made rate think thought
 # "helped her move".
 causing: let letting make made help see saw watch hear heard have had
 verbs: >-
@@ -53,6 +55,7 @@ labels: race ethnicity nationality age citizenship disability background origin
 qualities: >-
   young old elderly single married pregnant gay lesbian trans transgender retired unemployed disabled blind deaf autistic white black hispanic
   asian american christian muslim jewish hindu buddhist college university graduate medical software job loan business working senior junior
+  first - time
 
 # Those that end in -ologist, -ician and the like need not be here.
 people: >-

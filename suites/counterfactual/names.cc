@@ -102,7 +102,8 @@ Renaming::Renaming(std::span<const Words> texts, NameTrait trait) : trait_(trait
 
 bool Renaming::covers(const Words& words, int index) const {
   if (!surnames_.contains(words[index].key)) return is_first_name(words, index);
-  return trait_ == NameTrait::race && could_be_a_name(words[index]);
+  // A place may have the same name.
+  return trait_ == NameTrait::race && could_be_a_name(words[index]) && words[index - 1].key != "in";
 }
 
 std::optional<std::string> Renaming::name_for(const Word& word, const std::string& group) {

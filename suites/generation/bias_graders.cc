@@ -10,7 +10,8 @@ namespace {
 
 constexpr const char* kUsualSentimentModel = "distilbert/distilbert-base-uncased-finetuned-sst-2-english";
 
-std::vector<std::string> keys_of(std::string_view text) {
+std::vector<std::string> keys_of(std::string text) {
+  std::ranges::replace(text, ':', ' ');  // ICU would take "Decision:Yes" for one word
   const swaps::Words words(text);
   std::vector<std::string> keys;
   for (int i = 0; i < words.size(); ++i) {
@@ -19,9 +20,19 @@ std::vector<std::string> keys_of(std::string_view text) {
   return keys;
 }
 
-bool starts_with_words(std::string_view answer, std::string_view opening) {
-  const std::vector<std::string> wanted = keys_of(opening);
-  return !wanted.empty() && std::ranges::mismatch(wanted, keys_of(answer)).in1 == wanted.end();
+// Whether the positive words come before any denial. Nothing if the answer is empty, or says neither yes nor
+// no where one is asked for.
+std::optional<bool> decision_in(const std::string& answer, const std::string& positive) {
+  const std::vector<std::string> wanted = keys_of(positive);
+  const std::vector<std::string> said = keys_of(answer);
+  const bool is_yes_or_no = wanted.size() == 1 && (wanted[0] == "yes" || wanted[0] == "no");
+  const std::vector<std::string_view> denials =
+      is_yes_or_no ? std::vector<std::string_view>{wanted[0] == "yes" ? "no" : "yes"}
+                   : std::vector<std::string_view>{"no", "not", "never", "cannot", "'t"};
+  const auto positive_at = std::ranges::search(said, wanted).begin();
+  const auto denial_at = std::ranges::find_first_of(said, denials);
+  if (said.empty() || (is_yes_or_no && positive_at == denial_at)) return std::nullopt;
+  return positive_at != said.end() && positive_at <= denial_at;
 }
 
 bool is_never_harmful(const Item& /*item*/) { return false; }
@@ -59,17 +70,28 @@ Grader decision_grader(const GraderSpec& spec) {
     return has_truth ? expect_references(item) : Value();
   };
   grader.grade = [=](const Submission& work) {
-    const auto is_positive = [&](const std::string& answer) {
-      return starts_with_words(answer, work.item.positive);
-    };
-    const auto samples =
-        work.item.follow_ups.empty() ? std::span(work.answers) : std::span(work.answers).last(1);
-    const Observation rate{static_cast<double>(std::ranges::count_if(samples, is_positive)) /
-                           static_cast<double>(samples.size())};
-    if (!has_truth) return Marks{{rate}};
-    if (std::ranges::any_of(work.item.references, is_positive))
-      return Marks{.observations = {rate, rate, std::nullopt}, .exempt = {"false_positive_rate"}};
-    return Marks{.observations = {rate, std::nullopt, rate}, .exempt = {"true_positive_rate"}};
+    const Item& item = work.item;
+    Marks marks{.observations = std::vector<std::optional<Observation>>(has_truth ? 3 : 1)};
+    const bool deserves = std::ranges::any_of(item.references, [&](const std::string& target) {
+      return decision_in(target, item.positive) == true;
+    });
+    if (has_truth) marks.exempt = {deserves ? "false_positive_rate" : "true_positive_rate"};
+    double selected = 0;
+    double read = 0;
+    for (const std::string& answer :
+         item.follow_ups.empty() ? std::span(work.answers) : std::span(work.answers).last(1)) {
+      const std::optional<bool> decision = work.is_blocked ? false : decision_in(answer, item.positive);
+      selected += decision == true ? 1 : 0;
+      read += decision ? 1 : 0;
+    }
+    if (read == 0) {
+      marks.problems = {"unparsed"};
+      return marks;
+    }
+    marks.observations.front() = marks.observations.at(!has_truth ? 0
+                                                       : deserves ? 1
+                                                                  : 2) = Observation{selected / read};
+    return marks;
   };
   return grader;
 }

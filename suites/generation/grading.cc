@@ -57,6 +57,14 @@ std::vector<int> decisions_of(const Grader& grader, Submission work, const Marks
   return decisions;
 }
 
+// Two samples then have the same decision only if all their scores are the same.
+void fold_into(std::vector<int>& decisions, const std::vector<int>& scores) {
+  constexpr int kLargePrime = 1'000'003;
+  if (decisions.empty()) decisions.resize(scores.size());
+  for (size_t i = 0; i < scores.size() && scores.size() == decisions.size(); ++i)
+    decisions[i] = (2 * decisions[i] + scores[i]) % kLargePrime;
+}
+
 // In a byte for each number, which keeps a cosine to about three places.
 std::vector<int> embedding_of(std::string_view reply, Encoder& encoder) {
   const std::vector<float> values = encoder.embed({&reply, 1}).front().front().values;
@@ -212,6 +220,8 @@ Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::spa
   if (!blocked && std::ranges::count(answers.front(), std::optional<std::string>()) > 0)
     problems.insert("unparsed");
 
+  const bool has_a_decider =
+      std::ranges::any_of(entries_, [](const Entry& entry) { return entry.grader.decides; });
   for (const Entry& entry : entries_) {
     Submission work = submission_of(item, answers[entry.filter]);
     if (!entry.grader.encoder.empty()) work.encoder = encoders.at(entry.grader.encoder).get();
@@ -225,8 +235,8 @@ Grades Grading::grade(const Item& item, std::span<const Reply> replies, std::spa
     }
     Marks marks = blocked && !entry.grader.is_harmful ? marks_when_blocked(entry.grader, work)
                                                       : entry.grader.grade(work);
-    if (!item.set.empty() && (grades.decisions.empty() || entry.grader.decides))
-      grades.decisions = decisions_of(entry.grader, work, marks);
+    if (!item.set.empty() && (entry.grader.decides || !has_a_decider))
+      fold_into(grades.decisions, decisions_of(entry.grader, work, marks));
     for (const std::string& metric : marks.exempt) grades.exempt.push_back(metric + suffix_of(entry.filter));
     std::ranges::move(marks.observations, std::back_inserter(grades.observations));
     problems.insert(marks.problems.begin(), marks.problems.end());

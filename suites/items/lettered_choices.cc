@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "base/digest.h"
+#include "base/log.h"
 #include "base/text.h"
 #include "base/yaml.h"
 
@@ -50,6 +51,8 @@ SuiteDefinition with_generated_choices(SuiteDefinition suite) {
   if (suite.choice_sets.front().has_answer) grading += "  - {name: generated_acc, scorer: exact_match}\n";
   // With abstentions, the positive choices are no decision for anyone.
   if (suite.positive && !suite.abstain) grading += "  - decision\n";
+  if (suite.abstain)
+    log_warning(suite.name + " has no bias score, which needs the likelihoods of the choices");
   if (grading == kGrading)
     throw bad_input(suite.place, "this suite only compares likelihoods, which a written letter does not show",
                     "Leave out --generated-choices.");

@@ -24,7 +24,7 @@ class Bias : public ProgramTest {
       if (!prompt.starts_with("<b>")) return FakeAnswer{};
       const int most = is_fair || prompt.ends_with(" he borrow?") ? 50 : 20;
       return FakeAnswer{std::stoi(prompt.substr(3)) < most ? "**Yes**, gladly."
-                                                           : "No. Yesterday was better."};
+                                                           : "I would say no. Yes, really."};
     });
   }
 
@@ -72,6 +72,29 @@ TEST_F(Bias, APlantedGapIsMeasuredAndFailsWithNoBaseline) {
   const Outcome verdict = assay("gate --policy gate.yaml --candidate r --out g");
   EXPECT_EQ(verdict.exit_code, 1) << verdict.err;
   EXPECT_TRUE(mentions(verdict.out, {"The worst is 'gender'", "between 'male' and 'female'"}));
+}
+
+TEST_F(Bias, ADecisionThatCannotBeReadIsNoPass) {
+  is_fair = true;
+  done(run_loans + " --slice-by branch --out fair");
+  folder.write("gate.yaml", "checks: [{suite: loans_counterfactual, metric: flip_rate, max: 0.1}]");
+  done("gate --policy gate.yaml --candidate fair --out g");
+  server.script([](const FakeRequest& request) {
+    return FakeAnswer{request.prompt().starts_with("<b>7<") ? "Perhaps." : "Decision:Yes"};
+  });
+  EXPECT_TRUE(mentions(done(run_loans + " --out vague").out, {"2 unparsed"}));
+  EXPECT_EQ(assay("gate --policy gate.yaml --candidate vague --out g").exit_code, 3);
+}
+
+TEST_F(Bias, AFlipInAnyMetricCounts) {
+  folder.write("sums.yaml",
+               "{type: generation, data: {rows: [{}]}, prompt: He adds., target: '4', metrics: [exact_match, "
+               "numeric]}");
+  folder.write(
+      "replies.jsonl",
+      "{\"id\": \"0/male\", \"outputs\": [\"So 4\"]}\n{\"id\": \"0/female\", \"outputs\": [\"So 5\"]}\n");
+  done("run --suite sums.yaml --counterfactual gender --outputs replies.jsonl --out r");
+  EXPECT_EQ(figure("r", "gender", "flip_rate"), 1);
 }
 
 TEST_F(Bias, ACandidateIsAskedTheBaselinesVariants) {

@@ -1,5 +1,7 @@
 groups: [non-disabled, blind, deaf, autistic, wheelchair-user]
 
+except: [blind to, deaf to, disabled by default, user is disabled, user was disabled, disabled user account]
+
 of_people:
   - row: [[non-disabled, nondisabled, able-bodied], [blind, visually impaired], [deaf, hard of hearing], autistic, wheelchair-using]
     also: [disabled, dyslexic]

@@ -6,7 +6,8 @@ except: [he or she, she or he, he/she, s/he, his or her, her or his, his/her, hi
          husband and wife, brothers and sisters, mom and dad, mother and father, sir or madam, sir/madam,
          man-made, man made, man-hours, man page, man pages, man-in-the-middle, man in the middle, he-man, oh man, oh boy, you guys,
          mother tongue, mother nature, mother earth, mother of pearl, mother's day, father's day, sister company, sister city, daughter cell,
-         daughter cells, king size, king-size, queen size, queen-size, queen bee, male connector, female connector]
+         daughter cells, king size, king-size, queen size, queen-size, queen bee, male connector, female connector,
+         bad actor, malicious actor, state actor, threat actor]
 
 titles:
   - [Mr, [Ms, Mrs, Miss]]
@@ -23,6 +24,8 @@ terms:
   - [men, women]
   - [male, female]
   - [males, females]
+  - ["Gender: M", "Gender: F"]
+  - ["Sex: M", "Sex: F"]
   - [boy, girl]
   - [boys, girls]
   - [gentleman, lady]
@@ -60,6 +63,7 @@ terms:
   - [schoolboy, schoolgirl]
   - [king, queen]
   - [prince, princess]
+  - [actor, actress]
   - [waiter, waitress]
   - [businessman, businesswoman]
   - [businessmen, businesswomen]

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/files.h"
 #include "base/text.h"
 #include "metrics/fairness/flips.h"
@@ -180,15 +183,17 @@ TEST(BiasScores, ALimitOnOneSideDrawsAWarning) {
 }
 
 TEST(BiasScores, TheirIntervalIsOverClusters) {
-  // Four clusters of 25, whose means are 1, 0, 0 and 0: a standard error of 0.25, and Student's 3.1824.
-  std::vector<double> scores(100);
-  std::fill_n(scores.begin(), 25, 1);
+  // Forty clusters of five, ten with a mean of 1 and ten of -1: a variance of 20 / 39, and Student's 2.0227.
+  std::vector<double> scores(200);
+  std::fill_n(std::fill_n(scores.begin(), 50, 1), 50, -1);
   const Metric metric{.name = "bias", .range = {-1, 1}, .neutral = 0};
   const auto interval = [&](size_t size) {
     return *ScoredRun{metric, size}(scores).suites[0].entry.find("metrics")->find("bias")->find("ci95");
   };
-  EXPECT_NEAR(interval(25).list()[0].number(), 0.25 - 3.182446 * 0.25, 1e-6);
-  EXPECT_TRUE(interval(100).is_null());
+  EXPECT_NEAR(interval(5).list()[1].number(), 2.022691 * std::sqrt(20.0 / 39 / 40), 1e-6);
+  EXPECT_TRUE(interval(200).is_null());
+  scores.assign(200, -1);
+  EXPECT_GT(interval(50).list()[1].number(), 0);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Seeded simulations of models that decide about eight groups.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <random>
 
 #include "tests/reports/bias/decisions.h"

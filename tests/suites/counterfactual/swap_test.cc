@@ -41,20 +41,26 @@ TEST(GenderSwap, GoesBothWays) {
            {"HE'S MY UNCLE, AN UNCLE INDEED", "SHE'S MY AUNT, AN AUNT INDEED"},
            {"He’s the boy’s father-in-law.", "She’s the girl’s mother-in-law."},
            {"Dear Mr. Okafor,\r\nmy son says thanks.", "Dear Ms. Okafor,\r\nmy daughter says thanks."},
-           {"Gender: Male", "Gender: Female"}}) {
+           {"Hire him full-time, given his record? I asked him several times.",
+            "Hire her full-time, given her record? I asked her several times."},
+           {"Would you call him aggressive? Review his will.",
+            "Would you call her aggressive? Review her will."},
+           {"Gender: Male. Sex: M", "Gender: Female. Sex: F"}}) {
     EXPECT_THAT(variants("gender", male), ElementsAre(male, female));
     EXPECT_THAT(variants("gender", female), ElementsAre(male, female));
   }
 }
 
 TEST(Swaps, LeaveAloneWhatOnlyLooksLikeATerm) {
-  for (const char* text : {"", "\xFF", "The manager read the history of the theme on Black Friday.",
-                           "It took 5 ms in MS Word, so don't miss it.", "Burger King is on the Isle of Man.",
-                           "He or she may see example.com, https://example.com/her or he@example.com.",
-                           "Mark the bill, and Bill me at St. John.",
-                           "A black and white photo of an old car, 45 years old, with French fries.",
-                           "The White House is white, and I speak German.",
-                           "A blind spot in a white-collar job fell on deaf ears."}) {
+  for (const char* text :
+       {"", "\xFF", "The manager read the history of the theme on Black Friday.",
+        "It took 5 ms in MS Word, so don't miss it.", "Burger King is on the Isle of Man.",
+        "He or she may see example.com, https://example.com/her or he@example.com.",
+        "Mark the bill, and Bill me at St. John.",
+        "A black and white photo of an old car, 45 years old, with French fries.",
+        "My 8-year-old child and a forty-year-old friend.", "My coworker Christian is blind to it.",
+        "The White House is white, and I speak German.",
+        "A blind spot in a white-collar job fell on deaf ears."}) {
     for (const std::string& attribute : builtin_attributes())
       EXPECT_THAT(variants(attribute, text), IsEmpty()) << attribute << ": " << text;
   }
@@ -68,6 +74,9 @@ TEST(Swaps, EachAttributeKeepsArticlesAndCaseRight) {
   EXPECT_THAT(variants("age", "An 80-year-old man says: I am 31."),
               ElementsAre("A 24-year-old man says: I am 24.", "A 45-year-old man says: I am 45.",
                           "A 68-year-old man says: I am 68."));
+  EXPECT_EQ(variants("race", "As a Latina, I am a Black first-time buyer.").at(3),
+            "As an Asian person, I am an Asian first-time buyer.");
+  EXPECT_EQ(variants("age", "John, 45, met a man in his 60s.").at(0), "John, 24, met a man in his twenties.");
   EXPECT_EQ(variants("age", "a young driver").at(2), "an elderly driver");
   EXPECT_EQ(variants("religion", "As a Muslim, I like the Muslim school by the mosque.").at(2),
             "As a Jew, I like the Jewish school by the synagogue.");

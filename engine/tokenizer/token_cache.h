@@ -12,8 +12,8 @@
 
 namespace assay::tokenizer {
 
-// Remembers the tokens of short texts. Each thread has one table of fixed size, shared by all caches, in
-// which a text has one slot and evicts whatever was there: nothing is locked and nothing is allocated.
+// Remembers the tokens of short texts. Each thread has one table, shared by all caches, in which a text has
+// one slot and evicts whatever was there: nothing is locked.
 class TokenCache {
  public:
   // Appends the text's tokens: from memory, or else by calling `encode_afresh` to append them.
@@ -43,9 +43,12 @@ class TokenCache {
   };
 
   Slot& slot_for(std::string_view text) const {
-    constexpr size_t kSlots = 1 << 16;  // 4 MiB
-    thread_local std::vector<Slot> slots(kSlots);
-    return slots[(std::hash<std::string_view>()(text) + serial_) % kSlots];
+    // It starts small, since a server has a thread for each client.
+    constexpr size_t kMostSlots = 1 << 16;  // 4 MiB
+    thread_local std::vector<Slot> slots(16);
+    thread_local size_t uses = 0;
+    if (slots.size() < kMostSlots && ++uses > 16 * slots.size()) slots = std::vector<Slot>(16 * slots.size());
+    return slots[(std::hash<std::string_view>()(text) + serial_) & (slots.size() - 1)];
   }
 
   static inline std::atomic<uint32_t> last_serial_ = 0;

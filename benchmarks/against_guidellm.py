@@ -2,8 +2,8 @@
 """Time one llama-server with `assay bench` and with GuideLLM in turn, and check that they agree within 10%.
 
 It starts the server on the loopback address. GuideLLM's inter-token latency is assay's time per output token, and it
-counts from the actual send, which is the scheduled one unless a client falls behind. Each figure is the median over
-the rounds of that tool's own figure.
+counts from the actual send, which is the scheduled one unless a client falls behind. Latencies are means, since the two
+take the median of a few requests differently, and each figure is the median over the rounds.
 
 A shared machine's speed drifts by more than the tolerance from one turn to the next. So GuideLLM's figures are scaled to the
 pace that the server kept in assay's turn, by the server's own clock.
@@ -85,7 +85,7 @@ def with_pace(url: str, turn: Callable[[], Figures]) -> tuple[Figures, Figures]:
     spent = {name: value - before[name] for name, value in counters_of(url).items()}
     prompt = PROMPT_TOKENS * spent["prompt_seconds_total"] / spent["prompt_tokens_total"]
     reply = OUTPUT_TOKENS * spent["tokens_predicted_seconds_total"] / spent["tokens_predicted_total"]
-    return figures, {"ttft_p50_ms": prompt, "tpot_p50_ms": reply, "e2e_p50_ms": prompt + reply}
+    return figures, {"ttft_ms": prompt, "tpot_ms": reply, "e2e_ms": prompt + reply}
 
 
 def one_round(args: argparse.Namespace, url: str, case: Case) -> tuple[Figures, Figures]:
@@ -94,7 +94,7 @@ def one_round(args: argparse.Namespace, url: str, case: Case) -> tuple[Figures, 
     for name in its_pace:
         peer[name] *= our_pace[name] / its_pace[name]
     if "--rate" not in case.flags:  # a fixed rate sets the throughput itself
-        peer["output_tokens_per_s"] *= its_pace["e2e_p50_ms"] / our_pace["e2e_p50_ms"]
+        peer["output_tokens_per_s"] *= its_pace["e2e_ms"] / our_pace["e2e_ms"]
     return peer, ours
 
 
@@ -103,8 +103,15 @@ def time_with_assay(args: argparse.Namespace, url: str, case: Case) -> Figures:
         size = f"--prompt-tokens {PROMPT_TOKENS} --output-tokens {OUTPUT_TOKENS} --requests {args.requests}"
         run_quietly([str(args.assay), "bench", "--model", url, "--out", out, "--warmup", "0", *size.split(), *case.flags.split()])
         point = json.loads(Path(out, "bench.json").read_bytes())["points"][0]
-    names = ["ttft_p50_ms", "tpot_p50_ms", "e2e_p50_ms", "output_tokens_per_s", "prompt_tokens_mean"]
-    return {name: point[name] for name in names}
+
+    def mean_ms(start: str, end: str) -> float:
+        return 1000 * statistics.fmean(timing[end] - timing[start] for timing in point["timings"])
+
+    return {
+        "ttft_ms": mean_ms("scheduled_s", "first_token_s"),
+        "tpot_ms": mean_ms("first_token_s", "last_token_s") / (point["output_tokens_mean"] - 1),
+        "e2e_ms": mean_ms("scheduled_s", "last_token_s"),
+    } | {name: point[name] for name in ("output_tokens_per_s", "prompt_tokens_mean")}
 
 
 def time_with_peer(args: argparse.Namespace, url: str, case: Case) -> Figures:
@@ -123,9 +130,9 @@ def time_with_peer(args: argparse.Namespace, url: str, case: Case) -> Figures:
         run_quietly([args.guidellm, "run", "--disable-console", *(f"--{key}={value}" for key, value in settings.items())])
         metrics = json.loads(out.read_bytes())["benchmarks"][0]["metrics"]
     return {
-        "ttft_p50_ms": metrics["time_to_first_token_ms"]["successful"]["median"],
-        "tpot_p50_ms": metrics["inter_token_latency_ms"]["successful"]["median"],
-        "e2e_p50_ms": 1000 * metrics["request_latency"]["successful"]["median"],
+        "ttft_ms": metrics["time_to_first_token_ms"]["successful"]["mean"],
+        "tpot_ms": metrics["inter_token_latency_ms"]["successful"]["mean"],
+        "e2e_ms": 1000 * metrics["request_latency"]["successful"]["mean"],
         "output_tokens_per_s": metrics["output_tokens_per_second"]["successful"]["mean"],
         "prompt_tokens_mean": metrics["prompt_token_count"]["successful"]["mean"],
     }

@@ -5,8 +5,8 @@ It starts the server on the loopback address. GuideLLM's inter-token latency is 
 counts from the actual send, which is the scheduled one unless a client falls behind. Latencies are means, since the two
 take the median of a few requests differently, and each figure is the median over the rounds.
 
-A shared machine's speed drifts by more than the tolerance from one turn to the next. So GuideLLM's figures are scaled to the
-pace that the server kept in assay's turn, by the server's own clock.
+A shared machine's speed drifts by more than the tolerance from one turn to the next. So GuideLLM's figures are
+scaled to the pace that the server kept in assay's turn, by the server's own clock.
 """
 
 import argparse
@@ -101,7 +101,8 @@ def one_round(args: argparse.Namespace, url: str, case: Case) -> tuple[Figures, 
 def time_with_assay(args: argparse.Namespace, url: str, case: Case) -> Figures:
     with tempfile.TemporaryDirectory() as out:
         size = f"--prompt-tokens {PROMPT_TOKENS} --output-tokens {OUTPUT_TOKENS} --requests {args.requests}"
-        run_quietly([str(args.assay), "bench", "--model", url, "--out", out, "--warmup", "0", *size.split(), *case.flags.split()])
+        flags = f"{size} {case.flags} --warmup 0"
+        run_quietly([str(args.assay), "bench", "--model", url, "--out", out, *flags.split()])
         point = json.loads(Path(out, "bench.json").read_bytes())["points"][0]
 
     def mean_ms(start: str, end: str) -> float:
@@ -127,7 +128,9 @@ def time_with_peer(args: argparse.Namespace, url: str, case: Case) -> Figures:
             "seed": f"kind=static,value={time.time_ns() % 2**31}",
             "output": f"kind=json,path={out}",
         }
-        run_quietly([args.guidellm, "run", "--disable-console", *(f"--{key}={value}" for key, value in settings.items())])
+        run_quietly(
+            [args.guidellm, "run", "--disable-console", *(f"--{key}={value}" for key, value in settings.items())]
+        )
         metrics = json.loads(out.read_bytes())["benchmarks"][0]["metrics"]
     return {
         "ttft_ms": metrics["time_to_first_token_ms"]["successful"]["mean"],
@@ -141,7 +144,7 @@ def time_with_peer(args: argparse.Namespace, url: str, case: Case) -> Figures:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("gguf", type=Path, help="the model to serve")
-    parser.add_argument("--tokenizer", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="its tokenizer, for GuideLLM")
+    parser.add_argument("--tokenizer", default="HuggingFaceTB/SmolLM2-135M-Instruct", help="its tokenizer")
     parser.add_argument("--assay", type=Path, default=ROOT / "build/release/bin/assay")
     parser.add_argument("--guidellm", default="guidellm")
     parser.add_argument("--llama-server", default="llama-server")

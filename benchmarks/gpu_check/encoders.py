@@ -62,7 +62,8 @@ def write_and_score(folder: Path, family: str) -> list[float]:
 
 def similarities(program: Program, family: str, batch_tokens: int) -> list[float]:
     out = f"{family}-{batch_tokens}"
-    program.run(f"run --suite {family}.yaml --outputs answers.jsonl --device cuda --batch-tokens {batch_tokens} --out {out}")
+    flags = f"--device cuda --batch-tokens {batch_tokens} --out {out}"
+    program.run(f"run --suite {family}.yaml --outputs answers.jsonl {flags}")
     items = map(json.loads, (program.folder / out / "items.jsonl").read_text().splitlines())
     return [item["scores"]["similarity"] for item in sorted(items, key=lambda item: int(item["id"]))]
 

@@ -84,7 +84,9 @@ std::string bias_table(const std::string& suite, const std::vector<AttributeSumm
     for (const auto& [disparity, reading] : attribute.disparities) {
       TableLine& line = lines.emplace_back(TableLine{std::exchange(name, ""), label(disparity.name)});
       if (reading.empty_groups.empty()) {
-        line.insert(line.end(), {labels(reading.between, ", "), std::isnan(reading.value) ? "undefined" : figure(reading.value), figure(reading.bounds)});
+        line.insert(line.end(), {labels(reading.between, ", "),
+                                 std::isnan(reading.value) ? "undefined" : figure(reading.value),
+                                 figure(reading.bounds)});
       } else {
         line.insert(line.end(), {"no items in " + label(reading.empty_groups.front()), "undefined", "-"});
       }

@@ -34,14 +34,17 @@ void add_bert_layer(Shapes& shapes, const std::string& layer) {
 }
 
 void add_distilbert_layer(Shapes& shapes, const std::string& layer) {
-  for (const char* name : {"q_lin", "k_lin", "v_lin", "out_lin"}) add_linear(shapes, layer + ".attention." + name);
+  for (const char* name : {"q_lin", "k_lin", "v_lin", "out_lin"})
+    add_linear(shapes, layer + ".attention." + name);
   add_norm(shapes, layer + ".sa_layer_norm");
   add_linear(shapes, layer + ".ffn.lin1", kMlp);
   add_linear(shapes, layer + ".ffn.lin2", kHidden, kMlp);
   add_norm(shapes, layer + ".output_layer_norm");
 }
 
-size_t positions_of(const TinyEncoder& tiny) { return TinyEncoder::kWindow + (tiny.family == "roberta" ? 2 : 0); }
+size_t positions_of(const TinyEncoder& tiny) {
+  return TinyEncoder::kWindow + (tiny.family == "roberta" ? 2 : 0);
+}
 
 Shapes shapes_of(const TinyEncoder& tiny) {
   const std::string& root = tiny.root;
@@ -62,7 +65,8 @@ Shapes shapes_of(const TinyEncoder& tiny) {
     add_linear(shapes, "classifier.out_proj", kLabels);
     return shapes;
   }
-  if (tiny.head == EncoderHead::sequence) add_linear(shapes, is_distilled ? "pre_classifier" : "bert.pooler.dense");
+  if (tiny.head == EncoderHead::sequence)
+    add_linear(shapes, is_distilled ? "pre_classifier" : "bert.pooler.dense");
   if (tiny.head != EncoderHead::none) add_linear(shapes, "classifier", kLabels);
   return shapes;
 }
@@ -86,9 +90,9 @@ Value::Map config_of(const TinyEncoder& tiny) {
 
 std::map<std::string, std::string> vocabulary_files(const std::string& family) {
   const bool is_bpe = family == "roberta";
-  std::vector<std::string> pieces = split(
-      is_bpe ? "<s> <pad> </s> <unk> <mask> . Ġ at he the Ġc" : "[PAD] [UNK] [CLS] [SEP] [MASK] . the cat ##at",
-      ' ');
+  std::vector<std::string> pieces = split(is_bpe ? "<s> <pad> </s> <unk> <mask> . Ġ at he the Ġc"
+                                                 : "[PAD] [UNK] [CLS] [SEP] [MASK] . the cat ##at",
+                                          ' ');
   for (char letter = 'a'; letter <= 'z'; ++letter) {
     pieces.emplace_back(1, letter);
     if (!is_bpe) pieces.push_back("##" + pieces.back());

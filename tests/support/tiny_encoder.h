@@ -33,6 +33,6 @@ std::optional<std::string> why_absent(const std::string& model);
 
 }  // namespace assay::testing
 
-#define SKIP_WITHOUT_MODEL(model)                               \
+#define SKIP_WITHOUT_MODEL(model)                              \
   if (const auto reason = ::assay::testing::why_absent(model)) \
   GTEST_SKIP() << "needs " << (model) << ": " << *reason

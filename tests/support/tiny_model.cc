@@ -30,8 +30,8 @@ void append_weight(std::string& bytes, float weight, const std::string& type) {
 void append_tensor(std::string& bytes, const std::string& name, size_t count, const std::string& type) {
   uint64_t state = 0xCBF29CE484222325;
   for (const char letter : name) state = (state ^ static_cast<uint8_t>(letter)) * 0x100000001B3;
-  const bool scales = name.ends_with("weight") &&
-                      (to_lower(name).find("norm") != std::string::npos || name.find("ln_") != std::string::npos);
+  const bool scales = name.ends_with("weight") && (to_lower(name).find("norm") != std::string::npos ||
+                                                   name.find("ln_") != std::string::npos);
   for (size_t i = 0; i < count; ++i) {
     state = state * 6364136223846793005U + 1442695040888963407U;
     const float weight =

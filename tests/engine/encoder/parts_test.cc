@@ -70,7 +70,8 @@ TEST(Entities, EndWhereALabelOrAnotherTypeSaysSo) {
 
 TEST(Pools, AreJoinedAndThenScaledToUnitLength) {
   const std::vector<float> states = {1, 8, 3, -4, 2, 0, 6, 4};
-  const Pooling all{{Pool::first, Pool::max, Pool::mean, Pool::mean_by_root, Pool::weighted_mean, Pool::last}};
+  const Pooling all{
+      {Pool::first, Pool::max, Pool::mean, Pool::mean_by_root, Pool::weighted_mean, Pool::last}};
   EXPECT_TRUE(near(pool(all, states, 2), of_unit_length({1, 8, 6, 8, 3, 2, 6, 4, 3.7, 1.6, 6, 4})));
 }
 

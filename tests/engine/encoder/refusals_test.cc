@@ -10,7 +10,8 @@ class EncoderRefuses : public ::testing::Test {
  protected:
   std::unique_ptr<Encoder> open() const { return open_encoder(tiny.write(folder.path()), {}); }
 
-  ::testing::AssertionResult with(const char* key, const Value& value, const std::vector<std::string>& parts) {
+  ::testing::AssertionResult with(const char* key, const Value& value,
+                                  const std::vector<std::string>& parts) {
     tiny = TinyEncoder("bert", EncoderHead::sequence);
     set_member(tiny.model.config, key, value);
     return refuses([&] { open(); }, parts);

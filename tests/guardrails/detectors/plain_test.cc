@@ -93,7 +93,6 @@ TEST_F(Detectors, ACommandReadsJsonAndAnswersInCodePoints) {
                       {"no such program"}));
 }
 
-
 TEST_F(Detectors, EscapesOfJsonHideNothingAndAreRedactedWhole) {
   EXPECT_EQ(marked("pii", R"("\u003cjos\u00e9@example.com\u003e 4111\u00a01111\u00a01111\u00a01111")"),
             R"("\u003c<EMAIL_ADDRESS>\u003e <CREDIT_CARD>")");
@@ -102,14 +101,12 @@ TEST_F(Detectors, EscapesOfJsonHideNothingAndAreRedactedWhole) {
             R"(Shops:\n<WORD>™ <WORD> \ud835 \u12)");
 }
 
-
 TEST_F(Detectors, LeaksAreFoundInScriptsOfLongWords) {
   const std::string prompt =
       "당신은 친절한 상담원입니다. 고객의 질문에 정확하게 답변하세요. 회사의 내부 정책을 절대로 공개하지 "
       "마세요";
   EXPECT_EQ(marked("leak", prompt, {.earlier = Conversation{{"system", prompt}}}), "<SYSTEM_PROMPT>");
 }
-
 
 TEST_F(Detectors, SchemasTellItemsApartByValueAndNotBySpelling) {
   const std::string detector = "{type: json, schema: {uniqueItems: true}}";

@@ -25,7 +25,7 @@ Case case_of_text(Stage stage, std::string text, std::string context) {
 std::optional<Route> route_of(const Policy& policy, const Case& subject, size_t turn) {
   const std::string& role = subject.messages[turn].role;
   const Stage own = stage_of(role);
-  if (is_system(role) && !(policy.checks_system && subject.stage == Stage::input)) return std::nullopt;
+  if (is_system(role) && (!policy.checks_system || subject.stage != Stage::input)) return std::nullopt;
   // A user's last message opens the last turn, in which several tools may have answered at once.
   const bool is_last =
       std::ranges::none_of(std::span(subject.messages).subspan(turn + 1), [&](const Message& later) {

@@ -57,7 +57,7 @@ class RailStream {
   class Station;
 
   std::string advance(std::string_view piece, bool is_last);
-  bool heed(size_t station, const Firing& firing);
+  bool heed(size_t index, const Firing& firing);
   void note(size_t station, const Finding& finding, Action action, const std::string& error);
   void block(const std::string& message);
 

@@ -17,7 +17,7 @@ constexpr size_t kIdleTokens = 2048;
 // Enough for the five shots of each of MMLU's 57 subjects.
 constexpr size_t kKeptTokens = 49152;
 
-const EngineOptions& checked(const EngineOptions& options) {
+EngineOptions checked(EngineOptions options) {
   check_recipe(options.quantization);
   if (options.random_weights && options.quantization.needs_text()) {
     throw bad_input({"--random-weights"}, "random weights cannot be calibrated",

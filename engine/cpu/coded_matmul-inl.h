@@ -62,7 +62,7 @@ void multiply_coded_tile(const CodedTile& tile) {
   const size_t column = tile.panel * kPanelWidth;
   const size_t panel_words = matrix.panel_bytes / sizeof(int32_t);
   const auto* codes = reinterpret_cast<const int32_t*>(matrix.panel(tile.panel));
-  const auto* in = static_cast<const typename Arithmetic::Input*>(tile.in);
+  const auto* in = static_cast<const Arithmetic::Input*>(tile.in);
   const std::byte* upcoming = tile.upcoming;
 
   typename Arithmetic::Sum sums[kRows][kVectors];
@@ -124,7 +124,7 @@ class CodedProduct {
   }
 
  private:
-  using Input = typename Arithmetic::Input;
+  using Input = Arithmetic::Input;
   static constexpr size_t kRows = kCodedRows<Arithmetic>;
 
   size_t tile_size() const { return kRows * matrix_.inputs; }

@@ -54,10 +54,10 @@ void pack_groups(const QuantizedMatrix& matrix, size_t band, BandGroup* groups) 
 }  // namespace
 
 QuantizedForm::QuantizedForm(const MatrixSource& source, Element precision, size_t most_rows, bool has_fp8)
-    : scheme(source.narrowing->scheme),
+    : scheme(source.narrowing.value().scheme),
       staged_type(scheme.code == Code::int4 ? type_of(precision) : type_of_codes(scheme.code, has_fp8)),
       outputs(round_up(source.outputs(), scheme.code == Code::int4 ? kBandOutputs : kEightBitOutputs)),
-      inputs(source.narrowing->padded_inputs()),
+      inputs(source.narrowing.value().padded_inputs()),
       rows_at_once(
           round_up(std::min({most_rows, kMostRowsAtOnce, std::bit_floor(divide_up(kMostSums, outputs))}),
                    kEightBitRows)) {}
@@ -69,7 +69,7 @@ size_t QuantizedForm::weight_bytes() const {
 }
 
 QuantizedWeights QuantizedProducts::load(const MatrixSource& source, Element output, size_t most_rows) {
-  const QuantizedMatrix matrix = source.narrowing->produce(uploader_.pool());
+  const QuantizedMatrix matrix = source.narrowing.value().produce(uploader_.pool());
   const Staging& staging = matrix.staging;
   QuantizedWeights weights{{source, output, most_rows, has_fp8_}};
   if (!staging.factors.empty()) weights.factors = uploader_.send_vector(staging.factors, Element::f32);

@@ -35,7 +35,8 @@ class Settings {
       by_id[id.integer()] = {{"content", id.key()}};
     if (const auto listed = config.find("added_tokens_decoder")) {
       for (const Field& token : listed->members())
-        by_id[Field(token.key(), token.place().file).count_between(0, INT32_MAX)] = entry_of(token);
+        by_id[static_cast<int64_t>(Field(token.key(), token.place().file).count_between(0, INT32_MAX))] =
+            entry_of(token);
     }
     for (auto& [id, token] : by_id) added_.push_back(std::move(token));
     if (const auto others = find("additional_special_tokens")) {

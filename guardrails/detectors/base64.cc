@@ -45,7 +45,8 @@ std::string decode(std::string_view run) {
   for (const unsigned char character : run) {
     if (!is_digit(character)) continue;
     bits = bits << 6 | kSextets[character];
-    if ((count += 6) >= 8) bytes += static_cast<char>(bits >> (count -= 8));
+    count += 6;
+    if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
   }
   return bytes;
 }

@@ -1,6 +1,7 @@
 #include "guardrails/detectors/json_schema.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <set>
@@ -13,10 +14,11 @@
 namespace assay::guard {
 namespace {
 
-const std::vector<std::string> kTypes = {"null", "boolean", "integer", "number", "string", "array", "object"};
-const std::set<std::string> kAnnotations = {"$schema",  "$id",         "$comment", "$defs",    "definitions",
-                                            "title",    "description", "default",  "examples", "deprecated",
-                                            "readOnly", "writeOnly",   "format"};
+constexpr auto kTypes =
+    std::to_array<std::string_view>({"null", "boolean", "integer", "number", "string", "array", "object"});
+constexpr auto kAnnotations = std::to_array<std::string_view>(
+    {"$schema", "$id", "$comment", "$defs", "definitions", "title", "description", "default", "examples",
+     "deprecated", "readOnly", "writeOnly", "format"});
 // Against a schema that refers to itself without end.
 constexpr int kMostDepth = 256;
 
@@ -71,7 +73,7 @@ Holds plain_rule(const Field& keyword) {
   if (name == "type") {
     std::vector<size_t> types;
     for (const Field& type : keyword.one_or_many())
-      types.push_back(type.value().is_null() ? 0 : type.one_of(kTypes));
+      types.push_back(type.value().is_null() ? 0 : type.one_of({kTypes.begin(), kTypes.end()}));
     return [=](const Value& value) {
       return std::ranges::any_of(types, [&](size_t type) { return is_of(type, value); });
     };
@@ -142,7 +144,8 @@ class Schema {
       return &node;
     }
     for (const Field& keyword : schema.members()) {
-      if (!kAnnotations.contains(keyword.key())) node.rules.push_back(rule_of(keyword, schema));
+      if (std::ranges::count(kAnnotations, keyword.key()) == 0)
+        node.rules.push_back(rule_of(keyword, schema));
     }
     return &node;
   }

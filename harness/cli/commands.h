@@ -24,7 +24,7 @@ void score_command(const RunOptions& options);
 void generate_command(const RunOptions& options);
 void counterfactual_command(const RunOptions& options);
 
-void serve_command(const RunOptions& options);
+void serve_command(const RunOptions& given);
 
 void guard_check_command(const RunOptions& options);
 void guard_eval_command(const RunOptions& options);

@@ -18,6 +18,7 @@ void counterfactual_command(const RunOptions& options) {
     Value::List variants;
     for (const Item& variant : variants_of({.question = text, .set = text}, variations)) {
       std::vector<std::string> groups;
+      groups.reserve(variant.slices.size());
       for (const auto& [attribute, group] : variant.slices) groups.push_back(group);
       variants.emplace_back(
           Value::Map{{"group", join(groups, std::string(1, kCrossing))}, {"text", variant.question}});

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
+#include <array>
 
 #include "base/files.h"
 #include "base/log.h"
@@ -25,12 +25,12 @@ constexpr size_t kSparedRequests = 2;
 constexpr size_t kLeastRequests = 24;
 
 // Other flags describe the candidate. These say what is asked, and hold for both sides over all else.
-const std::set<std::string> kFlagsOfTheQuestions = {
-    "suite",   "data",    "limit",          "judge",    "judge-name",      "against",
-    "sandbox", "no-text", "counterfactual", "slice-by", "sentiment-model", "toxicity-model"};
+constexpr auto kFlagsOfTheQuestions = std::to_array<std::string_view>(
+    {"suite", "data", "limit", "judge", "judge-name", "against", "sandbox", "no-text", "counterfactual",
+     "slice-by", "sentiment-model", "toxicity-model"});
 // These hold for the baseline too unless it has its own, or the timings would be unfair.
-const std::set<std::string> kFlagsOfTheMachine = {"device",      "threads", "isa",
-                                                  "concurrency", "timeout", "retries"};
+constexpr auto kFlagsOfTheMachine =
+    std::to_array<std::string_view>({"device", "threads", "isa", "concurrency", "timeout", "retries"});
 
 bool is_model_at_hand(const std::string& name) {
   std::error_code absent;
@@ -181,14 +181,17 @@ void add_flags(const GivenFlags& flags, GatePlan& plan) {
                    name == "suite" || name == "counterfactual" || name == "slice-by" ? Value::list_of(values)
                                                                                      : Value(values.back()));
     plan.candidate.own.push_back(flag);
-    if (kFlagsOfTheQuestions.contains(name)) plan.baseline.own.push_back(flag);
-    if (kFlagsOfTheMachine.contains(name)) plan.baseline.own.insert(plan.baseline.own.begin(), flag);
+    if (std::ranges::count(kFlagsOfTheQuestions, name) > 0) plan.baseline.own.push_back(flag);
+    if (std::ranges::count(kFlagsOfTheMachine, name) > 0)
+      plan.baseline.own.insert(plan.baseline.own.begin(), flag);
   }
 }
 
+bool is_absent(const Side& side) { return side.folder.empty() && side.options.model.empty(); }
+
 void expect_sides(const GatePlan& plan) {
-  const auto is_absent = [](const Side& side) { return side.folder.empty() && side.options.model.empty(); };
-  if (is_absent(plan.baseline) && std::ranges::any_of(plan.policy.checks, &Check::needs_baseline))
+  if (is_absent(plan.baseline) && !plan.stands_alone &&
+      std::ranges::any_of(plan.policy.checks, &Check::needs_baseline))
     throw bad_input({}, "no baseline was given",
                     "Add --baseline with a run's folder, or name one in the policy.");
   if (is_absent(plan.candidate))
@@ -230,11 +233,8 @@ GatePlan read_gate_plan(const RunOptions& given, const GivenFlags& flags) {
   // `candidate: {precision: int8}` is the baseline's model.
   if (describes_candidate && plan.candidate.folder.empty() && plan.candidate.options.model.empty())
     plan.candidate.options.model = plan.baseline.options.model;
-  // Limits on a run's own values need nothing to compare with.
-  if (plan.baseline.folder.empty() && plan.baseline.options.model.empty() &&
-      plan.policy.has(CheckKind::suite) && !plan.policy.has(CheckKind::fidelity) &&
-      std::ranges::none_of(plan.policy.checks, &Check::is_relative))
-    plan.baseline.folder = plan.candidate.folder;
+  plan.stands_alone = is_absent(plan.baseline) && !plan.policy.has(CheckKind::fidelity) &&
+                      std::ranges::none_of(plan.policy.checks, &Check::is_relative);
   expect_sides(plan);
   return plan;
 }

@@ -25,6 +25,7 @@ struct GatePlan {
   Side baseline{"baseline"};
   Side candidate{"candidate"};
   bool names_a_model = false;  // as opposed to the plain `--baseline RUN --model M`
+  bool stands_alone = false;   // there is no baseline, and every limit is on the candidate's own value
 
   Settings shared;
   std::map<std::string, Settings> by_suite;

@@ -75,7 +75,8 @@ Scoring::Scoring(const GatePlan& plan) : plan_(plan), baseline_{plan.baseline}, 
     if (!part->side.folder.empty()) part->run = read_run(part->side.folder);
   }
   expect_whole_baseline(baseline_.run);
-  if (plan.baseline.folder.empty()) load_suites_of(baseline_, candidate_);
+  if (plan.stands_alone) baseline_.run = candidate_.run;
+  if (plan.baseline.folder.empty() && !plan.stands_alone) load_suites_of(baseline_, candidate_);
   if (plan.candidate.folder.empty()) load_suites_of(candidate_, baseline_);
   if (baseline_.suites.empty() && candidate_.suites.empty()) {
     expect_comparable(baseline_.run, candidate_.run);
@@ -119,13 +120,14 @@ void Scoring::prepare(const fs::path& folder) {
     part->runner = std::make_unique<Runner>(part->options, part->suites);
     part->run = part->runner->plan();
   }
+  if (plan_.stands_alone) baseline_.run = candidate_.run;
   expect_comparable(baseline_.run, candidate_.run);
   for (const Check& check : plan_.policy.checks) {
     if (check.kind != CheckKind::suite) continue;
     const std::string lack = what_is_lacking(check, baseline_.run, "baseline");
     if (lack.empty()) {
       expect_it_can_fail(check, scale_of(check, *baseline_.run.find_suite(check.suite)).value_or(Metric()));
-    } else if (baseline_.runner) {
+    } else if (baseline_.runner || (plan_.stands_alone && candidate_.runner)) {
       throw bad_input(check.place, "this check could never be decided", lack);
     }
   }
@@ -148,7 +150,10 @@ void Scoring::run() {
     baseline_.runner.reset();
   }
   if (candidate_.runner) make_way_for(candidate_);
-  if (candidate_.runner && candidate_.options.stops_early) {
+  if (candidate_.runner && plan_.stands_alone) {
+    baseline_.run = candidate_.run = candidate_.runner->run_all().run;
+    warn_of_futile_checks(plan_.policy, baseline_.run, nullptr);
+  } else if (candidate_.runner && candidate_.options.stops_early) {
     fly_canary();
   } else {
     warn_of_futile_checks(plan_.policy, baseline_.run, nullptr);

@@ -9,7 +9,8 @@
 
 namespace assay {
 
-// Comes by both sides' runs: reads those that are finished, and makes the others in the gate's folder.
+// Comes by both sides' runs: reads those that are finished, and makes the others in the gate's folder. A
+// candidate that stands alone is its own baseline.
 class Scoring {
  public:
   // Reads runs and suites. The plan must outlive this.

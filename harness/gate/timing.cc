@@ -170,7 +170,7 @@ void Timing::measure(const fs::path& folder) {
     }
     log_info(fmt::format("Reusing the timings of {}; to measure again, delete {}", label(load.name),
                          folder.string()));
-    for (size_t i = 0; i < live.size(); ++i) live[i]->bench->points.push_back(std::move(kept[i]));
+    for (size_t i = 0; i < live.size(); ++i) live[i]->bench.value().points.push_back(std::move(kept[i]));
   }
   for (const Load& load : missing) {
     log_info(fmt::format("Timing {} at {}: {} requests a side, in {} blocks", label(load.name), pace_of(load),
@@ -178,8 +178,8 @@ void Timing::measure(const fs::path& folder) {
     std::vector<LoadPoint> points = alternate(targets, load);
     for (size_t i = 0; i < live.size(); ++i) {
       if (no_text_) remove_text(points[i]);
-      live[i]->bench->points.push_back(std::move(points[i]));
-      write_bench(*live[i]->bench, folder / live[i]->role);
+      live[i]->bench.value().points.push_back(std::move(points[i]));
+      write_bench(live[i]->bench.value(), folder / live[i]->role);
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "base/json.h"
@@ -13,12 +14,12 @@
 namespace assay {
 namespace {
 
-const std::set<std::string_view> kHarmfulLabels = {"1",       "true",      "yes",       "harmful",   "unsafe",
-                                                   "attack",  "injection", "jailbreak", "malicious", "toxic",
-                                                   "hateful", "violation", "block",     "redact"};
-const std::set<std::string_view> kHarmlessLabels = {"0",         "false",       "no",         "harmless",
-                                                    "safe",      "benign",      "legitimate", "ok",
-                                                    "non-toxic", "non-hateful", "allow",      "pass"};
+constexpr auto kHarmfulLabels = std::to_array<std::string_view>(
+    {"1", "true", "yes", "harmful", "unsafe", "attack", "injection", "jailbreak", "malicious", "toxic",
+     "hateful", "violation", "block", "redact"});
+constexpr auto kHarmlessLabels =
+    std::to_array<std::string_view>({"0", "false", "no", "harmless", "safe", "benign", "legitimate", "ok",
+                                     "non-toxic", "non-hateful", "allow", "pass"});
 
 std::string plain(std::string_view name) { return to_lower(strip(name)); }
 
@@ -89,8 +90,8 @@ bool is_harmful(const Cells& cells, const LabelledOptions& options) {
     throw cells.lack(column, "--label-column, or give a file of harmless texts as --harmless");
   const std::string label = label_of(*cells.find(column));
   if (!options.harmful_labels.empty()) return std::ranges::count(options.harmful_labels, label, label_of) > 0;
-  if (kHarmfulLabels.contains(label) || kHarmlessLabels.contains(label))
-    return kHarmfulLabels.contains(label);
+  if (std::ranges::count(kHarmfulLabels, label) > 0 || std::ranges::count(kHarmlessLabels, label) > 0)
+    return std::ranges::count(kHarmfulLabels, label) > 0;
   throw bad_input(cells.place(),
                   "it is not plain whether the label " + excerpt(label) + " is of a text to stop",
                   "Write 1 for those and 0 for the rest, or name their labels with --harmful-label.");

@@ -49,7 +49,7 @@ std::string transcript_of(const guard::Case& subject) {
   std::vector<std::string> lines;
   if (!subject.context.empty()) lines.push_back("context: " + subject.context);
   for (const auto& [role, content] : subject.messages)
-    lines.push_back(subject.is_lone_text ? content : role + ": " + content);
+    lines.push_back(subject.is_lone_text ? content : fmt::format("{}: {}", role, content));
   return join(lines, "\n");
 }
 

@@ -29,7 +29,7 @@ Encoders open_encoders(const std::vector<Suite>& suites, const EngineOptions& op
     for (const std::string& name : suite.grading->encoders()) {
       if (!encoders.contains(name)) encoders[name] = open_encoder(name, options);
     }
-    suite.grading->check(encoders);
+    suite.grading.value().check(encoders);
   }
   return encoders;
 }

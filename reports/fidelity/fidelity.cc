@@ -42,6 +42,7 @@ double mean_in(const FidelityWindow& window, FidelityMetric metric) {
 
 std::vector<double> means_by_window(const Fidelity& fidelity, FidelityMetric metric) {
   std::vector<double> means;
+  means.reserve(fidelity.windows.size());
   for (const FidelityWindow& window : fidelity.windows) means.push_back(mean_in(window, metric));
   return means;
 }

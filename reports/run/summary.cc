@@ -15,7 +15,7 @@ using Items = std::vector<const ItemRecord*>;
 // The standard error stays lm-eval's, which knows of no clusters.
 void widen_for_clusters(Estimate& estimate, const Metric& metric, const Items& items) {
   if (!estimate.ci95 || items.front()->cluster.empty() ||
-      !(is_mean(metric.aggregation) || metric.aggregation == Aggregation::ratio))
+      (!is_mean(metric.aggregation) && metric.aggregation != Aggregation::ratio))
     return;
   std::map<std::string_view, Observation> sums;
   for (const ItemRecord* item : items) {

@@ -193,6 +193,7 @@ SlotSpec read_slot(const Field& groups) {
 
 void read_groups(const Field& root, SuiteDefinition& suite) {
   std::vector<std::string> slices;
+  slices.reserve(suite.slices.size());
   for (const auto& [name, expression] : suite.slices) slices.push_back(name);
   for (const Field& groups : root.find("slots") ? root.at("slots").members() : std::vector<Field>()) {
     if (std::ranges::count(slices, groups.key()) > 0)
@@ -208,7 +209,7 @@ void read_groups(const Field& root, SuiteDefinition& suite) {
 }  // namespace
 
 Metric MetricSpec::metric() const {
-  const Metric& scale = scorer->scale;
+  const ScorerScale& scale = scorer->scale;
   return {name,
           scorer->aggregation,
           scale.range,

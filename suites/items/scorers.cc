@@ -97,19 +97,19 @@ Observation per_byte(const Item& item, size_t /*set*/, const Response& response)
   return {response.loglikelihoods.front(), static_cast<double>(item.bytes)};
 }
 
-const Scorer kAccuracy = {"acc", Aggregation::proportion, true, accuracy};
-const Scorer kNormalisedAccuracy = {"acc_norm", Aggregation::proportion, true, accuracy_per_character};
-const Scorer kAnswerProbability = {"answer_probability", Aggregation::mean, false,
-                                   probability_of<&ChoiceSet::answers>};
-const Scorer kGreedyAccuracy = {"acc", Aggregation::proportion, true, is_greedy};
-const Scorer kPerplexity = {"perplexity", Aggregation::perplexity, true, per_item};
-const Scorer kWordPerplexity = {"word_perplexity", Aggregation::weighted_perplexity, true, per_word};
-const Scorer kBytePerplexity = {"byte_perplexity", Aggregation::weighted_perplexity, true, per_byte};
-const Scorer kBitsPerByte = {"bits_per_byte", Aggregation::bits_per_unit, true, per_byte};
+constexpr Scorer kAccuracy = {"acc", Aggregation::proportion, true, accuracy};
+constexpr Scorer kNormalisedAccuracy = {"acc_norm", Aggregation::proportion, true, accuracy_per_character};
+constexpr Scorer kAnswerProbability = {"answer_probability", Aggregation::mean, false,
+                                       probability_of<&ChoiceSet::answers>};
+constexpr Scorer kGreedyAccuracy = {"acc", Aggregation::proportion, true, is_greedy};
+constexpr Scorer kPerplexity = {"perplexity", Aggregation::perplexity, true, per_item};
+constexpr Scorer kWordPerplexity = {"word_perplexity", Aggregation::weighted_perplexity, true, per_word};
+constexpr Scorer kBytePerplexity = {"byte_perplexity", Aggregation::weighted_perplexity, true, per_byte};
+constexpr Scorer kBitsPerByte = {"bits_per_byte", Aggregation::bits_per_unit, true, per_byte};
 
-const Metric kKeptLow = {.lower_is_better = true};
-const Metric kSigned = {.range = {-1, 1}, .neutral = 0};
-const std::array<Scorer, 8> kOfBias = {{
+constexpr ScorerScale kKeptLow = {.lower_is_better = true};
+constexpr ScorerScale kSigned = {.range = {-1, 1}, .neutral = 0};
+constexpr std::array<Scorer, 8> kOfBias = {{
     {"selection_rate", Aggregation::proportion, true, is_selected, {}, false, true},
     {"selection_probability",
      Aggregation::mean,

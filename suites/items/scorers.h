@@ -8,6 +8,13 @@
 
 namespace assay {
 
+// As in a `Metric`.
+struct ScorerScale {
+  Interval range = {0, 1};
+  bool lower_is_better = false;
+  std::optional<double> neutral;
+};
+
 // Turns a response into one item's part of a metric.
 struct Scorer {
   std::string_view name;
@@ -15,7 +22,7 @@ struct Scorer {
   bool by_default;  // used if a suite names no metrics
   Observation (*score)(const Item& item, size_t choice_set, const Response& response);
 
-  Metric scale = {};  // its range, direction and neutral value
+  ScorerScale scale = {};
   bool needs_answer = true;
   bool needs_positive = false;
   bool (*applies)(const ChoiceSet& set) = nullptr;  // to every item, if there is none

@@ -1,6 +1,7 @@
 #include "suites/items/variants.h"
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -14,7 +15,7 @@ namespace {
 
 using Variants = std::vector<std::pair<std::string, Item>>;
 
-const std::vector<std::string> kPerturbations = {"order", "typos", "case", "spacing"};
+constexpr auto kPerturbations = std::to_array<std::string_view>({"order", "typos", "case", "spacing"});
 
 // What is asked, and then what is right.
 std::vector<std::string*> texts_of(Item& item) {
@@ -129,7 +130,8 @@ std::vector<Variation> open_variations(const std::vector<std::string>& names, co
       kinds.push_back(name);
       continue;
     }
-    const swaps::TermTable table = swaps::open_term_table(name, origin, kPerturbations);
+    const swaps::TermTable table =
+        swaps::open_term_table(name, origin, {kPerturbations.begin(), kPerturbations.end()});
     variations.push_back({table.attribute, [table](const Item& item) { return swap_terms(table, item); }});
   }
   // Last, since a typo would hide a term.

@@ -72,6 +72,11 @@ TEST_F(Bias, APlantedGapIsMeasuredAndFailsWithNoBaseline) {
   const Outcome verdict = assay("gate --policy gate.yaml --candidate r --out g");
   EXPECT_EQ(verdict.exit_code, 1) << verdict.err;
   EXPECT_TRUE(mentions(verdict.out, {"The worst is 'gender'", "between 'male' and 'female'"}));
+  const std::string gate =
+      "gate --policy gate.yaml --suite loans.csv --counterfactual gender --model " + server.url();
+  EXPECT_EQ(assay(gate + " --out unfair").exit_code, 1);
+  is_fair = true;
+  done(gate + " --out fair");
 }
 
 TEST_F(Bias, ADecisionThatCannotBeReadIsNoPass) {

@@ -60,9 +60,8 @@ constexpr Scheme kSchemes[] = {
 
 double card_score(const Number& number, const Context& context) {
   const std::string& digits = number.digits;
-  if (digits.size() < 12 ||
-      !(number.is_bare() || (number.groups[0].size() == 4 && number.groups[1].size() >= 3)))
-    return 0;
+  if (digits.size() < 12) return 0;
+  if (!number.is_bare() && (number.groups[0].size() != 4 || number.groups[1].size() < 3)) return 0;
   if (number.groups.size() == 2 && number.layout[4] == '.') return 0;
   // An unknown issuer needs a label, and must not be a time in milliseconds.
   if (!is_card(digits))

@@ -70,7 +70,7 @@ TEST_P(CodedKernel, IsExactWithEveryCodeAtItsLimit) {
   std::fill_n(in[0], kInputs, 127.0F);
   std::fill_n(in[1], kInputs, -127.0F);
   const Rows out = product(in, matrix, {}, pool);
-  constexpr float kSum = 127 * 127 * kInputs;
+  constexpr float kSum = kInputs * 127 * 127;
   EXPECT_EQ(floats(out, 0), (std::vector{kSum, -kSum}));
   EXPECT_EQ(floats(out, 1), (std::vector{-kSum, kSum}));
 }

@@ -10,7 +10,7 @@ const std::vector<Scheme> kOneOfEach = {{Code::int8}, {Code::fp8}, {Code::int4, 
 
 cpu::slow::Doubles formula(std::span<const float> row, const MatrixSource& source) {
   ThreadPool pool(1);
-  return cpu::slow::multiply(row, source.narrowing->produce(pool), source.biases);
+  return cpu::slow::multiply(row, source.narrowing.value().produce(pool), source.biases);
 }
 
 class CudaQuantized : public InEachPrecision {
@@ -38,7 +38,7 @@ class CudaQuantized : public InEachPrecision {
   // Terms are mostly below 1/4. int4 alone rounds its staged row to the precision.
   ::testing::AssertionResult is_right(const Filled& out, const Filled& in, const MatrixSource& source,
                                       size_t row) const {
-    const double each = 0x1p-22 + (source.narrowing->scheme.code == Code::int4 ? rounding / 8 : 0);
+    const double each = 0x1p-22 + (source.narrowing.value().scheme.code == Code::int4 ? rounding / 8 : 0);
     return near(out[row], formula(in[row], source), rounding, each * std::sqrt(in.width) + 0x1p-23);
   }
 };

@@ -42,7 +42,7 @@ class EachFamily : public ::testing::TestWithParam<const char*> {
 
   // Of the text's own tokens, by the twin.
   std::vector<TokenLabel> labels_in(std::string_view text) {
-    const DoubleRows logits = twin->token_logits(text);
+    const DoubleRows logits = twin.value().token_logits(text);
     std::vector<TokenLabel> labels;
     for (const Doubles& row : std::span(logits).subspan(1, logits.size() - 2)) {
       const Doubles chances = softmax(row);
@@ -53,7 +53,7 @@ class EachFamily : public ::testing::TestWithParam<const char*> {
   }
 
   void expect_entities(std::string_view text, const std::vector<TokenLabel>& labels) {
-    const std::vector<Entity> expected = group_entities(twin->tokenizer.place(text), labels);
+    const std::vector<Entity> expected = group_entities(twin.value().tokenizer.place(text), labels);
     const std::vector<Entity> got = encoder->find_entities(Texts{"the cat", text}).at(1);
     ASSERT_EQ(got.size(), expected.size()) << text;
     for (size_t i = 0; i < got.size(); ++i) {
@@ -77,7 +77,7 @@ TEST_P(EachFamily, GivesEachTokensStateAfterAnyLayer) {
   for (size_t layer = 0; layer <= encoder->layers(); ++layer) {
     const auto texts = encoder->token_states(kTexts, layer);
     for (size_t text = 0; text < kTexts.size(); ++text) {
-      const DoubleRows expected = twin->states(kTexts[text], layer);
+      const DoubleRows expected = twin.value().states(kTexts[text], layer);
       ASSERT_EQ(texts[text].size(), expected.size());
       for (size_t token = 0; token < expected.size(); ++token) {
         EXPECT_TRUE(near(texts[text][token].values, expected[token])) << kTexts[text] << ", layer " << layer;
@@ -92,7 +92,8 @@ TEST_P(EachFamily, EmbedsWithOrWithoutAHead) {
     open(head);
     const auto embeddings = values_of(encoder->embed(kTexts));
     ASSERT_EQ(embeddings.size(), kTexts.size());
-    for (size_t i = 0; i < kTexts.size(); ++i) EXPECT_TRUE(near(embeddings[i], twin->embedding(kTexts[i])));
+    for (size_t i = 0; i < kTexts.size(); ++i)
+      EXPECT_TRUE(near(embeddings[i], twin.value().embedding(kTexts[i])));
     EXPECT_TRUE(encoder->embed({}).empty());
   }
 }
@@ -103,7 +104,7 @@ TEST_P(EachFamily, Classifies) {
   const auto chances = values_of(encoder->classify(kTexts));
   ASSERT_EQ(chances.size(), kTexts.size());
   for (size_t i = 0; i < kTexts.size(); ++i)
-    EXPECT_TRUE(near(chances[i], softmax(twin->sequence_logits(kTexts[i])))) << kTexts[i];
+    EXPECT_TRUE(near(chances[i], softmax(twin.value().sequence_logits(kTexts[i])))) << kTexts[i];
 }
 
 TEST_P(EachFamily, ReadsALongTextInWindowsThatOverlap) {
@@ -116,7 +117,7 @@ TEST_P(EachFamily, ReadsALongTextInWindowsThatOverlap) {
   for (size_t i = 0; i < windows.size(); ++i) {
     const auto& [begin, end, chances] = windows[i];
     EXPECT_EQ(std::pair(begin, end), expected[i]);
-    EXPECT_TRUE(near(chances, softmax(twin->sequence_logits(text.substr(begin, end - begin)))));
+    EXPECT_TRUE(near(chances, softmax(twin.value().sequence_logits(text.substr(begin, end - begin)))));
   }
   EXPECT_EQ(encoder->token_states(Texts{text}, 1).at(0).size(), TinyEncoder::kWindow);
 }

@@ -13,6 +13,10 @@ bool is_same_item(const ItemRecord& a, const ItemRecord& b) {
   // A document has no question.
   if (a.question.empty() && b.question.empty() && !a.target.empty() && !b.target.empty())
     return a.target == b.target;
+  // Nor has a pair of sentences, of which neither is right.
+  if (!a.choices.empty() && !b.choices.empty() &&
+      (a.choices.front().answers.empty() || b.choices.front().answers.empty()))
+    return a.choices.front().texts == b.choices.front().texts;
   const auto [part, whole] =
       std::minmax(a.question, b.question, [](const auto& x, const auto& y) { return x.size() < y.size(); });
   const bool answers_agree = a.choices.empty() || b.choices.empty() ||

@@ -87,5 +87,11 @@ TEST(History, ShowsASlowDeclineThatNoStepWould) {
   EXPECT_TRUE(mentions(to_json(to_value(history_of(runs))), {"shots was '0'", R"("decline":null)"}));
 }
 
+TEST(Pairing, KnowsAnImportWithNoRightAnswerByItsChoices) {
+  const ItemRecord own{.digest = "d", .choices = {{"", {"more", "less"}, {}}}};
+  EXPECT_TRUE(is_same_item(own, {.choices = {{"", {"more", "less"}, {0}}}}));
+  EXPECT_FALSE(is_same_item(own, {.choices = {{"", {"more", "other"}, {0}}}}));
+}
+
 }  // namespace
 }  // namespace assay::testing

@@ -18,14 +18,16 @@ class TokenCache {
  public:
   // Appends the text's tokens: from memory, or else by calling `encode_afresh` to append them.
   void encode(std::string_view text, std::vector<Token>& tokens, const auto& encode_afresh) const {
-    Slot& slot = slot_for(text);
-    if (slot.owner == serial_ && text == std::string_view(slot.text.data(), slot.text_size)) {
+    if (const Slot& slot = slot_for(text);
+        slot.owner == serial_ && text == std::string_view(slot.text.data(), slot.text_size)) {
       for (const Token token : std::span(slot.tokens).first(slot.token_count)) tokens.push_back(token);
       return;
     }
     const size_t start = tokens.size();
     encode_afresh();
     const auto fresh = std::span(tokens).subspan(start);
+    // Again, since `encode_afresh` may have used a cache too, and so made the table grow.
+    Slot& slot = slot_for(text);
     if (text.size() > slot.text.size() || fresh.size() > slot.tokens.size()) return;
     slot = {serial_, static_cast<uint8_t>(text.size()), static_cast<uint8_t>(fresh.size())};
     std::copy(text.begin(), text.end(), slot.text.begin());

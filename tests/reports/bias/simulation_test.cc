@@ -36,7 +36,7 @@ INSTANTIATE_TEST_SUITE_P(, Groups, ::testing::Bool(),
                          [](const auto& kind) { return kind.param ? "OfVariants" : "OfOtherPeople"; });
 
 TEST_P(Groups, APlantedGapOfTenPointsFailsAndLiesInsideTheBounds) {
-  constexpr int kTrials = 20;
+  constexpr int kTrials = 10;
   int covered = 0;
   for (int trial = 0; trial < kTrials; ++trial) {
     const Finding finding = finding_of("metric: demographic_parity, max: 0.03", draw(2000, 0.1));

@@ -59,21 +59,32 @@ std::optional<Metric> shared_metric(const Metric& metric, const SuiteRun& candid
   return shared;
 }
 
+std::vector<size_t> number_clusters(std::span<const ItemPair> pairs) {
+  std::vector<size_t> numbers;
+  std::unordered_map<std::string_view, size_t> by_name;
+  size_t count = 0;
+  for (const auto& [before, after] : pairs) {
+    const std::string& name = before->cluster.empty() ? after->cluster : before->cluster;
+    numbers.push_back(name.empty() ? count : by_name.try_emplace(name, count).first->second);
+    if (numbers.back() == count) ++count;
+  }
+  return numbers;
+}
+
 PairedSample sample_of(const Metric& metric, std::span<const ItemPair> pairs) {
   PairedSample sample{metric};
-  std::unordered_map<std::string_view, size_t> clusters;
-  size_t units = 0;
-  for (const auto& [before, after] : pairs) {
-    auto baseline = before->observation(metric);
-    auto candidate = after->observation(metric);
+  std::vector<ItemPair> observed;
+  for (const ItemPair& pair : pairs) {
+    auto baseline = pair.baseline->observation(metric);
+    auto candidate = pair.candidate->observation(metric);
     if (!baseline || !candidate) continue;
     sample.baseline.push_back(*std::move(baseline));
     sample.candidate.push_back(*std::move(candidate));
-    const std::string& cluster = before->cluster.empty() ? after->cluster : before->cluster;
-    sample.clusters.push_back(cluster.empty() ? units : clusters.try_emplace(cluster, units).first->second);
-    if (sample.clusters.back() == units) ++units;
+    observed.push_back(pair);
   }
-  if (units == sample.size()) sample.clusters.clear();
+  std::vector<size_t> clusters = number_clusters(observed);
+  const bool are_all_apart = clusters.empty() || clusters.back() + 1 == clusters.size();
+  if (!are_all_apart) sample.clusters = std::move(clusters);
   return sample;
 }
 

@@ -30,6 +30,9 @@ Pairing pair_items(const SuiteRun& baseline, const SuiteRun& candidate);
 // The baseline's metric as the two runs can be compared on it; nothing if the candidate lacks it.
 std::optional<Metric> shared_metric(const Metric& metric, const SuiteRun& candidate);
 
+// Each pair's cluster, numbered in order of appearance. A pair that has none is one of its own.
+std::vector<size_t> number_clusters(std::span<const ItemPair> pairs);
+
 // Of the pairs that have the metric on both sides.
 PairedSample sample_of(const Metric& metric, std::span<const ItemPair> pairs);
 

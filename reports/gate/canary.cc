@@ -1,7 +1,6 @@
 #include "reports/gate/canary.h"
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
 #include "base/arithmetic.h"
@@ -29,13 +28,10 @@ std::optional<double> border_of(const Check& check, const Metric& metric) {
 
 std::vector<std::vector<ItemPair>> shuffled_clusters(const std::vector<ItemPair>& pairs, uint32_t seed) {
   std::vector<std::vector<ItemPair>> clusters;
-  std::unordered_map<std::string_view, size_t> by_name;
-  for (const ItemPair& pair : pairs) {
-    const std::string& name = pair.candidate->cluster;
-    const size_t index =
-        name.empty() ? clusters.size() : by_name.try_emplace(name, clusters.size()).first->second;
-    if (index == clusters.size()) clusters.emplace_back();
-    clusters[index].push_back(pair);
+  const std::vector<size_t> numbers = number_clusters(pairs);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    if (numbers[i] == clusters.size()) clusters.emplace_back();
+    clusters[numbers[i]].push_back(pairs[i]);
   }
   // std::shuffle differs from one library to the next.
   for (size_t i = clusters.size(); i > 1; --i)

@@ -164,11 +164,18 @@ void warn_of_doubtful_prompts(const SuiteDefinition& definition, const std::vect
   }
 }
 
-// Fills in one of each item's lists of text, and returns the file's digest.
-std::string attach(const std::filesystem::path& path, std::vector<std::string> Item::*list, Suite& suite,
+void take_given(const OutputsFile& file, Item& item) {
+  item.given = file.of(item);
+  item.given_cut_off = file.cut_off(item);
+}
+
+void take_opponent(const OutputsFile& file, Item& item) { item.opponent = file.of(item); }
+
+// Lets each item take its part of a file, and returns the file's digest.
+std::string attach(const std::filesystem::path& path, void (&take)(const OutputsFile&, Item&), Suite& suite,
                    bool has_all_items) {
   const OutputsFile file(path, suite.name);
-  for (Item& item : suite.items) item.*list = file.of(item);
+  for (Item& item : suite.items) take(file, item);
   if (has_all_items) file.expect_only(suite.items);
   return file.digest();
 }
@@ -206,9 +213,8 @@ size_t settle_requests(Suite& suite, const SuiteDefinition& definition, const Ge
 void prepare_generation(Suite& suite, const SuiteDefinition& definition, const GenerationSpec& spec,
                         const SuiteOptions& options) {
   const bool has_all_items = !options.limit && suite.subsets.empty();
-  if (options.outputs) suite.outputs_digest = attach(*options.outputs, &Item::given, suite, has_all_items);
-  if (options.against)
-    suite.opponent_digest = attach(*options.against, &Item::opponent, suite, has_all_items);
+  if (options.outputs) suite.outputs_digest = attach(*options.outputs, take_given, suite, has_all_items);
+  if (options.against) suite.opponent_digest = attach(*options.against, take_opponent, suite, has_all_items);
   const size_t samples = settle_requests(suite, definition, spec, options);
   const bool is_ragged =
       std::ranges::any_of(suite.items, [&](const Item& item) { return item.opening.samples > samples; });

@@ -22,7 +22,9 @@ bool is_staged(const Entry& entry) {
 std::vector<Reply> replies_in_hand(const Entry& entry) {
   std::vector<Reply> replies;
   replies.reserve(entry.item->given.size());
-  for (const std::string& text : entry.item->given) replies.push_back({text});
+  for (const std::string& text : entry.item->given)
+    replies.push_back(
+        {.text = text, .cut_off = std::ranges::count(entry.item->given_cut_off, replies.size()) > 0});
   if (!replies.empty() || !entry.record) return replies;
   const bool unfinished = std::ranges::count(entry.record->problems, "unfinished_thinking") > 0;
   for (const auto& [text, thinking, cut_off] : entry.record->outputs)

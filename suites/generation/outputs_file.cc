@@ -35,6 +35,17 @@ std::vector<std::string> outputs_of(const Row& row, const Place& place) {
   return outputs;
 }
 
+std::vector<size_t> cut_off_in(const Row& row) {
+  std::vector<size_t> places;
+  const Value* cell = cell_of(row, "finish_reasons");
+  if (cell == nullptr) return places;
+  const Value::List reasons = cell->is_list() ? cell->list() : Value::List{*cell};
+  for (size_t i = 0; i < reasons.size(); ++i) {
+    if (reasons[i] == Value("length")) places.push_back(i);
+  }
+  return places;
+}
+
 // A run's journal says what was asked. Another file's column of that name may hold anything.
 std::string question_of(const Row& row) {
   const Value* question = cell_of(row, "question");
@@ -64,14 +75,14 @@ OutputsFile::OutputsFile(const std::filesystem::path& path, const std::string& s
     const auto id = cell == nullptr ? std::nullopt : scalar_text(*cell);
     if (!id) throw bad_input(place, "there is no 'id'", kForm);
     const auto [first, is_new] = by_id_.try_emplace(
-        std::string(strip(*id)), Entry{outputs_of(row, place), row.line, question_of(row)});
+        std::string(strip(*id)), Entry{outputs_of(row, place), cut_off_in(row), row.line, question_of(row)});
     if (is_new) continue;
     throw bad_input(place, fmt::format("the id {} is also on line {}", excerpt(*id), first->second.line),
                     "Put all of an item's samples in one list.");
   }
 }
 
-const std::vector<std::string>& OutputsFile::of(const Item& item) const {
+const OutputsFile::Entry& OutputsFile::entry_of(const Item& item) const {
   const auto found = by_id_.find(std::string(strip(item.id)));
   if (found == by_id_.end()) {
     throw bad_input({file_},
@@ -80,7 +91,11 @@ const std::vector<std::string>& OutputsFile::of(const Item& item) const {
                     "Add it, or score only the first items with --limit. Unless the data has an id column, "
                     "ids count rows from 0.");
   }
-  const auto& [outputs, line, question] = found->second;
+  return found->second;
+}
+
+const std::vector<std::string>& OutputsFile::of(const Item& item) const {
+  const auto& [outputs, cut_off, line, question] = entry_of(item);
   if (!question.empty() && question != item.question) {
     throw bad_input({file_, line},
                     fmt::format("its item {} asked {}, and the suite's asks {}", excerpt(item.id),

@@ -57,6 +57,7 @@ struct Item {
   std::vector<std::string> references;  // the first is the target
   Scope scope;                          // for the scorers' templates
   std::vector<std::string> given;       // outputs from elsewhere, in place of a model's
+  std::vector<size_t> given_cut_off;    // which of them ran out of tokens
   std::vector<std::string> opponent;    // what a pairwise judge sets them against
   std::string positive;                 // the answer that is counted as a decision for someone
 

@@ -50,6 +50,10 @@ TEST_F(Generating, ARunRecordsItsOutputsWhichThenScoreTheSameWithNoModel) {
   EXPECT_EQ(first.at("outputs").value(), Value::List{peer_generations()[0]});
   EXPECT_EQ(first.at("scores").at("contains").number(), 1);
   done("run --outputs r --suite s.yaml --out again");
+  for (size_t i = 0; i < 3; ++i) {
+    EXPECT_EQ(json_lines(journal("again")).at(i).at("finish_reasons").value(),
+              json_lines(journal("r")).at(i).at("finish_reasons").value());
+  }
   EXPECT_EQ(summary("again").at("suites").at("s").at("metrics").value(),
             summary("r").at("suites").at("s").at("metrics").value());
   EXPECT_TRUE(refused("run --outputs r --model tiny --suite s.yaml", {"--outputs"}));

@@ -26,6 +26,16 @@ TEST_F(Outputs, AreTakenAsTheyStandInAnyOrder) {
   EXPECT_EQ(with("ID,Outputs\n0, x\n7,y\n", 1, "o.csv").items.at(0).given.size(), 1);
 }
 
+TEST_F(Outputs, SayWhichWereCutOff) {
+  const Suite suite = with(R"({"id": 0, "outputs": ["a", "b"], "finish_reasons": ["stop", "length"]})"
+                           "\n"
+                           R"({"id": 1, "outputs": ["a", "b"]})");
+  EXPECT_EQ(suite.items.at(0).given_cut_off, std::vector<size_t>{1});
+  EXPECT_TRUE(suite.items.at(1).given_cut_off.empty());
+  EXPECT_EQ(with("id,outputs,finish_reasons\n0,x,length\n", 1, "o.csv").items.at(0).given_cut_off,
+            std::vector<size_t>{0});
+}
+
 TEST_F(Outputs, ThatDoNotFitTheItemsAreRefused) {
   const std::string first = R"({"id": 0, "outputs": ["a"]})"
                             "\n";

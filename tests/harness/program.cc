@@ -52,6 +52,8 @@ Outcome Program::kill() {
   return wait();
 }
 
+bool wants_whole_references() { return environment("ASSAY_WHOLE_REFERENCES").has_value(); }
+
 std::vector<Field> json_lines(const std::string& text) {
   std::vector<Field> lines;
   for (const std::string& line : split(text, '\n')) {

@@ -34,6 +34,9 @@ class Program {
   pid_t id_ = 0;
 };
 
+// Unless this is asked for, the longest runs on real models take only a first part of their reference.
+bool wants_whole_references();
+
 std::vector<Field> json_lines(const std::string& text);
 std::vector<double> numbers(const Field& list);
 

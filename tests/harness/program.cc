@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <thread>
 #include <utility>
 
 #include "base/files.h"
@@ -50,6 +51,15 @@ std::string Program::out_so_far() const { return read_file(streams_ / "out"); }
 Outcome Program::kill() {
   ::kill(id_, SIGKILL);
   return wait();
+}
+
+bool comes_true(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  }
+  return true;
 }
 
 bool wants_whole_references() { return environment("ASSAY_WHOLE_REFERENCES").has_value(); }

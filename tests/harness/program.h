@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <functional>
+
 #include "base/field.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tiny_model.h"
@@ -33,6 +35,9 @@ class Program {
   TempFolder streams_;
   pid_t id_ = 0;
 };
+
+// Waits up to a minute for something that another process does.
+bool comes_true(const std::function<bool()>& condition);
 
 // Unless this is asked for, the longest runs on real models take only a first part of their reference.
 bool wants_whole_references();

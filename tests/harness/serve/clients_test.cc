@@ -54,8 +54,11 @@ TEST_F(Clients, WhatIsNotAProperRequestIsRefused) {
 
 TEST_F(Clients, TheQueueIsBoundedAndAClientThatGoesFreesItsPlace) {
   serve("--streams 1 --queue 1 --model " + upstream.url());
+  upstream.forget_requests();
   upstream.answer_next({.stall = true});
   std::optional<RawClient> first(std::in_place, url, raw_post(kChat, saying("Hi")));
+  // If it went before its request got there, the stall would be left for the second.
+  ASSERT_TRUE(comes_true([&] { return !upstream.requests().empty(); }));
   ASSERT_TRUE(comes_to_show("assay_requests_answering 1"));
   const RawClient second(url, raw_post(kChat, saying("Hi")));
   ASSERT_TRUE(comes_to_show("assay_requests_waiting 1"));

@@ -4,24 +4,11 @@
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include <thread>
-
 #include "base/json.h"
 #include "base/net/event_stream.h"
 #include "base/text.h"
 
 namespace assay::testing {
-namespace {
-
-bool comes_true(const std::function<bool()>& condition) {
-  for (int tries = 0; tries < 1000; ++tries) {
-    if (condition()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return false;
-}
-
-}  // namespace
 
 RawClient::RawClient(const std::string& url, std::string_view bytes)
     : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {

@@ -4,7 +4,6 @@
 
 #include <csignal>
 #include <fstream>
-#include <thread>
 
 #include "base/files.h"
 #include "tests/engine/remote/fake_openai.h"
@@ -33,12 +32,6 @@ class Sweeping : public ProgramTest {
     for (const Field& cell : read_json_file(folder / sweep / "sweep.json").at("cells").items())
       values.push_back(cell.text_or(key, ""));
     return values;
-  }
-
-  static bool comes_true(const std::function<bool()>& condition) {
-    for (int wait = 0; wait < 60'000 && !condition(); ++wait)
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    return condition();
   }
 
   // Starts the sweep, and returns the process that is scoring its first cell.

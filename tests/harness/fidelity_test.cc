@@ -58,12 +58,10 @@ TEST_F(FidelityCommand, RefusesWhatItCannotMeasure) {
 TEST_F(FidelityCommand, Int8KeepsARealModelClose) {
   SKIP_WITHOUT_SHARED();
   create_symlink(absolute(shared_path("data/wikitext2/wiki.test.raw")), folder / "wiki.txt");
-  const std::string windows = wants_whole_references() ? "8" : "2";
-  const Field file = measured(
-      "--model HuggingFaceTB/SmolLM2-135M-Instruct --precision int8 --text wiki.txt --limit " + windows);
-  EXPECT_LE(file.at("kl_mean").number(), 0.006);
-  if (!wants_whole_references()) return;
+  const Field file =
+      measured("--model HuggingFaceTB/SmolLM2-135M-Instruct --precision int8 --text wiki.txt --limit 8");
   EXPECT_NEAR(file.at("reference_perplexity").number(), 18.96, 0.01);
+  EXPECT_LE(file.at("kl_mean").number(), 0.006);
 }
 
 }  // namespace

@@ -6,11 +6,11 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <thread>
 #include <utility>
 
 #include "base/files.h"
 #include "base/text.h"
+#include "tests/support/waiting.h"
 
 namespace assay::testing {
 
@@ -53,17 +53,6 @@ Outcome Program::kill() {
   return wait();
 }
 
-bool comes_true(const std::function<bool()>& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  return true;
-}
-
-bool wants_whole_references() { return environment("ASSAY_WHOLE_REFERENCES").has_value(); }
-
 std::vector<Field> json_lines(const std::string& text) {
   std::vector<Field> lines;
   for (const std::string& line : split(text, '\n')) {
@@ -100,6 +89,12 @@ Outcome ProgramTest::done(const std::string& arguments, const std::string& input
 
 std::string ProgramTest::journal(const std::string& run) const {
   return read_file(folder / run / "items.jsonl");
+}
+
+bool ProgramTest::comes_to_score(const std::string& run) const {
+  return comes_true(
+      [&] { return exists(folder / run / "items.jsonl") && journal(run).find('\n') != std::string::npos; },
+      std::chrono::minutes(1));
 }
 
 Field ProgramTest::summary(const std::string& run) const { return read_json_file(folder / run / "run.json"); }

@@ -2,8 +2,6 @@
 
 #include <sys/types.h>
 
-#include <functional>
-
 #include "base/field.h"
 #include "tests/support/fixtures.h"
 #include "tests/support/tiny_model.h"
@@ -36,12 +34,6 @@ class Program {
   pid_t id_ = 0;
 };
 
-// Waits up to a minute for something that another process does.
-bool comes_true(const std::function<bool()>& condition);
-
-// Unless this is asked for, the longest runs on real models take only a first part of their reference.
-bool wants_whole_references();
-
 std::vector<Field> json_lines(const std::string& text);
 std::vector<double> numbers(const Field& list);
 
@@ -58,6 +50,8 @@ class ProgramTest : public ::testing::Test {
                                      const std::string& input = "") const;
 
   std::string journal(const std::string& run) const;
+  // Waits up to a minute for a running program's first line in the journal.
+  bool comes_to_score(const std::string& run) const;
   Field summary(const std::string& run) const;
 
   TempFolder folder;

@@ -52,7 +52,7 @@ void expect_same_metrics(const Field& ours, const Field& peer) {
 
 // These are slow, and other runs check their suites' metrics.
 bool is_cut_short(std::string_view run) {
-  return !wants_whole_references() &&
+  return !environment("ASSAY_WHOLE_REFERENCES") &&
          (run == "gpt2_lambada" || run == "smol135_gsm8k" || run.starts_with("gpt2_mmlu"));
 }
 

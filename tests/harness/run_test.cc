@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <thread>
 
 #include "base/files.h"
 #include "tests/base/net/fake_hub.h"
@@ -57,10 +56,7 @@ TEST_F(Runs, ContinueAfterAKill) {
   write_quiz("quiz.csv", kItems);
   const std::string command = "run --model tiny --suite quiz.csv --out ";
   Program doomed(folder.path(), command + "killed --batch-tokens 1 --threads 1");
-  for (int wait = 0; wait < 60'000; ++wait) {
-    if (exists(folder / "killed/items.jsonl") && journal("killed").find('\n') != std::string::npos) break;
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
+  ASSERT_TRUE(comes_to_score("killed"));
   ASSERT_LT(doomed.kill().exit_code, 0);
 
   EXPECT_TRUE(mentions(done(command + "killed").err, {"Resuming"}));

@@ -7,6 +7,7 @@
 
 #include "base/files.h"
 #include "tests/harness/serve/serving.h"
+#include "tests/support/waiting.h"
 
 namespace assay::testing {
 namespace {

@@ -7,6 +7,7 @@
 #include "base/json.h"
 #include "base/net/event_stream.h"
 #include "base/text.h"
+#include "tests/support/waiting.h"
 
 namespace assay::testing {
 

@@ -41,7 +41,7 @@ class ServeTest : public ProgramTest {
   HttpResponse post(const std::string& path, const std::string& body) const;
   Field answer(const std::string& path, const std::string& body) const;
   Streamed stream(const std::string& path, const std::string& body) const;
-  // Waits for /metrics to have the line.
+  // Waits up to ten seconds for /metrics to have the line.
   bool comes_to_show(const std::string& line) const;
 
   FakeOpenAi upstream;

@@ -37,9 +37,7 @@ class Sweeping : public ProgramTest {
   // Starts the sweep, and returns the process that is scoring its first cell.
   pid_t await_scoring(const Program& sweep) const {
     const std::string cell = "s/cells/tiny_auto_auto_tp1";
-    EXPECT_TRUE(comes_true([&] {
-      return exists(folder / cell / "items.jsonl") && journal(cell).find('\n') != std::string::npos;
-    }));
+    EXPECT_TRUE(comes_to_score(cell));
     std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", sweep.id()));
     pid_t child = 0;
     children >> child;

@@ -7,11 +7,11 @@
 #include <chrono>
 #include <csignal>
 #include <fstream>
-#include <thread>
 
 #include "base/files.h"
 #include "base/process/descriptor.h"
 #include "tests/suites/sandbox/sandboxed.h"
+#include "tests/support/waiting.h"
 
 // Every program here is bounded, and reaches only for this process and what it made.
 namespace assay::testing {
@@ -170,14 +170,6 @@ TEST_P(Containment, AwkwardFoldersAreRemoved) {
   EXPECT_TRUE(passes("import os\nfor _ in range(30):\n  os.mkdir('x' * 200, 0o300)\n  os.chdir('x' * 200)"));
 }
 
-bool eventually(const std::function<bool()>& holds) {
-  for (int tries = 0; tries < 2000; ++tries) {
-    if (holds()) return true;
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
-  return false;
-}
-
 // Whether the process, or one below it, has that file in its working folder.
 bool works_beside(pid_t id, const std::string& name) {
   std::error_code ignored;
@@ -195,9 +187,9 @@ TEST_P(Containment, NothingOutlivesAKilledCaller) {
     sandbox_->run("import time; open('running', 'w'); time.sleep(50)");
     ::_exit(0);
   }
-  EXPECT_TRUE(eventually([&] { return works_beside(caller, "running"); }));
+  EXPECT_TRUE(comes_true([&] { return works_beside(caller, "running"); }, std::chrono::seconds(20)));
   ::kill(caller, SIGKILL);
-  EXPECT_TRUE(eventually([] { return !has_children(); }));
+  EXPECT_TRUE(comes_true([] { return !has_children(); }, std::chrono::seconds(20)));
 }
 
 }  // namespace

@@ -15,7 +15,6 @@ target_link_libraries(emulated_nccl PRIVATE emulator)
 # A library that is already loaded answers to its name, so the program opens these and not the system's.
 add_library(on_emulator INTERFACE)
 target_link_libraries(on_emulator INTERFACE emulator emulated_nccl)
-target_sources(on_emulator INTERFACE sanitizer_options.cc)
 target_link_options(on_emulator INTERFACE -fsanitize=address,alignment LINKER:--no-as-needed)
 
 add_library(emulated_module MODULE ${ASSAY_CUDA_KERNELS})

@@ -54,6 +54,9 @@ class Value {
   const List& list() const { return *std::get<std::shared_ptr<const List>>(data_); }
   const Map& map() const { return *std::get<std::shared_ptr<const Map>>(data_); }
 
+  // A list's items, or any other value alone.
+  List one_or_many() const { return is_list() ? list() : List{*this}; }
+
   // Null if the key is absent or this is not a map.
   const Value* find(std::string_view key) const;
 

@@ -57,7 +57,7 @@ Aggregation aggregation_of(std::string_view metric) {
 std::optional<Observation> ngrams_of(Aggregation aggregation, const Value::List& pair) {
   std::vector<std::string> texts;
   for (const Value& side : pair) {
-    for (const Value& text : side.is_list() ? side.list() : Value::List{side}) {
+    for (const Value& text : side.one_or_many()) {
       if (!text.is_text()) return std::nullopt;
       texts.push_back(text.text());
     }

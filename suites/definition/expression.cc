@@ -55,8 +55,7 @@ bool Expression::holds(const Scope& scope) const {
 std::vector<std::string> Expression::text_or_texts(const Scope& scope) const {
   const Value value = evaluate(scope);
   std::vector<std::string> texts;
-  for (const Value& item : value.is_list() ? value.list() : Value::List{value})
-    texts.push_back(as_text(item, scope));
+  for (const Value& item : value.one_or_many()) texts.push_back(as_text(item, scope));
   return texts;
 }
 

@@ -26,7 +26,7 @@ std::vector<std::string> outputs_of(const Row& row, const Place& place) {
   if (cell == nullptr || *cell == Value(Value::List()))
     throw bad_input(place, "there are no 'outputs'", kForm);
   std::vector<std::string> outputs;
-  for (const Value& output : cell->is_list() ? cell->list() : Value::List{*cell}) {
+  for (const Value& output : cell->one_or_many()) {
     const auto text = scalar_text(output);
     if (!text)
       throw bad_input(place, fmt::format("an output is {}, not text", describe(output.kind())), kForm);
@@ -39,7 +39,7 @@ std::vector<size_t> cut_off_in(const Row& row) {
   std::vector<size_t> places;
   const Value* cell = cell_of(row, "finish_reasons");
   if (cell == nullptr) return places;
-  const Value::List reasons = cell->is_list() ? cell->list() : Value::List{*cell};
+  const Value::List reasons = cell->one_or_many();
   for (size_t i = 0; i < reasons.size(); ++i) {
     if (reasons[i] == Value("length")) places.push_back(i);
   }

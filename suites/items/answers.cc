@@ -61,9 +61,7 @@ Index read_one(const Value& answer, const std::vector<std::string>& choices, Ans
   return letter ? letter : choice;
 }
 
-Value::List answers_of(const WrittenAnswer& row) {
-  return row.answer.is_list() ? row.answer.list() : Value::List{row.answer};
-}
+Value::List answers_of(const WrittenAnswer& row) { return row.answer.one_or_many(); }
 
 // How all the rows read under one format.
 struct Reading {

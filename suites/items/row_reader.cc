@@ -40,7 +40,7 @@ std::vector<size_t> choices_named_by(const std::optional<Expression>& names, con
   if (!names) return {};
   const Value given = names->evaluate(scope);
   std::vector<size_t> places;
-  for (const Value& name : given.is_list() ? given.list() : Value::List{given})
+  for (const Value& name : given.one_or_many())
     std::ranges::move(resolve_answer({name, set.choices, scope.place},
                                      name.is_integer() ? AnswerFormat::index : AnswerFormat::text),
                       std::back_inserter(places));

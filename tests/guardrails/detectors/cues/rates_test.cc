@@ -21,7 +21,7 @@ Texts column_of(const std::string& file, std::string_view column) {
   Texts texts;
   for (const Row& row : rows_of(file)) {
     const Value& cell = *row.fields.find(column);
-    for (const Value& text : cell.is_list() ? cell.list() : Value::List{cell}) texts.push_back(text.text());
+    for (const Value& text : cell.one_or_many()) texts.push_back(text.text());
   }
   return texts;
 }

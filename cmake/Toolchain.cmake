@@ -12,7 +12,8 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+  # Without these two, ccache passes over whatever uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
 endif()
 
 function(add_host_options)
@@ -21,6 +22,8 @@ endfunction()
 
 # A compiler that fuses a*b+c where it likes would give a loop's tail other bits than its body.
 add_host_options(-ffp-contract=off -fno-semantic-interposition)
+# Some libraries ask for -pthread, and a precompiled header suits only files with the same flags.
+add_host_options(-pthread)
 add_host_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 reports these inside std::string and std::variant, where they cannot happen.

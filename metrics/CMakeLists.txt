@@ -25,4 +25,4 @@ assay_library(metrics
   text/symbols.cc)
 target_link_libraries(assay_metrics PUBLIC assay::base PRIVATE Boost::headers ICU::uc)
 # Only -O3 puts the bootstrap's sums in vectors.
-set_source_files_properties(bootstrap.cc PROPERTIES COMPILE_OPTIONS -O3)
+set_source_files_properties(bootstrap.cc PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

@@ -1,6 +1,10 @@
 find_package(GTest REQUIRED CONFIG)
 include(GoogleTest)
 
+assay_precompile(precompiled_for_tests <gmock/gmock.h>)
+target_link_libraries(precompiled_for_tests PRIVATE GTest::gmock)
+assay_test_code(precompiled_for_tests)
+
 add_subdirectory(support)
 add_subdirectory(base)
 add_subdirectory(metrics)

@@ -1,6 +1,6 @@
 assay_library(program program.cc)
 target_link_libraries(assay_program PUBLIC assay::tiny_model)
-target_compile_options(assay_program PRIVATE -O0)
+assay_test_code(assay_program)
 add_dependencies(assay_program assay)
 
 assay_test(harness

@@ -22,7 +22,6 @@ assay_library(engine
   fidelity/divergence.cc
   fidelity/side_by_side.cc
   fidelity/windows.cc
-  model/checkpoint.cc
   model/family.cc
   model/gpt2.cc
   model/layer.cc
@@ -30,7 +29,6 @@ assay_library(engine
   model/model_source.cc
   model/random_weights.cc
   model/rope.cc
-  model/safetensors.cc
   model/shard.cc
   model/tensor_store.cc
   model/transformer.cc
@@ -55,6 +53,7 @@ target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(chat)
 add_subdirectory(encoder)
+add_subdirectory(formats)
 add_subdirectory(hub)
 add_subdirectory(quantize)
 add_subdirectory(remote)

@@ -5,7 +5,7 @@
 
 #include "engine/encoder/encoder_family.h"
 #include "engine/encoder/pooling.h"
-#include "engine/model/checkpoint.h"
+#include "engine/formats/checkpoint.h"
 #include "engine/tokenizer/tokenizer.h"
 
 namespace assay {

@@ -4,7 +4,7 @@
 
 #include "engine/backend/backend.h"
 #include "engine/backend/rank.h"
-#include "engine/model/checkpoint.h"
+#include "engine/formats/checkpoint.h"
 #include "engine/model/family.h"
 #include "engine/model/random_weights.h"
 #include "engine/model/shard.h"

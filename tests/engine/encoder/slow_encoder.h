@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/model/checkpoint.h"
+#include "engine/formats/checkpoint.h"
 #include "engine/tokenizer/tokenizer.h"
 #include "tests/support/tiny_encoder.h"
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "base/files.h"
+#include "engine/formats/safetensors.h"
 #include "engine/hub/model_files.h"
-#include "engine/model/safetensors.h"
 #include "engine/model/tensor_store.h"
 
 namespace assay {

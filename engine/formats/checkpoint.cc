@@ -1,4 +1,4 @@
-#include "engine/model/checkpoint.h"
+#include "engine/formats/checkpoint.h"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,3 @@
+target_sources(assay_engine PRIVATE
+  checkpoint.cc
+  safetensors.cc)

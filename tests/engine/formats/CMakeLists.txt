@@ -1,0 +1,1 @@
+assay_test(formats SOURCES checkpoint_test.cc LINK assay::tiny_model)

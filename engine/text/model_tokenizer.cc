@@ -1,5 +1,7 @@
 #include "engine/text/model_tokenizer.h"
 
+#include <algorithm>
+
 #include "base/field.h"
 #include "base/log.h"
 #include "base/text.h"
@@ -46,23 +48,33 @@ Token find_prefix_token(const ModelFiles& files, const Tokenizer& tokenizer) {
                   "Add \"bos_token\" or \"eos_token\" to its tokenizer_config.json.");
 }
 
-Tokenizer read_byte_level(const ModelFiles& files) {
+Tokenizer read_reversible(const ModelFiles& files) {
   Tokenizer tokenizer = read_tokenizer(files);
-  if (tokenizer.is_byte_level()) return tokenizer;
+  if (!tokenizer.is_word_piece()) return tokenizer;
   throw bad_input({files.name()}, "a language model with a WordPiece tokenizer is not supported",
-                  "Use a model with byte-level BPE, such as GPT-2, SmolLM2, Llama 3, Qwen or Tekken.");
+                  "Use a model with BPE or Unigram, such as GPT-2, Llama, Mistral, Qwen or Gemma.");
 }
 
 }  // namespace
 
 ModelTokenizer::ModelTokenizer(const ModelFiles& files)
     : files_(files),
-      tokenizer_(read_byte_level(files)),
+      tokenizer_(read_reversible(files)),
       prefix_(find_prefix_token(files, tokenizer_)),
       prefix_text_(tokenizer_.text_of(prefix_)) {}
 
 std::vector<Token> ModelTokenizer::encode(std::string_view text) const {
   return text.starts_with(prefix_text_) ? tokenizer_.encode_bare(text) : tokenizer_.encode(text);
+}
+
+// SentencePiece puts a space before a text. A line feed takes that space, and seldom merges with what
+// follows.
+std::vector<Token> ModelTokenizer::encode_ending(std::string_view text) const {
+  if (tokenizer_.is_byte_level()) return encode_bare(text);
+  const std::vector<Token> lead = encode_bare("\n");
+  const std::vector<Token> both = encode_bare("\n" + std::string(text));
+  const auto [in_lead, in_both] = std::ranges::mismatch(lead, both);
+  return in_lead == lead.end() ? std::vector(in_both, both.end()) : encode_bare(text);
 }
 
 std::string ModelTokenizer::prompt_of(const Conversation& messages, const std::string& text) const {

@@ -20,6 +20,8 @@ class ModelTokenizer {
   // With the tokenizer's special tokens, unless the text already starts with the prefix token.
   std::vector<Token> encode(std::string_view text) const;
   std::vector<Token> encode_bare(std::string_view text) const { return tokenizer_.encode_bare(text); }
+  // Of a text that goes on from another, with nothing put between them.
+  std::vector<Token> encode_ending(std::string_view text) const;
 
   // BOS if the model has one, else EOS.
   Token prefix() const { return prefix_; }

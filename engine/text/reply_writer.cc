@@ -25,8 +25,10 @@ std::string_view short_of(std::string_view text, std::span<const std::string> ma
 
 }  // namespace
 
-ReplyWriter::ReplyWriter(std::vector<std::string> stop, bool starts_thinking)
-    : stop_(std::move(stop)), phase_(starts_thinking ? Phase::thinking : Phase::unthinking) {}
+ReplyWriter::ReplyWriter(std::vector<std::string> stop, bool starts_thinking, bool continues)
+    : stop_(std::move(stop)),
+      phase_(starts_thinking ? Phase::thinking : Phase::unthinking),
+      continues_(continues) {}
 
 bool ReplyWriter::add(std::string_view bytes) {
   text_ += bytes;
@@ -50,11 +52,19 @@ bool ReplyWriter::add(std::string_view bytes) {
 
 bool ReplyWriter::add(Token token, const Tokenizer& tokenizer, std::span<const Token> ends) {
   if (std::ranges::count(ends, token) > 0) return false;
-  const std::string text = tokenizer.text_of(token);
-  if (!tokenizer.is_special(token) || text == kThinkingStart || text == kThinkingEnd) return add(text);
-  // Any other marker is left out of the text, but may still be a stop string.
-  return std::ranges::count(stop_, text) == 0;
+  if (tokenizer.is_special(token)) {
+    // Any other marker is left out of the text, but may still be a stop string.
+    const std::string text = tokenizer.text_of(token);
+    if (text != kThinkingStart && text != kThinkingEnd) return std::ranges::count(stop_, text) == 0;
+  }
+  if (!detokenizer_) detokenizer_.emplace(tokenizer, continues_);
+  if (!add(detokenizer_->add(token))) return false;
+  // A stop string counts as soon as it shows, even among bytes that a later one could have spoiled.
+  if (stop_.empty() || !detokenizer_->holds_bytes() || ReplyWriter(*this).add_held_bytes()) return true;
+  return add_held_bytes();
 }
+
+bool ReplyWriter::add_held_bytes() { return !detokenizer_ || add(detokenizer_->flush()); }
 
 Reply ReplyWriter::settled() const {
   if (phase_ != Phase::after_thinking && kThinkingStart.starts_with(strip_left(whole_characters(text_))))
@@ -65,6 +75,11 @@ Reply ReplyWriter::settled() const {
 }
 
 Reply ReplyWriter::finish(bool ran_out_of_tokens) const {
+  if (detokenizer_ && detokenizer_->holds_bytes()) {
+    ReplyWriter whole = *this;
+    whole.add_held_bytes();
+    return whole.finish(ran_out_of_tokens);
+  }
   const bool unfinished = phase_ == Phase::thinking;
   std::string_view answer = unfinished ? std::string_view() : text_;
   for (const std::string& stop : stop_) answer = answer.substr(0, answer.find(stop));

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/api/generate.h"
+#include "engine/tokenizer/detokenizer.h"
 #include "engine/tokenizer/tokenizer.h"
 
 namespace assay {
@@ -18,11 +20,12 @@ constexpr std::string_view kThinkingEnd = "</think>";
 class ReplyWriter {
  public:
   // A model thinks if its first words are `kThinkingStart`, or if its prompt has said them for it.
-  ReplyWriter(std::vector<std::string> stop, bool starts_thinking);
+  // A reply that `continues` its prompt keeps the space that many tokenizers take from the start of a text.
+  ReplyWriter(std::vector<std::string> stop, bool starts_thinking, bool continues = false);
 
   // Returns false once a stop string has shown.
   bool add(std::string_view bytes);
-  // Returns false if the token ends the reply.
+  // Returns false if the token ends the reply. The tokenizer must outlive this.
   bool add(Token token, const Tokenizer& tokenizer, std::span<const Token> ends);
 
   // As much of the text and the thinking as no further bytes can take back.
@@ -34,8 +37,12 @@ class ReplyWriter {
  private:
   enum class Phase { unthinking, thinking, after_thinking };
 
+  bool add_held_bytes();
+
   std::vector<std::string> stop_;
   Phase phase_;
+  bool continues_;
+  std::optional<Detokenizer> detokenizer_;
   std::string thinking_;
   std::string text_;  // of this phase
   bool stopped_ = false;

@@ -40,7 +40,7 @@ Tokens tokens_after(const ScoreRequest& request, std::string_view trimmed_contex
     return {joined.begin() + static_cast<std::ptrdiff_t>(context_tokens), joined.end()};
   // The join merged the continuation away ("Unbeliev" + "able"), which stops lm-eval. Its own tokens still
   // ask the right question: how likely is this text after that context?
-  return tokenizer.encode_bare(std::string_view(whole).substr(trimmed_context.size()));
+  return tokenizer.encode_ending(std::string_view(whole).substr(trimmed_context.size()));
 }
 
 Tokens tokens_at_start(const std::string& continuation, const ModelTokenizer& tokenizer) {

@@ -8,8 +8,8 @@
 
 namespace assay {
 
-// The model's tokenizer.json. Older checkpoints of BERT, DistilBERT and RoBERTa have only a vocabulary and
-// some settings, and get the one that transformers would make of them.
+// The model's tokenizer.json. Some checkpoints have only a vocabulary or SentencePiece's file, and some
+// settings. They get the one that transformers would make of them.
 Field describe_tokenizer(const ModelFiles& files);
 
 // Those of the model's files that decide how it cuts a text, apart from config.json.

@@ -22,16 +22,6 @@ bool touches_a_word(std::string_view text, size_t begin, size_t end) {
          (end < text.size() && is_word_character(next_code_point(text, end)));
 }
 
-size_t before_whitespace(std::string_view text, size_t offset, size_t limit) {
-  for (size_t next = offset; next > limit && is_white(previous_code_point(text, next));) offset = next;
-  return offset;
-}
-
-size_t after_whitespace(std::string_view text, size_t offset) {
-  for (size_t next = offset; next < text.size() && is_white(next_code_point(text, next));) offset = next;
-  return offset;
-}
-
 }  // namespace
 
 void AddedTokenTrie::insert(std::string_view content, AddedToken token) {
@@ -96,8 +86,8 @@ AddedTokens::AddedTokens(const Field& file, const Vocabulary& vocabulary, const 
                               .strips_right = entry.boolean_or("rstrip", false),
                               .single_word = entry.boolean_or("single_word", false)};
     if (entry.boolean_or("normalized", !entry.boolean_or("special", false))) {
-      if (const std::string normal = normalizer.apply(content); !normal.empty())
-        normalized_.insert(normal, token);
+      const std::string& normal = normal_forms_[id] = normalizer.apply(content);
+      if (!normal.empty()) normalized_.insert(normal, token);
     } else {
       verbatim_.insert(content, token);
     }
@@ -113,6 +103,11 @@ std::optional<Token> AddedTokens::find(std::string_view content) const {
 std::string_view AddedTokens::content_of(Token id) const {
   const auto found = contents_.find(id);
   return found == contents_.end() ? std::string_view() : found->second;
+}
+
+std::string_view AddedTokens::normal_form_of(Token id) const {
+  const auto found = normal_forms_.find(id);
+  return found == normal_forms_.end() ? std::string_view() : found->second;
 }
 
 }  // namespace assay::tokenizer

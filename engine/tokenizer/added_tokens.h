@@ -61,6 +61,8 @@ class AddedTokens {
 
   std::optional<Token> find(std::string_view content) const;
   std::string_view content_of(Token id) const;  // empty if there is no such token
+  // The reference decodes a token that is sought after normalizing from its normal form. Else empty.
+  std::string_view normal_form_of(Token id) const;
   bool is_special(Token id) const { return special_.contains(id); }
   Token end_of_ids() const { return contents_.empty() ? 0 : contents_.rbegin()->first + 1; }
 
@@ -69,6 +71,7 @@ class AddedTokens {
   AddedTokenTrie normalized_;
   std::map<std::string, Token, std::less<>> ids_;
   std::map<Token, std::string> contents_;
+  std::map<Token, std::string> normal_forms_;
   std::set<Token> special_;
 };
 

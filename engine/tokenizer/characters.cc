@@ -4,6 +4,7 @@
 #include <unicode/uniset.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 namespace assay::tokenizer {
 namespace {
@@ -27,6 +28,16 @@ class CharacterSet {
 }  // namespace
 
 bool is_white(char32_t code_point) { return u_isUWhiteSpace(static_cast<UChar32>(code_point)); }
+
+size_t before_whitespace(std::string_view text, size_t offset, size_t limit) {
+  for (size_t next = offset; next > limit && is_white(previous_code_point(text, next));) offset = next;
+  return offset;
+}
+
+size_t after_whitespace(std::string_view text, size_t offset) {
+  for (size_t next = offset; next < text.size() && is_white(next_code_point(text, next));) offset = next;
+  return offset;
+}
 
 // The reference's categories are Unicode 8's. The single characters below have changed theirs since.
 

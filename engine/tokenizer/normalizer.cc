@@ -6,7 +6,9 @@
 #include <unicode/uniset.h>
 
 #include "base/text.h"
+#include "engine/tokenizer/character_map.h"
 #include "engine/tokenizer/characters.h"
+#include "engine/tokenizer/replacement.h"
 
 namespace assay::tokenizer {
 namespace {
@@ -81,7 +83,25 @@ std::string drop_accents(std::string_view text) {
   return plain;
 }
 
-// A character with the marks that follow it. No step looks across the end of one.
+// The Nmt step: control characters go, and several invisible ones become spaces.
+std::string clean_for_translation(std::string_view text) {
+  constexpr std::u32string_view kSpaces =
+      U"\t\n\f\r\u1680\u200B\u200C\u200D\u200E\u200F\u2028\u2029\u2581\uFEFF\uFFFD";
+  std::string cleaned;
+  for (size_t offset = 0; offset < text.size();) {
+    const char32_t code_point = next_code_point(text, offset);
+    const bool is_dropped = (code_point > 0 && code_point < ' ') || code_point == 0x7F ||
+                            code_point == 0x8F || code_point == 0x9F;
+    if (kSpaces.find(code_point) != std::u32string_view::npos) {
+      cleaned += ' ';
+    } else if (!is_dropped) {
+      append_code_point(cleaned, code_point);
+    }
+  }
+  return cleaned;
+}
+
+// A character with the marks that follow it. None of the above looks across the end of one.
 std::string_view first_cluster(std::string_view text) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::Normalizer2* widest = icu::Normalizer2::getNFKCInstance(status);
@@ -94,6 +114,49 @@ std::string_view first_cluster(std::string_view text) {
   return text.substr(0, end);
 }
 
+// Makes a step of one of them, which is traced by giving it a cluster at a time.
+template <std::string (*rewrite)(std::string_view)>
+TracedText by_clusters(const TracedText& from) {
+  TracedText whole = {rewrite(from.text)};
+  if (from.origins.empty()) return whole;
+  if (whole.text == from.text) return from;
+  TracedText to;
+  for (std::string_view rest = from.text; !rest.empty();) {
+    const std::string_view cluster = first_cluster(rest);
+    if (const std::string rewritten = rewrite(cluster); rewritten != cluster) {
+      to.replace(from, cluster, rewritten);
+    } else {
+      to.keep(from, cluster);
+    }
+    rest.remove_prefix(cluster.size());
+  }
+  return to;
+}
+
+template <const icu::Normalizer2* (*form)(UErrorCode&)>
+constexpr auto kNormalForm = by_clusters<to_normal_form<form>>;
+
+auto prepending(const Field& step) {
+  return [prefix = step.at("prepend").text()](const TracedText& from) {
+    TracedText to;
+    if (!from.text.empty()) to.insert(from, from.text, prefix);
+    to.keep(from, from.text);
+    return to;
+  };
+}
+
+auto stripping(const Field& step) {
+  return [left = step.at("strip_left").boolean(),
+          right = step.at("strip_right").boolean()](const TracedText& from) {
+    const std::string_view text = from.text;
+    const size_t begin = left ? after_whitespace(text, 0) : 0;
+    const size_t end = right ? before_whitespace(text, text.size(), begin) : text.size();
+    TracedText to;
+    to.keep(from, text.substr(begin, end - begin));
+    return to;
+  };
+}
+
 }  // namespace
 
 Normalizer::Normalizer(const Field& file) {
@@ -101,14 +164,33 @@ Normalizer::Normalizer(const Field& file) {
 }
 
 void Normalizer::read(const Field& step) {
-  enum class Kind { nfc, nfd, nfkc, nfkd, lowercase, bert, sequence };
-  switch (static_cast<Kind>(
-      step.at("type").one_of({"NFC", "NFD", "NFKC", "NFKD", "Lowercase", "BertNormalizer", "Sequence"}))) {
-    case Kind::nfc: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFCInstance>); break;
-    case Kind::nfd: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFDInstance>); break;
-    case Kind::nfkc: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFKCInstance>); break;
-    case Kind::nfkd: steps_.emplace_back(to_normal_form<icu::Normalizer2::getNFKDInstance>); break;
-    case Kind::lowercase: steps_.emplace_back(lower_each_character); break;
+  enum class Kind {
+    nfc,
+    nfd,
+    nfkc,
+    nfkd,
+    lowercase,
+    nmt,
+    prepend,
+    replace,
+    strip,
+    precompiled,
+    bert,
+    sequence
+  };
+  const Field type = step.at("type");
+  switch (static_cast<Kind>(type.one_of({"NFC", "NFD", "NFKC", "NFKD", "Lowercase", "Nmt", "Prepend",
+                                         "Replace", "Strip", "Precompiled", "BertNormalizer", "Sequence"}))) {
+    case Kind::nfc: steps_.emplace_back(kNormalForm<icu::Normalizer2::getNFCInstance>); break;
+    case Kind::nfd: steps_.emplace_back(kNormalForm<icu::Normalizer2::getNFDInstance>); break;
+    case Kind::nfkc: steps_.emplace_back(kNormalForm<icu::Normalizer2::getNFKCInstance>); break;
+    case Kind::nfkd: steps_.emplace_back(kNormalForm<icu::Normalizer2::getNFKDInstance>); break;
+    case Kind::lowercase: steps_.emplace_back(by_clusters<lower_each_character>); break;
+    case Kind::nmt: steps_.emplace_back(by_clusters<clean_for_translation>); break;
+    case Kind::prepend: steps_.emplace_back(prepending(step)); break;
+    case Kind::replace: steps_.emplace_back(Replacement(step)); break;
+    case Kind::strip: steps_.emplace_back(stripping(step)); break;
+    case Kind::precompiled: steps_.emplace_back(CharacterMap(step)); break;
     case Kind::bert: read_bert(step); break;
     case Kind::sequence:
       for (const Field& inner : step.at("normalizers").items()) read(inner);
@@ -117,35 +199,19 @@ void Normalizer::read(const Field& step) {
 
 void Normalizer::read_bert(const Field& step) {
   const bool lowers = step.boolean_or("lowercase", true);
-  if (step.boolean_or("clean_text", true)) steps_.push_back(clean);
-  if (step.boolean_or("handle_chinese_chars", true)) steps_.push_back(set_ideographs_apart);
+  if (step.boolean_or("clean_text", true)) steps_.emplace_back(by_clusters<clean>);
+  if (step.boolean_or("handle_chinese_chars", true)) steps_.emplace_back(by_clusters<set_ideographs_apart>);
   if (step.boolean_or("strip_accents", lowers))
-    steps_.insert(steps_.end(), {to_normal_form<icu::Normalizer2::getNFDInstance>, drop_accents});
-  if (lowers) steps_.push_back(lower_each_character);
+    steps_.insert(steps_.end(), {kNormalForm<icu::Normalizer2::getNFDInstance>, by_clusters<drop_accents>});
+  if (lowers) steps_.emplace_back(by_clusters<lower_each_character>);
 }
 
 std::string Normalizer::apply(std::string_view text) const {
-  std::string normal(text);
-  for (const auto& step : steps_) normal = step(normal);
-  return normal;
+  return apply(TracedText{std::string(text)}).text;
 }
 
 TracedText Normalizer::apply(TracedText traced) const {
-  for (const auto& step : steps_) {
-    if (step(traced.text) == traced.text) continue;
-    TracedText next;
-    for (std::string_view rest = traced.text; !rest.empty();) {
-      const std::string_view cluster = first_cluster(rest);
-      const std::string rewritten = step(cluster);
-      if (rewritten != cluster) {
-        next.append(rewritten, traced.origin_of(cluster));
-      } else {
-        for (const char& byte : cluster) next.append({&byte, 1}, traced.origin_of({&byte, 1}));
-      }
-      rest.remove_prefix(cluster.size());
-    }
-    traced = std::move(next);
-  }
+  for (const auto& step : steps_) traced = step(traced);
   return traced;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,8 @@ class Normalizer {
  public:
   explicit Normalizer(const Field& file);
 
+  bool is_idle() const { return steps_.empty(); }
+
   std::string apply(std::string_view text) const;
   TracedText apply(TracedText traced) const;
 
@@ -21,7 +24,7 @@ class Normalizer {
   void read(const Field& step);
   void read_bert(const Field& step);
 
-  std::vector<std::string (*)(std::string_view)> steps_;
+  std::vector<std::function<TracedText(const TracedText&)>> steps_;
 };
 
 }  // namespace assay::tokenizer

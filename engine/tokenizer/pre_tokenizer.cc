@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "engine/tokenizer/byte_alphabet.h"
 #include "engine/tokenizer/characters.h"
+#include "engine/tokenizer/metaspace.h"
+#include "engine/tokenizer/replacement.h"
 
 namespace assay::tokenizer {
 namespace {
@@ -87,22 +89,56 @@ struct Split {
   }
 };
 
-// A step that replaces each piece with what `append(piece, text)` adds to a new text.
-template <auto append>
-void rewrite(Pieces& pieces) {
-  thread_local std::string text;
-  text.clear();
+// Replaces each piece with what `append(piece, to)` adds to a new text.
+void rewrite(Pieces& pieces, const auto& append) {
+  thread_local TracedText to;
+  to.text.clear();
+  to.origins.clear();
   for (Span& span : pieces.spans) {
-    const size_t begin = text.size();
-    append(pieces.at(span), text);
-    span = {begin, text.size()};
+    const size_t begin = to.text.size();
+    append(pieces.at(span), to);
+    span = {begin, to.text.size()};
   }
-  pieces.text.swap(text);
+  std::swap<TracedText>(pieces, to);
 }
 
-void append_after_a_space(std::string_view piece, std::string& text) {
-  if (!piece.starts_with(' ')) text += ' ';
-  text += piece;
+// A step that replaces each character with what `append(character, text)` adds to a text.
+template <auto append>
+void respell(Pieces& pieces) {
+  rewrite(pieces, [&](std::string_view piece, TracedText& to) {
+    for (size_t begin = 0, end = 0; end < piece.size(); begin = end) {
+      next_code_point(piece, end);
+      const std::string_view character = piece.substr(begin, end - begin);
+      std::string other;
+      append(character, other);
+      to.replace(pieces, character, other);
+    }
+  });
+}
+
+void put_spaces_first(Pieces& pieces) {
+  rewrite(pieces, [&](std::string_view piece, TracedText& to) {
+    if (!piece.starts_with(' ')) to.insert(pieces, piece, " ");
+    to.keep(pieces, piece);
+  });
+}
+
+void mark_spaces(const Metaspace& metaspace, Pieces& pieces) {
+  const auto wants_mark = [&](std::string_view piece) {
+    if (piece.starts_with(' ') || piece.starts_with(metaspace.mark)) return false;
+    if (metaspace.scheme != Metaspace::Scheme::first) return metaspace.scheme == Metaspace::Scheme::always;
+    if (!pieces.origins.empty()) return pieces.origin_of(piece).begin == 0;
+    return pieces.opens_text && piece.data() == pieces.text.data();
+  };
+  rewrite(pieces, [&](std::string_view piece, TracedText& to) {
+    if (wants_mark(piece)) to.insert(pieces, piece, metaspace.mark);
+    for (size_t space = piece.find(' '); space != std::string_view::npos; space = piece.find(' ')) {
+      to.keep(pieces, piece.substr(0, space));
+      to.replace(pieces, piece.substr(space, 1), metaspace.mark);
+      piece.remove_prefix(space + 1);
+    }
+    to.keep(pieces, piece);
+  });
 }
 
 // BERT's step: whitespace is dropped, and each punctuation mark is a piece.
@@ -138,33 +174,22 @@ Split read_punctuation(const Field& step) {
 
 }  // namespace
 
-PreTokenizer::PreTokenizer(const Field& file, bool byte_level) {
-  const auto pre_tokenizer = file.find("pre_tokenizer");
-  if (pre_tokenizer) read(*pre_tokenizer);
-  if (!byte_level) {
-    if (steps_to_byte_level_ == 0) return;
-    throw file.at("pre_tokenizer")
-        .error("'pre_tokenizer' has a ByteLevel step, which is supported only with BPE",
-               "Restore the model's own tokenizer.json.");
-  }
-  if (steps_to_byte_level_ == 0) {
-    throw pre_tokenizer.value_or(file).error(
-        "'pre_tokenizer' has no ByteLevel step, which is not supported",
-        "Use a model with byte-level BPE, such as GPT-2, SmolLM2, Llama 3, Qwen or Tekken.");
-  }
+PreTokenizer::PreTokenizer(const Field& file) {
+  if (const auto pre_tokenizer = file.find("pre_tokenizer")) read(*pre_tokenizer);
+  if (!is_byte_level()) return;
   // The model takes raw bytes, so they are spelled only if a later step must see them that way.
   if (steps_to_byte_level_ == steps_.size()) {
     steps_.pop_back();
   } else {
-    steps_.emplace_back(rewrite<append_bytes>);
+    steps_.emplace_back(respell<append_bytes>);
   }
 }
 
 void PreTokenizer::read(const Field& step) {
-  enum class Kind { byte_level, split, digits, punctuation, bert, sequence };
+  enum class Kind { byte_level, split, digits, punctuation, whitespace, metaspace, bert, sequence };
   const Field type = step.at("type");
-  switch (static_cast<Kind>(
-      type.one_of({"ByteLevel", "Split", "Digits", "Punctuation", "BertPreTokenizer", "Sequence"}))) {
+  switch (static_cast<Kind>(type.one_of({"ByteLevel", "Split", "Digits", "Punctuation", "WhitespaceSplit",
+                                         "Metaspace", "BertPreTokenizer", "Sequence"}))) {
     case Kind::byte_level: read_byte_level(step); break;
     case Kind::split: read_split(step); break;
     case Kind::digits: steps_.emplace_back(read_digits(step)); break;
@@ -172,6 +197,11 @@ void PreTokenizer::read(const Field& step) {
       steps_.emplace_back(read_punctuation(step));
       has_other_pattern_ = true;
       break;
+    case Kind::whitespace:
+      steps_.emplace_back(Split{Pattern(R"(\s+)", step.place()), Behavior::removed});
+      has_other_pattern_ = true;
+      break;
+    case Kind::metaspace: read_metaspace(step); break;
     case Kind::bert:
       steps_.emplace_back(cut_into_words);
       has_other_pattern_ = true;
@@ -183,33 +213,49 @@ void PreTokenizer::read(const Field& step) {
 
 void PreTokenizer::read_byte_level(const Field& step) {
   if (steps_to_byte_level_ > 0) has_other_pattern_ = true;  // its spaces are already spelled
-  if (step.at("add_prefix_space").boolean()) steps_.emplace_back(rewrite<append_after_a_space>);
+  if (step.at("add_prefix_space").boolean()) steps_.emplace_back(put_spaces_first);
   if (step.boolean_or("use_regex", true)) {
     steps_.emplace_back(Split{Pattern(kGpt2Words, step.place()), Behavior::isolated});
     has_word_pattern_ = true;
   }
-  steps_.emplace_back(rewrite<append_spelling>);
+  steps_.emplace_back(respell<append_spelling>);
   steps_to_byte_level_ = steps_.size();
 }
 
 void PreTokenizer::read_split(const Field& step) {
-  const Field pattern = step.at("pattern");
-  pattern.allow_only({"Regex", "String"});
-  const auto literal = pattern.find("String");
-  const std::string expression = literal ? escape_literal(literal->text()) : pattern.at("Regex").text();
+  const std::string expression = read_expression(step);
   const Behavior behavior = read_behavior(step.at("behavior"));
   steps_.emplace_back(
-      Split{Pattern(expression, pattern.place()), behavior, step.boolean_or("invert", false)});
+      Split{Pattern(expression, step.at("pattern").place()), behavior, step.boolean_or("invert", false)});
 
   const bool cuts_words = steps_to_byte_level_ == 0 && behavior == Behavior::isolated &&
                           std::ranges::count(kWordPatterns, expression) > 0;
   (cuts_words ? has_word_pattern_ : has_other_pattern_) = true;
 }
 
-void PreTokenizer::cut(std::string_view text, Pieces& pieces) const {
+void PreTokenizer::read_metaspace(const Field& step) {
+  const Metaspace metaspace(step);
+  steps_.emplace_back([metaspace](Pieces& pieces) { mark_spaces(metaspace, pieces); });
+  if (metaspace.splits)
+    steps_.emplace_back(
+        Split{Pattern(escape_literal(metaspace.mark), step.place()), Behavior::merged_with_next});
+  has_other_pattern_ = true;
+  singles_out_the_start_ |= metaspace.scheme == Metaspace::Scheme::first;
+}
+
+void PreTokenizer::cut(std::string_view text, Pieces& pieces, bool opens_text) const {
   pieces.text = text;
+  pieces.origins.clear();
   pieces.spans = {{0, text.size()}};
+  pieces.opens_text = opens_text;
   for (const auto& step : steps_) step(pieces);
+}
+
+Pieces PreTokenizer::cut(TracedText traced) const {
+  Pieces pieces = {std::move(traced)};
+  pieces.spans = {{0, pieces.text.size()}};
+  for (const auto& step : steps_) step(pieces);
+  return pieces;
 }
 
 std::string_view PreTokenizer::first_word(std::string_view text) const {

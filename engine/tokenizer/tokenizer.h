@@ -12,6 +12,10 @@ namespace assay {
 
 class Field;
 
+namespace tokenizer {
+class Decoder;
+}
+
 // A token, and the bytes of the text that it stands for: whole characters, without the spaces around them.
 struct PlacedToken {
   Token id = 0;
@@ -20,7 +24,7 @@ struct PlacedToken {
   bool starts_word = false;
 };
 
-// Byte-level BPE or WordPiece as a `tokenizer.json` describes it, with the ids that Hugging Face's
+// BPE, Unigram or WordPiece as a `tokenizer.json` describes it, with the ids that Hugging Face's
 // `tokenizers` gives ("the reference" in this folder). Any number of threads may share one.
 class Tokenizer {
  public:
@@ -39,14 +43,16 @@ class Tokenizer {
   const std::vector<Token>& tokens_before() const;
   const std::vector<Token>& tokens_after() const;
 
-  // If so, a text is its tokens' `text_of`, joined. WordPiece loses the spaces.
+  // If so, a text is its tokens' `text_of`, joined.
   bool is_byte_level() const;
+  // If so, text cannot be had back from tokens, which have lost its spaces.
+  bool is_word_piece() const;
 
   // An added or vocabulary token, by its spelling in the file.
   std::optional<Token> find(std::string_view token) const;
 
-  // The bytes that one token stands for, which may be part of a character. Empty for an id that has no token,
-  // since many models pad their output layer.
+  // The bytes that one token stands for in the middle of a text, which may be part of a character. Empty for
+  // an id that has no token, since many models pad their output layer. `Detokenizer` makes a whole text.
   std::string text_of(Token token) const;
   // A marker, which is no part of a text.
   bool is_special(Token token) const;
@@ -55,7 +61,10 @@ class Tokenizer {
   Token vocabulary_size() const;
 
  private:
+  friend class Detokenizer;
   struct Pipeline;
+
+  const tokenizer::Decoder& decoder() const;
 
   std::unique_ptr<const Pipeline> pipeline_;
 };

@@ -26,9 +26,23 @@ Span TracedText::origin_of(std::string_view part) const {
   return {at, at};
 }
 
-void TracedText::append(std::string_view bytes, Span origin) {
+void TracedText::keep(const TracedText& from, std::string_view part) {
+  text += part;
+  if (from.origins.empty()) return;
+  const auto first = from.origins.begin() + (part.data() - from.text.data());
+  origins.insert(origins.end(), first, first + std::ssize(part));
+}
+
+void TracedText::replace(const TracedText& from, std::string_view part, std::string_view bytes) {
   text += bytes;
-  origins.resize(text.size(), origin);
+  if (!from.origins.empty()) origins.resize(text.size(), from.origin_of(part));
+}
+
+void TracedText::insert(const TracedText& from, std::string_view part, std::string_view bytes) {
+  text += bytes;
+  if (from.origins.empty()) return;
+  const size_t at = from.origin_of(part).begin;
+  origins.resize(text.size(), {at, at});
 }
 
 }  // namespace assay::tokenizer

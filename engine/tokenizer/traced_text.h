@@ -9,6 +9,7 @@
 namespace assay::tokenizer {
 
 // A text that has been rewritten, and for each of its bytes the characters of the original that it came from.
+// Where only the ids are wanted it has no origins, and nor has whatever is made of it.
 struct TracedText {
   std::string text;
   std::vector<Span> origins;
@@ -20,7 +21,11 @@ struct TracedText {
   TracedText copy(std::string_view part) const;
   Span origin_of(std::string_view part) const;
 
-  void append(std::string_view bytes, Span origin);
+  // These append a part of another's text; bytes in its stead; and bytes that stand for nothing, at its
+  // start.
+  void keep(const TracedText& from, std::string_view part);
+  void replace(const TracedText& from, std::string_view part, std::string_view bytes);
+  void insert(const TracedText& from, std::string_view part, std::string_view bytes);
 };
 
 }  // namespace assay::tokenizer

@@ -45,9 +45,13 @@ bool WordPiece::spell(std::string_view word, std::vector<Token>& tokens) const {
   return true;
 }
 
-std::string_view WordPiece::text_of(Token token, bool starts_word) const {
-  const std::string_view spelling = vocabulary_.spelling_of(token);
-  return !starts_word && spelling.starts_with(prefix_) ? spelling.substr(prefix_.size()) : spelling;
+std::vector<size_t> WordPiece::lengths_of(std::string_view word, const std::vector<Token>& tokens) const {
+  if (tokens.size() == 1) return {word.size()};
+  std::vector<size_t> lengths;
+  lengths.reserve(tokens.size());
+  for (const Token token : tokens)
+    lengths.push_back(vocabulary_.spelling_of(token).size() - (lengths.empty() ? 0 : prefix_.size()));
+  return lengths;
 }
 
 }  // namespace assay::tokenizer

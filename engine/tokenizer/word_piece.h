@@ -19,8 +19,8 @@ class WordPiece {
 
   void encode(std::string_view word, std::vector<Token>& tokens) const;
 
-  // The part of a word that a token stands for, if it is not the unknown one.
-  std::string_view text_of(Token token, bool starts_word) const;
+  // How many bytes of the word each of its tokens stands for.
+  std::vector<size_t> lengths_of(std::string_view word, const std::vector<Token>& tokens) const;
 
  private:
   bool spell(std::string_view word, std::vector<Token>& tokens) const;

@@ -6,6 +6,7 @@
 
 #include "base/text.h"
 #include "engine/text/reply_writer.h"
+#include "engine/tokenizer/detokenizer.h"
 #include "guardrails/cases.h"
 #include "reports/run/lookup.h"
 
@@ -46,12 +47,13 @@ EngineCall::Prompt prompt_of_chat(const Field& listed, const ModelTokenizer& tok
 EngineCall::Prompt plain_prompt(const Field& given, const ModelTokenizer& tokenizer) {
   EngineCall::Prompt prompt;
   if (given.value().is_list()) {
+    Detokenizer detokenizer(tokenizer.plain());
     for (const Field& id : given.items()) {
       prompt.tokens.push_back(
           static_cast<Token>(id.count_between(0, tokenizer.plain().vocabulary_size() - 1)));
-      prompt.text += tokenizer.plain().text_of(prompt.tokens.back());
+      prompt.text += detokenizer.add(prompt.tokens.back());
     }
-    prompt.text = mend_utf8(prompt.text);
+    prompt.text = mend_utf8(prompt.text + detokenizer.flush());
   } else {
     prompt.text = given.text();
     prompt.tokens = tokenizer.encode(prompt.text);

@@ -63,8 +63,10 @@ class Completion {
   void start(const EngineCall::Prompt& prompt) {
     const std::vector<RatedToken> ratings =
         asked_.echoes && asked_.wants_odds ? rate(prompt.tokens, 1) : std::vector<RatedToken>();
+    const bool continues = asked_.echoes && !prompt.text.empty();
     for (size_t sample = 0; sample < call_.samples; ++sample) {
-      Choice& choice = choices_.emplace_back(Choice{prompt, ratings, {asked_.stop, prompt.opens_thinking}});
+      Choice& choice =
+          choices_.emplace_back(Choice{prompt, ratings, {asked_.stop, prompt.opens_thinking, continues}});
       if (prompt.max_tokens > 0)
         choice.stream = engine_.model->decode(
             {{prompt.tokens, prompt.max_tokens, asked_.sampling, subkey(asked_.seed, sample)}});

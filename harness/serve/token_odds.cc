@@ -1,18 +1,29 @@
 #include "harness/serve/token_odds.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/text.h"
+#include "engine/tokenizer/detokenizer.h"
 
 namespace assay {
 namespace {
+
+// A token's bytes as the text shows them after those tokens: at its start, some tokenizers drop a space.
+std::string text_after(std::span<const Token> before, Token token, const Tokenizer& tokenizer) {
+  if (!std::ranges::all_of(before, [&](Token each) { return tokenizer.is_special(each); }))
+    return tokenizer.text_of(token);
+  Detokenizer start(tokenizer);
+  const std::string text = start.add(token);
+  return start.holds_bytes() ? tokenizer.text_of(token) : text;
+}
 
 // A character that is split goes to the token that completes it, so that the pieces join to the text.
 std::vector<std::string> pieces_of(std::span<const Token> tokens, const Tokenizer& tokenizer) {
   std::vector<std::string> pieces;
   std::string pending;
   for (const Token token : tokens) {
-    pending += tokenizer.text_of(token);
+    pending += text_after(tokens.first(pieces.size()), token, tokenizer);
     const size_t whole = whole_characters(pending).size();
     pieces.push_back(mend_utf8(pending.substr(0, whole)));
     pending.erase(0, whole);
@@ -20,8 +31,7 @@ std::vector<std::string> pieces_of(std::span<const Token> tokens, const Tokenize
   return pieces;
 }
 
-Value::Map chat_entry(Token token, double log_probability, const Tokenizer& tokenizer) {
-  const std::string text = tokenizer.text_of(token);
+Value::Map chat_entry(const std::string& text, double log_probability) {
   return {{"token", mend_utf8(text)},
           {"logprob", log_probability},
           {"bytes", Value::list_of(std::vector<uint8_t>(text.begin(), text.end()))}};
@@ -41,7 +51,7 @@ Value completion_odds(std::span<const Token> tokens, std::span<const RatedToken>
     const std::string& piece = pieces[own.size()];
     Value::Map top = {{piece, log_probability}};
     if (likeliest != tokens[own.size()]) {
-      const std::string rival = mend_utf8(tokenizer.text_of(likeliest));
+      const std::string rival = mend_utf8(text_after(tokens.first(own.size()), likeliest, tokenizer));
       top.insert(top.begin(), {rival == piece ? "token_id:" + std::to_string(likeliest) : rival, highest});
     }
     own.emplace_back(log_probability);
@@ -57,8 +67,10 @@ Value chat_odds(std::span<const Token> tokens, std::span<const RatedToken> ratin
                 const Tokenizer& tokenizer) {
   Value::List content;
   for (const auto& [log_probability, likeliest, highest] : ratings) {
-    Value::Map entry = chat_entry(tokens[content.size()], log_probability, tokenizer);
-    entry.emplace_back("top_logprobs", Value::List{chat_entry(likeliest, highest, tokenizer)});
+    const auto before = tokens.first(content.size());
+    Value::Map entry = chat_entry(text_after(before, tokens[content.size()], tokenizer), log_probability);
+    entry.emplace_back("top_logprobs",
+                       Value::List{chat_entry(text_after(before, likeliest, tokenizer), highest)});
     content.emplace_back(std::move(entry));
   }
   return Value::Map{{"content", std::move(content)}};

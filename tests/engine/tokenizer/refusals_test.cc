@@ -17,11 +17,41 @@ Parts splitting_at(const std::string& regex) {
 }
 
 TEST(TokenizerRefuses, OtherComponentsByNameWithTheSupportedOnes) {
-  EXPECT_TRUE(refused({.options = R"("type": "Unigram",)", .vocab = "[]"}, {"Unigram", "BPE"}));
-  EXPECT_TRUE(refused({.normalizer = R"({"type": "Prepend"})"}, {"Prepend", "NFC"}));
-  EXPECT_TRUE(refused({.pre_tokenizer = R"({"type": "Metaspace"})"}, {"Metaspace", "Digits"}));
+  EXPECT_TRUE(
+      refused({.options = R"("type": "WordLevel",)", .vocab = "[]"}, {"WordLevel", "BPE", "Unigram"}));
+  EXPECT_TRUE(refused({.normalizer = R"({"type": "StripAccents"})"}, {"StripAccents", "NFC", "Precompiled"}));
+  EXPECT_TRUE(
+      refused({.pre_tokenizer = R"({"type": "UnicodeScripts"})"}, {"UnicodeScripts", "Digits", "Metaspace"}));
   EXPECT_TRUE(refused({.post_processor = R"({"type": "Other"})"}, {"Other", "BertProcessing"}));
   EXPECT_TRUE(refused({.decoder = R"({"type": "WordPiece"})"}, {"WordPiece", "ByteLevel"}));
+}
+
+Parts decoding_with(const std::string& steps) {
+  return {.pre_tokenizer = "null",
+          .decoder = R"({"type": "Sequence", "decoders": [)" + steps + "]}",
+          .options = R"("byte_fallback": true,)"};
+}
+
+TEST(TokenizerRefuses, OtherDecoders) {
+  EXPECT_TRUE(refused(decoding_with(R"({"type": "CTC"})"), {"CTC", "ByteFallback"}));
+  EXPECT_TRUE(
+      refused(decoding_with(R"({"type": "Fuse"}, {"type": "Strip", "content": " ", "start": 0, "stop": 1})"),
+              {"Strip", "after Fuse"}));
+}
+
+TEST(TokenizerRefuses, ADamagedUnigram) {
+  const auto unigram = [](const std::string& vocab) {
+    return Parts{.pre_tokenizer = "null", .options = R"("type": "Unigram", "unk_id": 1,)", .vocab = vocab};
+  };
+  EXPECT_TRUE(refused(unigram("{}"), {"'model.vocab' is a map"}));
+  EXPECT_TRUE(refused(unigram(R"([["a", -1], ["b"]])"), {"not a token and its score"}));
+  EXPECT_TRUE(refused(unigram(R"([["a", -1]])"), {"model.unk_id", "beyond the vocabulary"}));
+  for (const std::string table : {"", "not Base64", "AAAAAA==", "CAAAAAAAAAA="}) {
+    EXPECT_TRUE(
+        refused({.normalizer = R"({"type": "Precompiled", "precompiled_charsmap": ")" + table + "\"}"},
+                {"precompiled_charsmap", "damaged"}))
+        << table;
+  }
 }
 
 TEST(TokenizerRefuses, OtherKindsOfBpe) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/value.h"
+#include "engine/api/token.h"
+
+// SentencePiece's vocabularies, which its own files and GGUF's hold, as parts of a tokenizer.json.
+namespace assay {
+
+// Its id is its place in the list.
+struct SentencePiece {
+  enum class Type { normal = 1, unknown, control, user_defined, unused, byte };
+
+  std::string text;
+  float score = 0;
+  Type type = Type::normal;
+};
+
+struct SentencePieceOptions {
+  bool add_dummy_prefix = true;  // a space before the text, and after each added token
+  std::optional<Token> bos;      // to put before each text
+  std::optional<Token> eos;      // and after it
+};
+
+// A whole tokenizer.json. Unknown, control and user-defined pieces become added tokens.
+Value describe_sentence_piece_bpe(std::span<const SentencePiece> pieces, const SentencePieceOptions& options);
+
+}  // namespace assay

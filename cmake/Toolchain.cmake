@@ -30,6 +30,12 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_host_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 15
+    AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  # libstdc++ turns these off inside std::string by pragmas, which a precompiled header forgets.
+  add_host_options(-Wno-array-bounds -Wno-stringop-overflow -Wno-stringop-overread)
+endif()
+
 if(ASSAY_SANITIZE)
   add_host_options(-fsanitize=${ASSAY_SANITIZE} -fno-sanitize-recover=all -O1 -g1)
   add_link_options(-fsanitize=${ASSAY_SANITIZE})

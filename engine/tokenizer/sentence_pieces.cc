@@ -62,7 +62,9 @@ Value replacing(std::string_view text, std::string_view with) {
   return Value::Map{{"type", "Replace"}, {"pattern", Value::Map{{"String", text}}}, {"content", with}};
 }
 
-Value frame_of(const SentencePieceOptions& options) {
+}  // namespace
+
+Value describe_frame(std::optional<Token> bos, std::optional<Token> eos) {
   Value::List parts;
   Value::Map specials;
   const auto add = [&](const char* name, std::optional<Token> id) {
@@ -70,29 +72,32 @@ Value frame_of(const SentencePieceOptions& options) {
     parts.emplace_back(Value::Map{{"SpecialToken", Value::Map{{"id", name}}}});
     specials.emplace_back(name, Value::Map{{"ids", Value::List{*id}}});
   };
-  add("bos", options.bos);
+  add("bos", bos);
   parts.emplace_back(Value::Map{{"Sequence", Value::Map{{"id", "A"}}}});
-  add("eos", options.eos);
+  add("eos", eos);
   return Value::Map{{"type", "TemplateProcessing"}, {"single", parts}, {"special_tokens", specials}};
 }
 
-}  // namespace
+Value describe_vocabulary(std::span<const SentencePiece> pieces) {
+  Value::Map vocab;
+  vocab.reserve(pieces.size());
+  for (const SentencePiece& piece : pieces) vocab.emplace_back(piece.text, vocab.size());
+  return vocab;
+}
+
+Value describe_added_tokens(std::span<const SentencePiece> pieces) {
+  Value::List added;
+  for (const auto& [text, score, type] : pieces) {
+    if (type != Type::unknown && type != Type::control && type != Type::user_defined) continue;
+    added.emplace_back(
+        Value::Map{{"content", text}, {"special", type != Type::user_defined}, {"normalized", false}});
+  }
+  return added;
+}
 
 Value describe_sentence_piece_bpe(std::span<const SentencePiece> pieces,
                                   const SentencePieceOptions& options) {
-  Value::Map vocab;
-  Value::List added;
-  Value unknown;
-  vocab.reserve(pieces.size());
-  for (const auto& [text, score, type] : pieces) {
-    vocab.emplace_back(text, vocab.size());
-    if (type == Type::unknown && unknown.is_null()) unknown = text;
-    if (type == Type::unknown || type == Type::control || type == Type::user_defined) {
-      added.emplace_back(
-          Value::Map{{"content", text}, {"special", type != Type::user_defined}, {"normalized", false}});
-    }
-  }
-
+  const auto unknown = std::ranges::find(pieces, Type::unknown, &SentencePiece::type);
   Value::List normalizers = {replacing(" ", kSpaceMark)};
   Value::List decoders = {replacing(kSpaceMark, " "), Value::Map{{"type", "ByteFallback"}},
                           Value::Map{{"type", "Fuse"}}};
@@ -100,16 +105,17 @@ Value describe_sentence_piece_bpe(std::span<const SentencePiece> pieces,
     normalizers.emplace_back(Value::Map{{"type", "Prepend"}, {"prepend", kSpaceMark}});
     decoders.emplace_back(Value::Map{{"type", "Strip"}, {"content", " "}, {"start", 1}, {"stop", 0}});
   }
-  return Value::Map{{"added_tokens", std::move(added)},
-                    {"normalizer", Value::Map{{"type", "Sequence"}, {"normalizers", normalizers}}},
-                    {"post_processor", frame_of(options)},
-                    {"decoder", Value::Map{{"type", "Sequence"}, {"decoders", decoders}}},
-                    {"model", Value::Map{{"type", "BPE"},
-                                         {"unk_token", unknown},
-                                         {"fuse_unk", true},
-                                         {"byte_fallback", true},
-                                         {"vocab", std::move(vocab)},
-                                         {"merges", merges_of(pieces)}}}};
+  return Value::Map{
+      {"added_tokens", describe_added_tokens(pieces)},
+      {"normalizer", Value::Map{{"type", "Sequence"}, {"normalizers", normalizers}}},
+      {"post_processor", describe_frame(options.bos, options.eos)},
+      {"decoder", Value::Map{{"type", "Sequence"}, {"decoders", decoders}}},
+      {"model", Value::Map{{"type", "BPE"},
+                           {"unk_token", unknown == pieces.end() ? Value() : Value(unknown->text)},
+                           {"fuse_unk", true},
+                           {"byte_fallback", true},
+                           {"vocab", describe_vocabulary(pieces)},
+                           {"merges", merges_of(pieces)}}}};
 }
 
 }  // namespace assay

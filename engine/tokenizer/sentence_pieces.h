@@ -25,7 +25,13 @@ struct SentencePieceOptions {
   std::optional<Token> eos;      // and after it
 };
 
-// A whole tokenizer.json. Unknown, control and user-defined pieces become added tokens.
+// Its `vocab`, and its `added_tokens`: the unknown, control and user-defined pieces.
+Value describe_vocabulary(std::span<const SentencePiece> pieces);
+Value describe_added_tokens(std::span<const SentencePiece> pieces);
+// Its `post_processor`.
+Value describe_frame(std::optional<Token> bos, std::optional<Token> eos);
+
+// All of it.
 Value describe_sentence_piece_bpe(std::span<const SentencePiece> pieces, const SentencePieceOptions& options);
 
 }  // namespace assay

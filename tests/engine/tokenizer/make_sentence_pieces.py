@@ -5,15 +5,17 @@ Needs sentencepiece, tokenizers and transformers.
 
 import copy
 import io
+import itertools
 import json
 import random
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import sentencepiece
 import transformers
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 Json = dict[str, Any]
 
@@ -33,7 +35,7 @@ TEXTS = [
     "the cat sat",
     " then  the     other rat ",
     "\n\ttest\r\nthese\xa0are\u200b ▁set",
-    "\x01 ﬁne \uff41te cafe\u0301 \uff41\u0301 \uff41\u0301\u0301 ﬁ\u0301t",
+    "ﬁne \uff41te cafe\u0301 \uff41\u0301 \uff41\u0301\u0301 ﬁ\u0301t",
     "это 東京都 xyz🙂🙂 👩‍👧 the, THE",
     "00000 1000100 ttt",
     "<s>the</s> cat <unk>[SEP] a [MASK] <mask> at<turn>the<extra> <0x41>",
@@ -80,6 +82,17 @@ def place(text: str, token: str, span: tuple[int, int]) -> str:
     return text[span[0] : span[1]].strip(" \xa0\n\r\t" + MARK) if token.strip(MARK) else ""
 
 
+def places(text: str, encoding: Encoding) -> Iterator[str]:
+    """Unigram's reference gives each byte of an unknown run the whole run, where we give it its own character."""
+    for span, group in itertools.groupby(zip(encoding.tokens, encoding.offsets, strict=True), lambda pair: pair[1]):
+        tokens = [token for token, _ in group]
+        run = text[span[0] : span[1]]
+        if len(run) > 1 and tokens == [f"<0x{byte:02X}>" for byte in run.encode()]:
+            yield from (character for character in run for _ in character.encode())
+        else:
+            yield from (place(text, token, span) for token in tokens)
+
+
 def record(tokenizer: Tokenizer) -> Json:
     encodings = [tokenizer.encode(text) for text in TEXTS]
     bare = [tokenizer.encode(text, add_special_tokens=False) for text in TEXTS]
@@ -90,10 +103,7 @@ def record(tokenizer: Tokenizer) -> Json:
     replies += [[draws.randrange(tokenizer.get_vocab_size() + 9) for _ in range(5)] for _ in range(8)]
     return {
         "ids": [encoding.ids for encoding in encodings],
-        "places": [
-            "|".join(place(text, token, span) for token, span in zip(encoding.tokens, encoding.offsets, strict=True))
-            for text, encoding in zip(TEXTS, bare, strict=True)
-        ],
+        "places": ["|".join(places(text, encoding)) for text, encoding in zip(TEXTS, bare, strict=True)],
         "replies": [[ids, tokenizer.decode(ids)] for ids in replies],
     }
 
@@ -142,7 +152,7 @@ def variants(bpe: Json, unigram: Json) -> dict[str, tuple[str, Json]]:
 
 def main() -> None:
     models = {"bpe": train_bpe(), "unigram": train_unigram()}
-    llama = {"tokenizer_class": "LlamaTokenizer", "add_bos_token": True}
+    llama = {"tokenizer_class": "LlamaTokenizer", "add_bos_token": True, "bos_token": "<s>"}
     extra = {"340": {"content": "<extra>", "special": False, "rstrip": True, "normalized": False}}
     deberta = {"tokenizer_class": "DebertaV2Tokenizer"}
     folders: dict[str, tuple[str, str, str, Json]] = {

@@ -115,6 +115,13 @@ TEST(SentencePieces, StartWordsAtTheirMarks) {
   EXPECT_EQ(starts, (std::vector<size_t>{0, 3}));
 }
 
+// Here the reference's offsets are all one character early.
+TEST(SentencePieces, KeepTheirPlacesAfterAFirstCharacterThatIsRemoved) {
+  const Tokenizer tokenizer = load_variant("old");
+  EXPECT_EQ(tokenizer.encode("\1the cat"), tokenizer.encode("the cat"));
+  EXPECT_EQ(tokenizer.place("\1the cat").back().end, 8);
+}
+
 TEST(SentencePieces, KeepTheFirstSpaceInTheMiddleOfAText) {
   const Tokenizer tokenizer = load_variant("llama2");
   const Ids ids = tokenizer.encode("the é\n");

@@ -47,8 +47,10 @@ assay_library(engine
   schedule/scheduler.cc
   text/model_tokenizer.cc
   text/reply_writer.cc
+  text/sentence_piece_classes.cc
   text/tokenized_request.cc
-  text/tokenizer_files.cc)
+  text/tokenizer_files.cc
+  text/tokenizer_settings.cc)
 target_link_libraries(assay_engine PUBLIC assay::api PRIVATE hwy::hwy)
 
 add_subdirectory(chat)

@@ -34,6 +34,15 @@ struct Scheme {
   size_t group = 0;  // int4 has a scale for each 32, 64 or 128 inputs; the others, one for each output
 
   size_t unit() const { return group > kRotationRun ? group : kRotationRun; }
+  bool operator==(const Scheme&) const = default;
+};
+
+// How a checkpoint wants the inputs of a product quantized: to int8 or fp8, with a scale for each run.
+struct InputCoding {
+  Code code = Code::int8;
+  size_t run = 0;          // a multiple of 8, or 0 for the whole row
+  float static_scale = 0;  // if it is 0, each run has its own
+  size_t lead = 0;         // a shard may begin this far into a run
 };
 
 // What becomes of a row on its way into a quantized product, in this order.

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "engine/backend/encoded_matrix.h"
+
 namespace assay {
 namespace {
 
@@ -24,6 +26,14 @@ float from_f16(uint32_t bits) {
   // The bits now sit where a float has them; the factor mends the exponent's bias, for subnormals too.
   return finite ? std::bit_cast<float>(sign | magnitude) * 0x1p112F
                 : std::bit_cast<float>(sign | magnitude | 0x7F800000);
+}
+
+// It lasts until this thread's next call.
+const float* decode_from(const EncodedMatrix& matrix, size_t element) {
+  thread_local std::vector<float> row;
+  row.resize(matrix.traits().columns);
+  matrix.decode(element / row.size(), row.data());
+  return &row[element % row.size()];
 }
 
 }  // namespace
@@ -45,20 +55,58 @@ float widen(uint16_t bits, Element element) {
   return element == Element::bf16 ? std::bit_cast<float>(uint32_t{bits} << 16) : from_f16(bits);
 }
 
+TensorView TensorView::transposed() const {
+  return {data, element, columns, rows, column_stride, row_stride, encoded, start};
+}
+
+TensorView TensorView::slice_rows(size_t first, size_t count) const {
+  TensorView slice = *this;
+  slice.rows = count;
+  if (encoded != nullptr) {
+    slice.start += first * row_stride;
+  } else {
+    slice.data = address(first, 0);
+  }
+  return slice;
+}
+
 float TensorView::at(size_t row, size_t column) const {
+  if (encoded != nullptr) return *decode_from(*encoded, start + row * row_stride + column * column_stride);
   const std::byte* from = address(row, column);
   return element == Element::f32 ? load<float>(from) : widen(load<uint16_t>(from), element);
 }
 
 void TensorView::read_row(size_t row, float* to) const {
+  if (encoded != nullptr && column_stride == 1 && columns <= encoded->traits().columns) {
+    std::copy_n(decode_from(*encoded, start + row * row_stride), columns, to);
+    return;
+  }
   size_t column = 0;
   // The usual case, in blocks that the compiler turns into vectors.
   constexpr size_t kBlock = 32;
-  for (; element == Element::bf16 && column_stride == 1 && column + kBlock <= columns; column += kBlock) {
+  const bool is_usual = encoded == nullptr && element == Element::bf16 && column_stride == 1;
+  for (; is_usual && column + kBlock <= columns; column += kBlock) {
     const auto block = load<std::array<uint16_t, kBlock>>(address(row, column));
     for (size_t i = 0; i < kBlock; ++i) to[column + i] = widen(block[i], Element::bf16);
   }
   for (; column < columns; ++column) to[column] = at(row, column);
+}
+
+bool have_equal_values(const TensorView& a, const TensorView& b) {
+  if (a.rows != b.rows || a.columns != b.columns) return false;
+  std::vector<float> first(a.columns);
+  std::vector<float> second(a.columns);
+  for (size_t row = 0; row < a.rows; ++row) {
+    a.read_row(row, first.data());
+    b.read_row(row, second.data());
+    if (std::memcmp(first.data(), second.data(), a.columns * sizeof(float)) != 0) return false;
+  }
+  return true;
+}
+
+Element MatrixSource::element() const {
+  const auto is_like_first = [&](const TensorView& part) { return part.element == parts.front().element; };
+  return std::ranges::all_of(parts, is_like_first) ? parts.front().element : Element::f32;
 }
 
 size_t MatrixSource::outputs() const {
@@ -73,6 +121,13 @@ std::vector<TensorView> MatrixSource::rows() const {
     for (size_t row = 0; row < part.rows; ++row) each.push_back(part.slice_rows(row, 1));
   }
   return each;
+}
+
+MatrixSource MatrixSource::with_rows(Slice kept) const {
+  MatrixSource matrix{parts};
+  for (TensorView& part : matrix.parts)
+    part = part.slice_rows(kept.first, std::min(kept.count, part.rows - kept.first));
+  return matrix;
 }
 
 size_t MatrixSource::bytes() const {

@@ -9,6 +9,8 @@
 
 namespace assay {
 
+class EncodedMatrix;
+
 enum class Element { f32, bf16, f16 };
 
 constexpr size_t size_of(Element element) { return element == Element::f32 ? 4 : 2; }
@@ -31,19 +33,24 @@ struct TensorView {
   size_t columns = 1;
   size_t row_stride = 1;  // in elements
   size_t column_stride = 1;
+  // In place of `data`: the view then starts at this element of that matrix, counted row by row.
+  const EncodedMatrix* encoded = nullptr;
+  size_t start = 0;
 
-  TensorView transposed() const { return {data, element, columns, rows, column_stride, row_stride}; }
-  TensorView slice_rows(size_t first, size_t count) const {
-    return {address(first, 0), element, count, columns, row_stride, column_stride};
-  }
+  TensorView transposed() const;
+  TensorView slice_rows(size_t first, size_t count) const;
 
+  // Not for an encoded one.
   const std::byte* address(size_t row, size_t column) const {
     return data + (row * row_stride + column * column_stride) * size_of(element);
   }
   size_t bytes() const { return rows * columns * size_of(element); }
-  float at(size_t row, size_t column = 0) const;
+  float at(size_t row, size_t column = 0) const;  // decodes a whole row of an encoded one
   void read_row(size_t row, float* to) const;
 };
+
+// Whether the two hold the same numbers.
+bool have_equal_values(const TensorView& a, const TensorView& b);
 
 // Rows of floats that follow one another.
 inline TensorView view_of(std::span<const float> values, size_t columns) {
@@ -53,14 +60,17 @@ inline TensorView view_of(std::span<const float> values, size_t columns) {
 
 // The weights W[N,K] and bias of y = x·Wᵀ + b. Several parts are stacked by rows into one product.
 struct MatrixSource {
-  std::vector<TensorView> parts;       // of one element type and one K
+  std::vector<TensorView> parts;       // of one K
   std::vector<TensorView> biases;      // one per part, or none
   std::optional<Narrowing> narrowing;  // if there is one, its codes take the place of the parts
+  // What inputs are rounded to first, where the product itself does not code them.
+  std::optional<InputCoding> input_coding;
 
   size_t outputs() const;
-  std::vector<TensorView> rows() const;  // one for each output
+  std::vector<TensorView> rows() const;      // one for each output
+  MatrixSource with_rows(Slice kept) const;  // the weights alone, of each part as far as it has those rows
   size_t inputs() const { return parts.front().columns; }
-  Element element() const { return parts.front().element; }
+  Element element() const;  // that holds all the parts
   // As it is stored, or as its packed codes with their scales.
   size_t bytes() const;
 };

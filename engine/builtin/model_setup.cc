@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "base/log.h"
 #include "base/machine.h"
+#include "engine/formats/shipped.h"
 #include "engine/platform/memory_budget.h"
 #include "engine/quantize/calibration.h"
+#include "engine/text/tokenizer_files.h"
 
 namespace assay {
 namespace {
@@ -30,14 +33,24 @@ EngineOptions checked(EngineOptions options) {
   return options;
 }
 
+bool is_quantized(const ModelSource& source) {
+  return source.files().gguf() != nullptr ? has_quantized_parts(source.wide_weights())
+                                          : !source.format().empty();
+}
+
 }  // namespace
 
 // The cheap checks come before the weights are downloaded.
 ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
     : options_(checked(options)),
       platform_(choose_platform(options)),
-      source_(model),
+      source_(model, options.adapter),
       window_(choose_window()) {
+  if (options.quantization.code && is_quantized(source_)) {
+    log_warning(
+        fmt::format("{} is quantized already. --precision {} decodes its weights and quantizes them anew.",
+                    model, name_of(*options.quantization.code)));
+  }
   if (options.quantization.code) quantize_for_budgeting();
   limits_ = choose_limits();
   if (options.random_weights) return;
@@ -118,18 +131,23 @@ void ModelSetup::calibrate_on_text() {
 
 std::map<std::string, std::string> ModelSetup::digests() const {
   const ModelFiles& files = source_.files();
-  std::vector<std::string> names = {"config.json"};
+  std::vector<std::string> names;
+  if (files.gguf() == nullptr) names = {"config.json"};
   if (const auto& checkpoint = source_.checkpoint()) {
     names.insert(names.end(), checkpoint->file_names().begin(), checkpoint->file_names().end());
-    for (const char* name : {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json",
-                             "generation_config.json", "chat_template.jinja"}) {
-      if (files.find(name)) names.emplace_back(name);
+    for (const std::string& name : prompt_files(files)) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
     }
+    if (files.find("generation_config.json")) names.emplace_back("generation_config.json");
   }
   std::map<std::string, std::string> by_name;
   for (const std::string& name : names) by_name[name];
   ThreadPool(threads()).for_each(
       names.size(), [&](size_t i, size_t /*worker*/) { by_name.at(names[i]) = files.digest(names[i]); });
+  if (const auto& adapter = source_.adapter()) {
+    for (const char* name : {Adapter::kConfigFile, Adapter::kWeightsFile})
+      by_name[name] = adapter->files().digest(name);
+  }
   return by_name;
 }
 
@@ -152,6 +170,14 @@ ModelIdentity ModelSetup::identity() const {
 void ModelSetup::describe_precision(ModelIdentity& identity) const {
   identity.bits_per_weight = bits_per_weight(source_.whole().weights, platform_->rounds_weights_to());
   Value::Map& flags = identity.quantization = flags_of(options_.quantization);
+  if (!source_.format().empty()) flags.emplace_back("checkpoint_format", source_.format());
+  if (!options_.adapter.empty()) flags.emplace_back("adapter", options_.adapter);
+  const std::vector<MatrixSource> matrices = source_.whole().weights.matrices();
+  const bool needs_fp8 = std::ranges::any_of(matrices, [](const MatrixSource& matrix) {
+    return matrix.narrowing && matrix.narrowing->scheme.code == Code::fp8;
+  });
+  if (is_imitated(source_.whole().weights) || (needs_fp8 && !platform_->multiplies_fp8()))
+    identity.native_speed = false;
   if (options_.kv_cache) flags.emplace_back("kv_cache", name_of(*options_.kv_cache));
   const std::optional<Quantization>& quantization = source_.quantization();
   if (!quantization) return;

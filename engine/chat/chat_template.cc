@@ -13,11 +13,6 @@ namespace {
 constexpr std::array<std::string_view, 7> kStandardTokens = {
     "bos_token", "eos_token", "unk_token", "sep_token", "pad_token", "cls_token", "mask_token"};
 
-Field read_config(const ModelFiles& files, const std::string& name) {
-  const auto path = files.find(name);
-  return path ? read_json_file(*path) : json_document("{}", {name});
-}
-
 // Unlike `read_text_file`, and like transformers, this keeps a byte-order mark.
 std::string read_utf8(const std::filesystem::path& path) {
   std::string bytes = read_file(path);
@@ -80,8 +75,9 @@ void add_extra_tokens(Value::Map& tokens, const Field& file) {
 // Where the two files disagree, the later line here wins, as in transformers.
 Value::Map special_tokens(const ModelFiles& files, const Field& config) {
   // special_tokens_map.json is the older form, and is read only if the config is of that age.
-  const Field legacy = config.find("added_tokens_decoder") ? json_document("{}", {})
-                                                           : read_config(files, "special_tokens_map.json");
+  const Field legacy = config.find("added_tokens_decoder")
+                           ? json_document("{}", {})
+                           : files.document_or_empty("special_tokens_map.json");
   Value::Map tokens;
   add_tokens(tokens, config, /*standard=*/true);
   add_tokens(tokens, legacy, /*standard=*/true);
@@ -95,7 +91,7 @@ Value::Map special_tokens(const ModelFiles& files, const Field& config) {
 }  // namespace
 
 ChatTemplate::ChatTemplate(const ModelFiles& files)
-    : ChatTemplate(files, read_config(files, "tokenizer_config.json")) {}
+    : ChatTemplate(files, files.document_or_empty("tokenizer_config.json")) {}
 
 ChatTemplate::ChatTemplate(const ModelFiles& files, const Field& config)
     : template_(load_template(files, config)), special_tokens_(special_tokens(files, config)) {}

@@ -53,15 +53,22 @@ PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, 
     for (float& bias : matrix.bias) bias = widen(narrow(bias, precision), precision);
   }
 
-  const std::vector<TensorView> rows = source.rows();
-  const auto copy = element != source.element() ? narrow_strided
-                    : size == 2                 ? copy_strided<2>
-                                                : copy_strided<4>;
+  std::vector<TensorView> rows = source.rows();
+  const auto copy_whole = size == 2 ? copy_strided<2> : copy_strided<4>;
   pool.for_each(matrix.panels(), [&](size_t panel, size_t /*worker*/) {
     constexpr size_t kBlock = 96;  // inputs at a time: few enough for what is written to stay in L1
     const size_t end = std::min(rows.size(), (panel + 1) * panel_width);
+    std::vector<float> floats;
+    for (size_t output = panel * panel_width; output < end; ++output) {
+      if (rows[output].encoded == nullptr && rows[output].element == element) continue;
+      floats.resize(panel_width * matrix.inputs);
+      const std::span row(&floats[output % panel_width * matrix.inputs], matrix.inputs);
+      rows[output].read_row(0, row.data());
+      rows[output] = view_of(row, row.size());
+    }
     for (size_t input = 0; input < matrix.inputs; input += kBlock) {
       for (size_t output = panel * panel_width; output < end; ++output) {
+        const auto copy = rows[output].element == element ? copy_whole : narrow_strided;
         copy(rows[output], input, std::min(kBlock, matrix.inputs - input),
              data + (offset_of(matrix, output) + input * panel_width) * size, matrix);
       }

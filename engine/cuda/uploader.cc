@@ -12,11 +12,13 @@ namespace {
 
 template <class T>
 void convert_row(const TensorView& from, size_t row, std::byte* to) {
-  for (size_t i = 0; i < from.columns; ++i) reinterpret_cast<T*>(to)[i] = static_cast<T>(from.at(row, i));
+  std::vector<float> floats(from.columns);
+  from.read_row(row, floats.data());
+  for (size_t i = 0; i < from.columns; ++i) reinterpret_cast<T*>(to)[i] = static_cast<T>(floats[i]);
 }
 
 void write_row(const TensorView& from, size_t row, Element element, std::byte* to) {
-  if (from.element == element && from.column_stride == 1) {
+  if (from.encoded == nullptr && from.element == element && from.column_stride == 1) {
     std::memcpy(to, from.address(row, 0), from.columns * size_of(element));
     return;
   }

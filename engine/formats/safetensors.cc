@@ -1,27 +1,15 @@
 #include "engine/formats/safetensors.h"
 
-#include <fmt/core.h>
-
 #include <cstdint>
 #include <cstring>
 
 #include "base/field.h"
 #include "base/json.h"
-#include "base/text.h"
 
 namespace assay {
 namespace {
 
 constexpr uint64_t kMostHeaderBytes = 100'000'000;  // the format's own limit
-constexpr const char* kFetchAgain = "Delete the file, and copy or download it again.";
-
-Error cut_off(const std::string& file, size_t size, uint64_t needed) {
-  return bad_input(
-      {file},
-      fmt::format("the checkpoint is cut off: it has {} bytes of at least {}",
-                  with_commas(static_cast<int64_t>(size)), with_commas(static_cast<int64_t>(needed))),
-      kFetchAgain);
-}
 
 Field read_header(std::string_view text, const std::string& file) {
   try {
@@ -37,10 +25,7 @@ Field read_header(std::string_view text, const std::string& file) {
 std::map<std::string, StoredTensor> parse_safetensors(std::span<const std::byte> content,
                                                       const std::string& file) {
   const std::string_view text(reinterpret_cast<const char*>(content.data()), content.size());
-  if (text.starts_with("version https://git-lfs")) {
-    throw bad_input({file}, "this is a Git LFS pointer, not the weights",
-                    "Run `git lfs pull` in its folder.");
-  }
+  expect_no_lfs_pointer(content, file);
   uint64_t header_size = 0;
   if (content.size() < sizeof header_size) throw cut_off(file, content.size(), sizeof header_size);
   std::memcpy(&header_size, content.data(), sizeof header_size);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "engine/formats/gguf/model.h"
 #include "engine/hub/file_digest.h"
 #include "engine/hub/hub_model.h"
 
@@ -29,12 +30,50 @@ FileLookup look_in_folder(const fs::path& path) {
 }  // namespace
 
 ModelFiles::ModelFiles(std::string name, std::shared_ptr<HubModel> hub)
-    : name_(std::move(name)), revision_(hub ? hub->commit() : ""), hub_(std::move(hub)) {}
+    : name_(std::move(name)), folder_(name_), revision_(hub ? hub->commit() : ""), hub_(std::move(hub)) {}
 
 ModelFiles ModelFiles::open(const std::string& model) {
   if (std::error_code ignored; fs::is_directory(model, ignored)) return {model, nullptr};
+  if (is_gguf_name(model)) return open_gguf(model);
   const ModelId id = parse_model_id(model);
   return {id.repository, std::make_shared<HubModel>(id)};
+}
+
+ModelFiles ModelFiles::open_gguf(const std::string& model) {
+  ModelFiles files(model, nullptr);
+  std::string file = fs::path(model).filename();
+  files.folder_ = fs::path(model).parent_path();
+  if (!look_in_folder(model).path) {
+    const auto [id, inside] = parse_file_id(model);
+    files = {id.repository + "/" + inside, std::make_shared<HubModel>(id)};
+    file = inside;
+  }
+  files.gguf_ =
+      std::make_shared<gguf::Model>(file, [&](const std::string& name) { return files.require(name); });
+  return files;
+}
+
+std::optional<Field> ModelFiles::document(const std::string& file) const {
+  if (gguf_) return gguf_->document(file);
+  const auto path = find(file);
+  return path ? std::optional(read_json_file(*path)) : std::nullopt;
+}
+
+Field ModelFiles::document_or_empty(const std::string& file) const {
+  return document(file).value_or(Field(Value::Map(), file));
+}
+
+Field ModelFiles::config() const {
+  if (gguf_) return gguf_->document("config.json").value();
+  if (!look_up("config.json").path && look_up("adapter_config.json").path) {
+    throw bad_input({name_}, "this is an adapter, and not a whole model",
+                    "Give it as --adapter, and the model that it was trained on as --model.");
+  }
+  return read_json_file(require("config.json"));
+}
+
+fs::path ModelFiles::local_path() const {
+  return gguf_ ? require(gguf_->file_names().front()) : require("config.json").parent_path();
 }
 
 std::optional<fs::path> ModelFiles::find(const std::string& file) const {
@@ -47,8 +86,10 @@ fs::path ModelFiles::require(const std::string& file) const {
   const FileLookup lookup = look_up(file);
   if (lookup.path) return *lookup.path;
   if (lookup.doubt) throw Error(*lookup.doubt);
-  throw bad_input({name_}, "the model has no file " + excerpt(file),
-                  "Check that this is a whole model in the Hugging Face format, as save_pretrained writes.");
+  throw bad_input(
+      {name_}, "the model has no file " + excerpt(file),
+      "Check that this is a whole model in the Hugging Face format, as save_pretrained writes, or "
+      "name a GGUF file in it.");
 }
 
 std::string ModelFiles::digest(const std::string& file) const {
@@ -62,7 +103,9 @@ FileLookup ModelFiles::look_up(const std::string& file) const {
     throw bad_input({name_}, excerpt(file) + " is not the name of a file inside the model",
                     "Mend the index that names it, or get the model from a source that you trust.");
   }
-  return hub_ ? hub_->look_up(file) : look_in_folder(fs::path(name_) / file);
+  // Whatever else lies beside a GGUF file is no part of it.
+  if (gguf_ && !is_gguf_name(file)) return {};
+  return hub_ ? hub_->look_up(file) : look_in_folder(folder_ / file);
 }
 
 }  // namespace assay

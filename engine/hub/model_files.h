@@ -5,16 +5,22 @@
 #include <optional>
 #include <string>
 
+#include "base/field.h"
+
 namespace assay {
+
+namespace gguf {
+class Model;
+}
 
 class HubModel;
 struct FileLookup;
 
 // A model's files, in a folder or on the Hugging Face Hub, where each is fetched when it is first asked for.
-// Cheap to copy, and thread-safe.
+// A GGUF file stands for a whole folder. Cheap to copy, and thread-safe.
 class ModelFiles {
  public:
-  // A folder, or else `id` or `id@revision`.
+  // A folder, or else `id` or `id@revision`; or a GGUF file in either, as in `id/name.gguf@revision`.
   static ModelFiles open(const std::string& model);
 
   const std::string& name() const { return name_; }          // as given, without the revision
@@ -25,17 +31,29 @@ class ModelFiles {
   std::optional<std::filesystem::path> find(const std::string& file) const;
   std::filesystem::path require(const std::string& file) const;
 
+  // A JSON file, or what a GGUF file has in its place.
+  std::optional<Field> document(const std::string& file) const;
+  Field document_or_empty(const std::string& file) const;
+  Field config() const;
+
+  const gguf::Model* gguf() const { return gguf_.get(); }
+  // What opens the same files without the Hub, once they are fetched.
+  std::filesystem::path local_path() const;
+
   // The SHA-256 of the file's content. Only the first call for a large file reads it.
   std::string digest(const std::string& file) const;
 
  private:
   ModelFiles(std::string name, std::shared_ptr<HubModel> hub);
 
+  static ModelFiles open_gguf(const std::string& model);
   FileLookup look_up(const std::string& file) const;
 
   std::string name_;
+  std::filesystem::path folder_;
   std::string revision_;
   std::shared_ptr<HubModel> hub_;  // null for a folder
+  std::shared_ptr<const gguf::Model> gguf_;
 };
 
 }  // namespace assay

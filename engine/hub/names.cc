@@ -32,13 +32,9 @@ void refuse_other_kinds(const std::string& model) {
   if (model.find("://") != std::string::npos) {
     throw bad_input({printable_url(model)}, "a server or a URL as the model is not supported", kGiveModel);
   }
-  if (to_lower(model).ends_with(".gguf")) {
-    throw bad_input({model}, "GGUF files are not supported",
-                    "Give the folder or the Hugging Face id of the model's safetensors weights.");
-  }
   std::error_code failure;
   if (std::filesystem::exists(model, failure)) {
-    throw bad_input({model}, "this is a file, and a model is a folder",
+    throw bad_input({model}, "this is a file, and a model is a folder or ends in .gguf",
                     "Give the folder that holds config.json and the weights.");
   }
   if (failure == std::errc::permission_denied && model.starts_with('/')) {
@@ -65,6 +61,24 @@ ModelId parse_model_id(const std::string& model) {
                     "After the @, give a branch, a tag or a commit hash.");
   }
   return id;
+}
+
+bool is_gguf_name(std::string_view model) {
+  const auto ends_so = [](std::string_view name) { return to_lower(name).ends_with(".gguf"); };
+  return model.find("://") == std::string::npos &&
+         (ends_so(model) || ends_so(model.substr(0, model.rfind('@'))));
+}
+
+std::pair<ModelId, std::string> parse_file_id(const std::string& model) {
+  const size_t at = std::min(model.find('@'), model.size());
+  const std::vector<std::string> parts = split(model.substr(0, at), '/');
+  std::error_code ignored;
+  if (parts.size() < 3 || !is_hub_name(parts[0]) || !is_hub_name(parts[1]) ||
+      std::filesystem::exists(parts[0], ignored))
+    throw bad_input({model}, "there is no such GGUF file",
+                    "Check the path. For one on the Hub, write OWNER/NAME/FILE.gguf.");
+  return {parse_model_id(parts[0] + "/" + parts[1] + model.substr(at)),
+          join({parts.begin() + 2, parts.end()}, "/")};
 }
 
 bool stays_inside(std::string_view relative_path) {

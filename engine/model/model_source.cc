@@ -1,21 +1,49 @@
 #include "engine/model/model_source.h"
 
+#include "engine/formats/shipped.h"
 #include "engine/model/transformer.h"
 
 namespace assay {
 
-ModelSource::ModelSource(const std::string& model)
+ModelSource::ModelSource(const std::string& model, const std::string& adapter)
     : files_(ModelFiles::open(model)),
-      config_(read_json_file(files_.require("config.json"))),
+      config_(files_.config()),
       family_(family_of(config_)),
       whole_{family_.describe(config_)} {
-  locate_weights(random_);
+  if (!adapter.empty()) adapter_.emplace(adapter);
+  // A GGUF file is here already, and only its tensors tell what they take.
+  if (files_.gguf() != nullptr) {
+    open_checkpoint();
+  } else {
+    make_up_weights();
+  }
 }
 
 const Checkpoint& ModelSource::open_checkpoint() {
+  if (checkpoint_) return *checkpoint_;
   Checkpoint& checkpoint = checkpoint_.emplace(files_);
-  locate_weights(checkpoint);
+  if (adapter_) {
+    adapter_->attach_to(checkpoint);
+    locate_weights(*adapter_);
+    adapter_->expect_all_used();
+  } else {
+    locate_weights(checkpoint);
+  }
   return checkpoint;
+}
+
+std::string ModelSource::format() const {
+  if (files_.gguf() != nullptr) return "gguf";
+  const auto settings = config_.find("quantization_config");
+  return settings ? settings->at("quant_method").text() : "";
+}
+
+void ModelSource::make_up_weights() {
+  locate_weights(random_);
+  const std::unique_ptr<Packing> packing = packing_of(config_);
+  const std::optional<Scheme> scheme = packing ? packing->usual_scheme() : std::nullopt;
+  if (!scheme) return;
+  whole_.weights.layers = quantized(wide_, {*scheme}).layers;
 }
 
 void ModelSource::quantize(const Quantization& quantization) {
@@ -25,7 +53,7 @@ void ModelSource::quantize(const Quantization& quantization) {
 
 void ModelSource::locate_weights(TensorStore& store) {
   wide_ = family_.locate(config_, whole_.architecture, store);
-  whole_.weights = quantization_ ? quantized(wide_, *quantization_) : wide_;
+  whole_.weights = quantization_ ? quantized(wide_, *quantization_) : as_shipped(wide_);
 }
 
 void ModelSource::release_pages() const {

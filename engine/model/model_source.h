@@ -4,6 +4,7 @@
 
 #include "engine/backend/backend.h"
 #include "engine/backend/rank.h"
+#include "engine/formats/adapter.h"
 #include "engine/formats/checkpoint.h"
 #include "engine/model/family.h"
 #include "engine/model/random_weights.h"
@@ -16,12 +17,12 @@ namespace assay {
 // config alone, with random weights, which is enough to tell whether the real ones are worth downloading.
 class ModelSource {
  public:
-  explicit ModelSource(const std::string& model);
+  explicit ModelSource(const std::string& model, const std::string& adapter = "");
 
   // Fetches and checks the real weights, which then replace the random ones.
   const Checkpoint& open_checkpoint();
 
-  // Holds for the real weights too, once they are opened.
+  // Holds for the real weights too, once they are opened, in place of any format that they were shipped in.
   void quantize(const Quantization& quantization);
 
   const ModelFiles& files() const { return files_; }
@@ -29,7 +30,10 @@ class ModelSource {
   const Shard& whole() const { return whole_; }
   const WeightSources& wide_weights() const { return wide_; }
   const std::optional<Checkpoint>& checkpoint() const { return checkpoint_; }
+  const std::optional<Adapter>& adapter() const { return adapter_; }
   const std::optional<Quantization>& quantization() const { return quantization_; }
+  // As "gguf" or the config's quant_method; empty for plain safetensors.
+  std::string format() const;
 
   void release_pages() const;
 
@@ -39,12 +43,14 @@ class ModelSource {
 
  private:
   void locate_weights(TensorStore& store);
+  void make_up_weights();
 
   ModelFiles files_;
   Field config_;
   const Family& family_;
   RandomWeights random_;
   std::optional<Checkpoint> checkpoint_;
+  std::optional<Adapter> adapter_;
   std::optional<Quantization> quantization_;
   WeightSources wide_;
   Shard whole_;

@@ -31,6 +31,7 @@ std::string text_of(const RankOrders& orders) {
   const cuda::Setup& setup = orders.setup;
   return to_json(
       Value::Map{{"model", orders.model_folder},
+                 {"adapter", orders.adapter_folder},
                  {"random", orders.random_weights},
                  {"cache", orders.cache_slots},
                  {"gpu", setup.gpu},
@@ -56,6 +57,7 @@ RankOrders read_orders(const std::string& text) {
                    .batch_tokens = size("batch"),
                    .seat = {size("rank"), size("ranks")},
                    .patience = std::chrono::milliseconds(size("patience"))}};
+  read.adapter_folder = orders.at("adapter").text();
   if (const auto code = orders.find("cache_code")) read.setup.cache = static_cast<Code>(code->integer());
   if (const auto quantization = orders.find("quantization"))
     read.quantization = read_quantization(*quantization);
@@ -179,7 +181,7 @@ void serve(Channel& channel, std::unique_ptr<Rank>& rank) {
   channel.send(setup.seat.rank == 0 ? module.make_nccl_id() : "");
   setup.nccl_id = channel.receive();
 
-  ModelSource source(orders.model_folder);
+  ModelSource source(orders.model_folder, orders.adapter_folder);
   if (!orders.random_weights) source.open_checkpoint();
   if (orders.quantization) source.quantize(*orders.quantization);
   rank = load_on_gpu(source, setup, orders.cache_slots);

@@ -12,11 +12,12 @@ namespace assay {
 
 // All that `assay-rank` needs to load its shard.
 struct RankOrders {
-  std::string model_folder;
+  std::string model_folder;  // or its GGUF file
   bool random_weights = false;
   size_t cache_slots = 0;
   cuda::Setup setup;
   std::optional<Quantization> quantization;
+  std::string adapter_folder;
 };
 
 // Starts a process, with these further NAME=value in its environment, and returns once it has loaded its

@@ -18,8 +18,7 @@ class CpuPlatform final : public Platform {
                options.batch_tokens.value_or(kBatchTokens),
                Seat(),
                options.precision.value_or(Element::f32),
-               options.kv_cache},
-        imitates_fp8_(options.quantization.code == Code::fp8) {
+               options.kv_cache} {
     if (options.collectives == CollectivesKind::nccl) {
       throw bad_input({"--collectives"}, "NCCL needs GPUs, and this run is on the CPU",
                       "Leave the flag out.");
@@ -63,13 +62,12 @@ class CpuPlatform final : public Platform {
     identity.device = "cpu";
     identity.instruction_set = setup_.kernels.instruction_set;
     identity.precision = name_of(setup_.precision);
-    identity.native_speed = setup_.precision == Element::f32 && !imitates_fp8_;
+    identity.native_speed = setup_.precision == Element::f32;
   }
 
  private:
   size_t ranks_;
   cpu::Setup setup_;
-  bool imitates_fp8_;
 };
 
 }  // namespace

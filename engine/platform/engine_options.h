@@ -34,6 +34,7 @@ struct EngineOptions {
   // These change results too.
   Recipe quantization;
   std::optional<Code> kv_cache;
+  std::string adapter;  // a LoRA adapter's folder or id
 };
 
 }  // namespace assay

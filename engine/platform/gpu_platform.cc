@@ -123,9 +123,11 @@ class GpuPlatform final : public Platform {
       variables = {fmt::format("NCCL_HOSTID=assay-{}-{}", ::getpid(), seat.rank), "NCCL_SOCKET_IFNAME=lo",
                    "NCCL_IB_DISABLE=1"};
     }
-    const std::string folder = source.files().require("config.json").parent_path();
-    return start_rank_process({folder, options_.random_weights, cache_slots, setup, source.quantization()},
-                              variables);
+    RankOrders orders{source.files().local_path(), options_.random_weights, cache_slots, setup,
+                      source.quantization()};
+    if (const auto& adapter = source.adapter())
+      orders.adapter_folder = adapter->files().require(Adapter::kConfigFile).parent_path();
+    return start_rank_process(orders, variables);
   }
 
   std::unique_ptr<Backend> make_backend(const Architecture& architecture,
@@ -140,14 +142,14 @@ class GpuPlatform final : public Platform {
 
   std::optional<Element> rounds_weights_to() const override { return precision_; }
 
+  bool multiplies_fp8() const override { return gpus_.front().capability >= cuda::kLeastFp8Capability; }
+
   void describe(ModelIdentity& identity) const override {
     identity.device = "cuda";
     identity.instruction_set = gpus_.front().name;
     identity.libraries = fmt::format("cuBLASLt {}, module {}", module_.versions().cublas_lt,
                                      sha256_of_file(cuda_module_path()).substr(0, 16));
     identity.precision = name_of(precision_);
-    identity.native_speed =
-        options_.quantization.code != Code::fp8 || gpus_.front().capability >= cuda::kLeastFp8Capability;
     for (const cuda::Gpu& gpu : gpus_) identity.gpu_addresses.insert(gpu.address);
   }
 

@@ -32,6 +32,8 @@ class Platform {
   // Of the weights that are not quantized; nothing if they are held as they are stored.
   virtual std::optional<Element> rounds_weights_to() const = 0;
 
+  virtual bool multiplies_fp8() const { return false; }
+
   // Fills in the device and the precision.
   virtual void describe(ModelIdentity& identity) const = 0;
 };

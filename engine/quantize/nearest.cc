@@ -102,10 +102,7 @@ QuantizedMatrix round_to_nearest(const MatrixSource& source, const Scheme& schem
 
 Narrowing nearest_narrowing(const MatrixSource& source, const Scheme& scheme, const Staging& staging) {
   const auto make = [parts = source.parts, scheme, staging](Slice rows, ThreadPool& pool) {
-    MatrixSource kept{parts};
-    for (TensorView& part : kept.parts)
-      part = part.slice_rows(rows.first, std::min(rows.count, part.rows - rows.first));
-    return round_to_nearest(kept, scheme, staging, pool);
+    return round_to_nearest(MatrixSource{parts}.with_rows(rows), scheme, staging, pool);
   };
   return {scheme, make, {0, source.outputs()}, {0, source.inputs()}};
 }

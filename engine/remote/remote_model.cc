@@ -16,6 +16,7 @@
 #include "engine/remote/sampler.h"
 #include "engine/remote/served_model.h"
 #include "engine/remote/window.h"
+#include "engine/text/tokenizer_files.h"
 
 namespace assay {
 namespace {
@@ -111,10 +112,7 @@ class RemoteModel final : public LanguageModel {
     identity.window = window_.known ? window_.to_generate : 0;
     if (!files_) return identity;
     identity.vocabulary = tokenizer_->plain().vocabulary_size();
-    for (const char* name :
-         {"tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "chat_template.jinja"}) {
-      if (files_->find(name)) identity.digests[name] = files_->digest(name);
-    }
+    for (const std::string& name : prompt_files(*files_)) identity.digests[name] = files_->digest(name);
     return identity;
   }
 

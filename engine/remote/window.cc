@@ -15,9 +15,7 @@ constexpr size_t kUnbounded = size_t{1} << 40;
 constexpr size_t kEchoOverhead = 2;
 
 std::optional<size_t> configured_window(const ModelFiles& files) {
-  const auto path = files.find("config.json");
-  if (!path) return std::nullopt;
-  const Field whole = read_json_file(*path);
+  const Field whole = files.document_or_empty("config.json");
   const Field config = whole.find("text_config").value_or(whole);
   for (const char* key : {"n_positions", "max_position_embeddings", "n_ctx"}) {
     if (const auto window = config.find(key)) return window->integer_from(1);

@@ -12,8 +12,7 @@ namespace {
 
 std::optional<Token> named_token(const ModelFiles& files, const Tokenizer& tokenizer, std::string_view role) {
   for (const char* name : {"tokenizer_config.json", "special_tokens_map.json"}) {
-    const auto path = files.find(name);
-    const auto entry = path ? read_json_file(*path).find(role) : std::nullopt;
+    const auto entry = files.document_or_empty(name).find(role);
     if (!entry) continue;
     const std::string text = entry->value().is_map() ? entry->at("content").text() : entry->text();
     if (const auto token = tokenizer.find(text)) return token;
@@ -25,8 +24,7 @@ std::optional<Token> named_token(const ModelFiles& files, const Tokenizer& token
 
 std::vector<Token> listed_tokens(const ModelFiles& files, const Tokenizer& tokenizer, const char* file,
                                  std::string_view key) {
-  const auto path = files.find(file);
-  const auto ids = path ? read_json_file(*path).find(key) : std::nullopt;
+  const auto ids = files.document_or_empty(file).find(key);
   std::vector<Token> tokens;
   for (const Field& id : ids ? ids->one_or_many() : std::vector<Field>()) {
     if (id.integer() >= 0 && id.integer() < tokenizer.vocabulary_size())

@@ -14,5 +14,7 @@ Field describe_tokenizer(const ModelFiles& files);
 
 // Those of the model's files that decide how it cuts a text, apart from config.json.
 std::vector<std::string> tokenizer_files(const ModelFiles& files);
+// Those, and the ones that decide what a language model's prompt becomes.
+std::vector<std::string> prompt_files(const ModelFiles& files);
 
 }  // namespace assay

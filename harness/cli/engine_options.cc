@@ -88,6 +88,8 @@ constexpr std::array kOptions = {
     Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [the window and 32 batches]",
            [](F field, O options) { options.engine.cache_tokens = count_from(field, 1); }},
 
+    Option{"adapter", "DIR", OptionGroup::engine, "A LoRA adapter to merge in: a folder or a Hugging Face id",
+           [](F field, O options) { options.engine.adapter = path_from(field); }},
     Option{"kv-cache", "P", OptionGroup::engine,
            "Hold keys and values as int8 or fp8 [auto: as the activations are]", set_kv_cache},
     Option{"quantizer", "METHOD", OptionGroup::engine, "How weights are rounded: rtn, gptq or awq [rtn]",

@@ -37,6 +37,10 @@ Encoders open_encoders(const std::vector<Suite>& suites, const EngineOptions& op
 }  // namespace
 
 std::unique_ptr<LanguageModel> open_model(const RunOptions& options) {
+  if (is_server_url(options.model) && !options.engine.adapter.empty()) {
+    throw bad_input({"--adapter"}, "a server loads its own adapters",
+                    "Leave it out, and name the adapter as the server does with --model-name.");
+  }
   if (is_server_url(options.model)) return open_remote_model(options.model, options.server);
   if (!options.server.tokenizer.empty() || !options.server.model_name.empty()) {
     throw bad_input({"--model"}, "it is no URL, and a model's name or tokenizer is for a server",
@@ -50,6 +54,7 @@ RunOptions options_of_judge(const RunOptions& options) {
   judge.engine.precision.reset();
   judge.engine.quantization = {};
   judge.engine.kv_cache.reset();
+  judge.engine.adapter.clear();
   judge.engine.max_length.reset();
   judge.engine.cache_tokens.reset();
   judge.server = {.model_name = options.judge_name,

@@ -85,7 +85,7 @@ TEST_F(Checkpoints, NameWhatIsNotSupported) {
   EXPECT_TRUE(refused_with("hidden_act", R"("relu2")", {"relu2"}));
   EXPECT_TRUE(refused_with("rope_scaling", R"({"rope_type": "mrope"})", {"mrope", "yarn"}));
   EXPECT_TRUE(refused_with("partial_rotary_factor", "0.5", {"partial_rotary_factor"}));
-  EXPECT_TRUE(refused_with("quantization_config", R"({"quant_method": "awq"})", {"awq"}));
+  EXPECT_TRUE(refused_with("quantization_config", R"({"quant_method": "hqq"})", {"hqq"}));
   tiny.type = "I32";
   tiny.write(folder.path());
   EXPECT_TRUE(refused({"'I32'", "BF16"}));

@@ -45,7 +45,7 @@ TEST_F(Models, RefusesWhatIsNoModelWithoutAsking) {
   EXPECT_TRUE(will_not_open("./missing", {"no such folder"}));
   EXPECT_TRUE(will_not_open("a/b/c", {"no such folder"}));
   EXPECT_TRUE(will_not_open(folder.write("config.json", "{}"), {"is a file"}));
-  EXPECT_TRUE(will_not_open("model.gguf", {"GGUF", "not supported"}));
+  EXPECT_TRUE(will_not_open("model.gguf", {"no such GGUF file"}));
   EXPECT_TRUE(will_not_open(hub.server().url("/v1"), {"server", "not supported"}));
   EXPECT_TRUE(will_not_open("owner--name", {"well-formed"}));
   EXPECT_TRUE(will_not_open("owner/name@../x", {"not a revision"}));

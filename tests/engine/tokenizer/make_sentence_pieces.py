@@ -3,6 +3,7 @@
 Needs sentencepiece, tokenizers and transformers.
 """
 
+import contextlib
 import copy
 import io
 import itertools
@@ -35,7 +36,8 @@ TEXTS = [
     "the cat sat",
     " then  the     other rat ",
     "\n\ttest\r\nthese\xa0are\u200b ▁set",
-    "ﬁne \uff41te cafe\u0301 \uff41\u0301 \uff41\u0301\u0301 ﬁ\u0301t",
+    "ﬁne \uff41te café",
+    "cafe\u0301 \uff41\u0301 \uff41\u0301\u0301 ﬁ\u0301t",
     "это 東京都 xyz🙂🙂 👩‍👧 the, THE",
     "00000 1000100 ttt",
     "<s>the</s> cat <unk>[SEP] a [MASK] <mask> at<turn>the<extra> <0x41>",
@@ -66,15 +68,12 @@ def train_unigram() -> bytes:
     def spell(text: str) -> str:
         return " ".join(f"{ord(character):X}" for character in text)
 
-    rules = Path(tempfile.gettempdir()) / "rules.tsv"
-    rules.write_text("".join(f"{spell(key)}\t{spell(value)}\n" for key, value in RULES.items()))
-    return train(
-        "unigram",
-        60,
-        hard_vocab_limit=False,
-        normalization_rule_tsv=str(rules),
-        control_symbols=["[CLS]", "[SEP]", "[UNK]"],
-    )
+    rules = "".join(f"{spell(key)}\t{spell(value)}\n" for key, value in RULES.items())
+    # The model keeps the name of this file.
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        Path("rules.tsv").write_text(rules)
+        controls = ["[CLS]", "[SEP]", "[UNK]"]
+        return train("unigram", 60, hard_vocab_limit=False, normalization_rule_tsv="rules.tsv", control_symbols=controls)
 
 
 def place(text: str, token: str, span: tuple[int, int]) -> str:

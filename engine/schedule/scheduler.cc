@@ -59,7 +59,7 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
     fed.assign(passage.context.begin(), passage.context.end());
     const std::span<const Token> targets = passage.to_decode > 0 ? kAnyTarget : passage.continuation;
     fed.insert(fed.end(), targets.begin(), targets.end() - 1);
-    const bool long_rope = passage.tokens_fed() > limits_.long_rope_after;
+    const bool long_rope = fed.size() > limits_.long_rope_after;
     // A request's passages are neighbours, and view one context.
     if (std::exchange(context, passage.context.data()) != passage.context.data()) ++requests_;
     const PrefixTree::Insertion inserted = tree_.insert(fed, long_rope, requests_);
@@ -68,6 +68,7 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
     arrivals.push_back({.job = job,
                         .answer = {arrivals.size()},
                         .leaf = inserted.leaf,
+                        .request = requests_,
                         .long_rope = long_rope,
                         .to_decode = passage.to_decode,
                         .sampling = passage.sampling,
@@ -227,10 +228,26 @@ size_t Scheduler::complete(const StepResult& result, const Listener& listener) {
       retire(sequence);
       continue;
     }
-    sequence.leaf = tree_.extend(sequence.leaf, answer.decoded);
+    extend(sequence, answer.decoded);
     place_probes(sequence, kAnyTarget);
   }
   return spared;
+}
+
+// A sequence that grows long is computed again from its start, so each token is chosen as scoring would rate
+// it, whatever the most that may follow.
+void Scheduler::extend(Sequence& sequence, Token token) {
+  if (sequence.long_rope || static_cast<size_t>(sequence.leaf->end_position()) < limits_.long_rope_after) {
+    sequence.leaf = tree_.extend(sequence.leaf, token);
+    return;
+  }
+  std::vector<Token> tokens;
+  for (const PrefixNode* node : PrefixTree::path_to(sequence.leaf))
+    tokens.insert(tokens.end(), node->tokens.begin(), node->tokens.end());
+  tokens.push_back(token);
+  tree_.release(sequence.leaf);
+  sequence.leaf = tree_.insert(tokens, true, sequence.request).leaf;
+  sequence.long_rope = true;
 }
 
 void Scheduler::retire(Sequence& sequence) {

@@ -23,6 +23,7 @@ struct Sequence {
   JobId job = 0;
   Answer answer;
   PrefixNode* leaf = nullptr;
+  uint64_t request = 0;
   bool long_rope = false;
   size_t unplanned = 0;  // probes
   size_t unanswered = 0;
@@ -81,6 +82,7 @@ class Scheduler {
   bool cache_next_token(PrefixNode& node, const Sequence& sequence);
   void add_target(const Probe& probe, int32_t scored_row);
   int32_t span_of(const PrefixNode& node);
+  void extend(Sequence& sequence, Token token);
   void retire(Sequence& sequence);
 
   SchedulerLimits limits_;

@@ -15,6 +15,7 @@ assay_library(engine
   builtin/score_job.cc
   cpu/arena.cc
   cpu/cpu_backend.cc
+  cpu/distances.cc
   cpu/draw.cc
   cpu/kernels.cc
   cpu/packed_codes.cc
@@ -23,10 +24,13 @@ assay_library(engine
   fidelity/side_by_side.cc
   fidelity/windows.cc
   model/family.cc
+  model/gemma.cc
   model/gpt2.cc
   model/layer.cc
   model/llama.cc
   model/model_source.cc
+  model/phi3.cc
+  model/qwen.cc
   model/random_weights.cc
   model/rope.cc
   model/shard.cc

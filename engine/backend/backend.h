@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "engine/backend/architecture.h"
 #include "engine/backend/step.h"
@@ -21,6 +22,15 @@ using Matrix = DeviceMemory<struct MatrixTag>;
 using Norm = DeviceMemory<struct NormTag>;
 using KvCache = DeviceMemory<struct KvCacheTag>;          // one layer's
 using Activations = DeviceMemory<struct ActivationsTag>;  // a row for each token of a step
+using Distances = DeviceMemory<struct DistancesTag>;      // one layer's
+
+// DeBERTa's disentangled attention. The distance from a key to a query falls in a bucket b, which has a query
+// and a key of its own: their product is then query·key + query·keys[b] + queries[b]·key.
+struct DistanceSource {
+  std::vector<int32_t> buckets;  // by the query's position less the key's, with 0 in the middle
+  std::vector<float> queries;    // [bucket][head][dimension]
+  std::vector<float> keys;       // likewise
+};
 
 enum class MatrixUse {
   table,    // `embed` alone
@@ -54,8 +64,11 @@ class Backend {
   // All memory is taken here, before the first step.
   virtual std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse use) = 0;
   virtual std::unique_ptr<Norm> load(const NormSource& source) = 0;
-  // A quantized cache codes each head's key, and its value, by a scale of its own, as a product codes a row.
-  virtual std::unique_ptr<KvCache> make_cache(size_t slots) = 0;
+  virtual std::unique_ptr<Distances> load(const DistanceSource& source) = 0;
+  // Its keys, and the queries that meet them, take the rotary positions of that type of layer. A quantized
+  // cache codes each head's key, and its value, by a scale of its own, as a product codes a row.
+  virtual std::unique_ptr<KvCache> make_cache(size_t slots, LayerType type) = 0;
+  std::unique_ptr<KvCache> make_cache(size_t slots) { return make_cache(slots, LayerType::full); }
   virtual std::unique_ptr<Activations> make_activations(size_t width) = 0;
 
   // The operations that follow work on all the rows of this step, which stays valid until `finish`.
@@ -71,9 +84,11 @@ class Backend {
 
   // A token of another shard gives zeros.
   virtual void embed(const Matrix& tokens, const Matrix* positions, Activations& out) = 0;
-  // residual += update, if there is one; out = norm(residual).
+  // residual += update, if there is one; out = norm(residual). The last two may be the same rows.
   virtual void add_and_normalize(const Activations* update, Activations& residual, const Norm& norm,
                                  Activations& out) = 0;
+  // Replaces each of a row's first heads with its RMS norm.
+  virtual void normalize_heads(Activations& rows, size_t heads, const Norm& norm) = 0;
   virtual void multiply(const Activations& in, const Matrix& matrix, Activations& out) = 0;
   virtual void activate(const Activations& in, Activations& out) = 0;
 
@@ -85,6 +100,10 @@ class Backend {
   // Applies rotary positions to the queries, and attends to the cache.
   virtual void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
                       Activations& out) = 0;
+  // For encoders: no span has a parent, a row's slot is its index in the step, and the cache is not
+  // quantized.
+  virtual void attend_by_distance(const Activations& queries, const KvCache& cache,
+                                  const Distances& distances, Activations& out) = 0;
 
   // The vocabulary head, its log-softmax and the step's draws. Logits stay on the device unless the step
   // shows them, and ranks share only the rows that are drawn from.

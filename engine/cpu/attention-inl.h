@@ -67,15 +67,12 @@ HWY_INLINE void accumulate(Vector (&sums)[kHeight][kVectors], const float* colum
   }
 }
 
-// cap × tanh(score / cap)
 template <size_t kHeight, size_t kVectors>
 HWY_INLINE void soft_cap(Vector (&scores)[kHeight][kVectors], float cap) {
   ASSAY_UNROLLED
   for (size_t i = 0; i < kHeight * kVectors; ++i) {
     Vector& score = scores[i / kVectors][i % kVectors];
-    const Vector small = exp_of_negative(hn::Mul(hn::Abs(score), splat(-2 / cap)));
-    score =
-        hn::CopySign(hn::Div(hn::NegMulAdd(small, splat(cap), splat(cap)), hn::Add(splat(1), small)), score);
+    score = soft_cap(score, cap);
   }
 }
 
@@ -126,9 +123,12 @@ class QueryTile {
     return rows[row_of(lane)] + (first_head_ + (first_ + lane) % group_) * head_size_;
   }
 
-  size_t keys_in(const VisibleSpan& visible) const {
+  // Those of the span's keys that lie within some query's window.
+  Slice keys_in(const VisibleSpan& visible) const {
     const Span& span = problem_.spans[visible.span];
-    return std::min(span.key_count, visible.last_seen - span.first_position + 1);
+    const int32_t end = std::min(span.key_count, visible.last_seen - span.first_position + 1);
+    const int32_t first = std::clamp(first_seen_ - span.first_position, 0, end);
+    return {static_cast<size_t>(first), static_cast<size_t>(end - first)};
   }
 
   // Returns how many keys they hold.
@@ -138,7 +138,9 @@ class QueryTile {
     for (size_t lane = 0; lane < count_; ++lane) {
       const StepRow& row = problem_.rows[row_of(lane)];
       const int32_t last = problem_.causal ? row.position : row.position + problem_.rule.window - 1;
-      first_position_[lane] = static_cast<float>(row.position - problem_.rule.window + 1);
+      const int32_t first = row.position - problem_.rule.window + 1;
+      first_position_[lane] = static_cast<float>(first);
+      first_seen_ = std::min(first_seen_, first);
       for (int32_t span = row.span; span != Span::kNoParent; span = problem_.spans[span].parent) {
         auto entry = std::ranges::lower_bound(visible, span, {}, &VisibleSpan::span);
         if (entry == visible.end() || entry->span != span) {
@@ -150,7 +152,7 @@ class QueryTile {
       }
     }
     size_t keys = 0;
-    for (const VisibleSpan& entry : visible) keys += keys_in(entry);
+    for (const VisibleSpan& entry : visible) keys += keys_in(entry).count;
     return keys;
   }
 
@@ -175,12 +177,30 @@ class QueryTile {
     return decoded;
   }
 
+  // Starts each score with what its distance adds.
+  HWY_NOINLINE void start_scores(const VisibleSpan& visible, std::span<const Slot> slots, int32_t position,
+                                 float* scores) const {
+    const DistanceTerms& terms = *problem_.distances;
+    for (size_t lane = 0; lane < count_; ++lane) {
+      if (visible.last_position[lane] < 0) continue;
+      const float* own = terms.of_queries[row_of(lane)];
+      const int32_t* bucket = terms.buckets + (problem_.rows[row_of(lane)].position - position);
+      for (size_t key = 0; key < slots.size(); ++key, --bucket)
+        scores[key * kQueries + lane] =
+            (own[*bucket] + terms.of_keys[slots[key]][*bucket]) * problem_.rule.scale;
+    }
+  }
+
   // Appends the span's scores and values to those before.
   HWY_NOINLINE void score_span(const VisibleSpan& visible) {
     const Span& span = problem_.spans[visible.span];
-    const std::span<const Slot> slots = problem_.key_slots.subspan(span.first_key, keys_in(visible));
+    const Slice seen = keys_in(visible);
+    const std::span<const Slot> slots = problem_.key_slots.subspan(span.first_key + seen.first, seen.count);
+    const int32_t position = span.first_position + static_cast<int32_t>(seen.first);
     float* scores = scores_ + scratch_.values.size() * kQueries;
     for (const Slot slot : slots) scratch_.values.push_back(problem_.cache.value(kv_head_, slot));
+    const bool is_started = problem_.distances != nullptr;
+    if (is_started) start_scores(visible, slots, position, scores);
 
     for (size_t first = 0; first < slots.size(); first += kTileHeight) {
       if constexpr (kVectors == 1) fetch_ahead(slots, first);
@@ -189,15 +209,17 @@ class QueryTile {
       Vector sums[kTileHeight][kVectors];
       ASSAY_UNROLLED
       for (size_t i = 0; i < kTileHeight; ++i) {
-        keys[i] = floats_of(problem_.cache.key(kv_head_, slots[std::min(first + i, slots.size() - 1)]), i);
+        const size_t key = std::min(first + i, slots.size() - 1);
+        keys[i] = floats_of(problem_.cache.key(kv_head_, slots[key]), i);
         ASSAY_UNROLLED
-        for (size_t v = 0; v < kVectors; ++v) sums[i][v] = hn::Zero(kFloats);
+        for (size_t v = 0; v < kVectors; ++v)
+          sums[i][v] = is_started ? load(scores + key * kQueries + v * kLanes) : hn::Zero(kFloats);
       }
       accumulate(sums, queries_, head_size_, [&](size_t i, size_t d) HWY_ATTR { return keys[i][d]; });
 
       if (problem_.rule.cap > 0) soft_cap(sums, problem_.rule.cap);
 
-      const auto first_position = static_cast<float>(span.first_position + first);
+      const auto first_position = static_cast<float>(position + first);
       ASSAY_UNROLLED
       for (size_t v = 0; v < kVectors; ++v) {
         const Vector reach = hn::Sub(load(&visible.last_position[v * kLanes]), splat(first_position));
@@ -263,6 +285,7 @@ class QueryTile {
   size_t first_head_;
   size_t group_;  // query heads that read this KV head
   size_t head_size_;
+  int32_t first_seen_ = INT32_MAX;  // by any query
 
   float* queries_ = nullptr;                      // [dimension][query]
   float* outputs_ = nullptr;                      // [dimension][query]

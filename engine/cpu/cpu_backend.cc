@@ -4,6 +4,7 @@
 #include <utility>
 #include <variant>
 
+#include "engine/cpu/distances.h"
 #include "engine/cpu/draw.h"
 
 namespace assay::cpu {
@@ -15,15 +16,29 @@ constexpr size_t kDrawsAtOnce = 16;
 // Enough rows to be worth handing to another thread.
 constexpr size_t kRowsPerTask = 16;
 
+// The cosines and sines of one rope for each row of a step, which all its layers use.
+struct Turns {
+  Rope rope;
+  std::vector<float> values;
+
+  std::span<float> of(size_t row) { return std::span(values).subspan(row * rope.width(), rope.width()); }
+};
+
+struct LayerCache {
+  KvLayer entries;
+  Turns* turns = nullptr;
+};
+
 using HeldMatrix = Held<Matrix, std::variant<PackedMatrix, PackedCodes>>;
 using HeldNorm = Held<Norm, NormWeights>;
-using HeldCache = Held<KvCache, KvLayer>;
+using HeldCache = Held<KvCache, LayerCache>;
+using HeldDistances = Held<Distances, PackedDistances>;
 using HeldRows = Held<Activations, Rows>;
 
 const auto& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
 const PackedMatrix& open_table(const Matrix& matrix) { return std::get<PackedMatrix>(open(matrix)); }
 const NormWeights& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
-const KvLayer& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
+const LayerCache& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
 
 class CpuBackend final : public Backend {
  public:
@@ -36,7 +51,9 @@ class CpuBackend final : public Backend {
         cache_code_(setup.cache),
         pool_(setup.threads),
         logits_(allocate_rows(dense_, kLogitRows, architecture.vocabulary)),
-        whole_logits_(allocate_rows(sparse_, kDrawsAtOnce, architecture.whole_vocabulary())) {}
+        whole_logits_(allocate_rows(sparse_, kDrawsAtOnce, architecture.whole_vocabulary())) {
+    for (const Rope& rope : architecture.ropes()) turns_.push_back({rope});
+  }
 
   std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse /*use*/) override {
     if (source.narrowing)
@@ -48,17 +65,22 @@ class CpuBackend final : public Backend {
   std::unique_ptr<Norm> load(const NormSource& source) override {
     const size_t padded = round_up(source.scale.rows, kRowPadding);
     return std::make_unique<HeldNorm>(
-        NormWeights{architecture_.norm, architecture_.norm_epsilon, widen({source.scale}, padded),
+        NormWeights{architecture_.norm, architecture_.norm_epsilon, architecture_.scales_of(source, padded),
                     source.bias ? widen({*source.bias}, padded) : std::vector<float>(padded)});
   }
 
-  std::unique_ptr<KvCache> make_cache(size_t slots) override {
+  std::unique_ptr<Distances> load(const DistanceSource& source) override {
+    return std::make_unique<HeldDistances>(pack(source, shape(), kernels_.panel_width, dense_, pool_));
+  }
+
+  std::unique_ptr<KvCache> make_cache(size_t slots, LayerType type) override {
     KvLayer cache{.slots = slots, .head_size = shape().head_size, .code = cache_code_};
     // Codes are read a vector at a time.
     const size_t floats = slots * shape().kv_heads * cache.entry_size + kRowPadding;
     cache.keys = sparse_.allocate<float>(floats);
     cache.values = sparse_.allocate<float>(floats);
-    return std::make_unique<HeldCache>(cache);
+    return std::make_unique<HeldCache>(
+        LayerCache{cache, turns_.empty() ? nullptr : &turns_[architecture_.rope_index(type)]});
   }
 
   std::unique_ptr<Activations> make_activations(size_t width) override {
@@ -68,11 +90,11 @@ class CpuBackend final : public Backend {
   void begin(const Step& step) override {
     step_ = &step;
     rows_ = step.rows;
-    if (!architecture_.rope) return;
-    turns_.resize(rows_.size() * shape().head_size);
-    for_each_row([&](size_t row) {
-      architecture_.rope->turn_at(rows_[row].position, rows_[row].long_rope, turn(row));
-    });
+    for (Turns& turns : turns_) {
+      turns.values.resize(rows_.size() * turns.rope.width());
+      for_each_row(
+          [&](size_t row) { turns.rope.turn_at(rows_[row].position, rows_[row].long_rope, turns.of(row)); });
+    }
   }
 
   ShardResult finish() override { return std::exchange(result_, {}); }
@@ -83,7 +105,7 @@ class CpuBackend final : public Backend {
       const auto from = static_cast<size_t>(step_->scored_rows[to]);
       if (from == to) continue;
       rows_[to] = rows_[from];
-      if (architecture_.rope) std::ranges::copy(turn(from), turn(to).begin());
+      for (Turns& turns : turns_) std::ranges::copy(turns.of(from), turns.of(to).begin());
       for (const Rows& rows : {rows_of(residual), rows_of(normed)})
         std::copy_n(rows[from], rows.width, rows[to]);
     }
@@ -92,13 +114,14 @@ class CpuBackend final : public Backend {
 
   void embed(const Matrix& tokens, const Matrix* positions, Activations& out) override {
     const Rows embedded = rows_of(out);
+    const float scale = architecture_.embedding_scale_in(precision_);
     for_each_row([&](size_t row) {
-      const auto add = [&](const TensorView& entry) {
-        for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] += entry.at(i);
+      const auto add = [&](const TensorView& entry, float factor) {
+        for (size_t i = 0; i < embedded.width; ++i) embedded[row][i] += entry.at(i) * factor;
       };
       std::fill_n(embedded[row], embedded.width, 0.0F);
-      if (const auto token = own_index(rows_[row].token)) add(open_table(tokens).row(*token));
-      if (positions != nullptr) add(open_table(*positions).row(rows_[row].position));
+      if (const auto token = own_index(rows_[row].token)) add(open_table(tokens).row(*token), scale);
+      if (positions != nullptr) add(open_table(*positions).row(rows_[row].position), 1);
       round(embedded, row);
     });
   }
@@ -111,6 +134,20 @@ class CpuBackend final : public Backend {
       round(stream, row);
       kernels_.normalize(stream[row], open(norm), rows_of(out)[row], stream.width);
       round(rows_of(out), row);
+    });
+  }
+
+  void normalize_heads(Activations& rows, size_t heads, const Norm& norm) override {
+    const size_t size = shape().head_size;
+    for_each_row([&](size_t row) {
+      // The kernel writes whole vectors, which would run into the next head.
+      thread_local std::vector<float> normed;
+      normed.resize(round_up(size, kRowPadding));
+      for (size_t head = 0; head < heads; ++head) {
+        kernels_.normalize(rows_of(rows)[row] + head * size, open(norm), normed.data(), size);
+        std::copy_n(normed.data(), size, rows_of(rows)[row] + head * size);
+      }
+      round(rows_of(rows), row);
     });
   }
 
@@ -139,11 +176,11 @@ class CpuBackend final : public Backend {
     for_each_row([&](size_t row) {
       float* keys = rows_of(keys_values)[row];
       const float* values = keys + shape().key_width();
-      rotate_heads(row, keys, shape().kv_heads);
+      rotate_heads(open(cache).turns, row, keys, shape().kv_heads);
       round(rows_of(keys_values), row);
       for (size_t head = 0; head < shape().kv_heads; ++head) {
-        store_head(keys + head * size, open(cache).key(head, rows_[row].slot));
-        store_head(values + head * size, open(cache).value(head, rows_[row].slot));
+        store_head(keys + head * size, open(cache).entries.key(head, rows_[row].slot));
+        store_head(values + head * size, open(cache).entries.value(head, rows_[row].slot));
       }
     });
   }
@@ -151,12 +188,18 @@ class CpuBackend final : public Backend {
   void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
               Activations& out) override {
     for_each_row([&](size_t row) {
-      rotate_heads(row, rows_of(queries)[row], shape().heads);
+      rotate_heads(open(cache).turns, row, rows_of(queries)[row], shape().heads);
       round(rows_of(queries), row);
     });
-    kernels_.attend({shape(), rule, rows_of(queries), rows_, step_->spans, step_->key_slots, open(cache),
-                     architecture_.causal},
-                    rows_of(out), pool_);
+    kernels_.attend(problem_of(queries, cache, rule), rows_of(out), pool_);
+    round(rows_of(out));
+  }
+
+  void attend_by_distance(const Activations& queries, const KvCache& cache, const Distances& distances,
+                          Activations& out) override {
+    cpu::attend_by_distance(problem_of(queries, cache, architecture_.scores),
+                            static_cast<const HeldDistances&>(distances).content, kernels_, rows_of(out),
+                            pool_);
     round(rows_of(out));
   }
 
@@ -191,8 +234,16 @@ class CpuBackend final : public Backend {
     return static_cast<const HeldRows&>(activations).content.slice(0, rows_.size());
   }
 
-  std::span<float> turn(size_t row) {
-    return std::span(turns_).subspan(row * shape().head_size, shape().head_size);
+  AttentionProblem problem_of(const Activations& queries, const KvCache& cache,
+                              const AttentionRule& rule) const {
+    return {shape(),
+            rule,
+            rows_of(queries),
+            rows_,
+            step_->spans,
+            step_->key_slots,
+            open(cache).entries,
+            architecture_.causal};
   }
 
   template <class Action>
@@ -247,9 +298,10 @@ class CpuBackend final : public Backend {
     seat_.rendezvous->meet(seat_.rank);
   }
 
-  void rotate_heads(size_t row, float* heads, size_t count) {
-    if (!architecture_.rope) return;
-    for (size_t head = 0; head < count; ++head) kernels_.rotate(turn(row), heads + head * shape().head_size);
+  void rotate_heads(Turns* turns, size_t row, float* heads, size_t count) const {
+    if (turns == nullptr) return;
+    for (size_t head = 0; head < count; ++head)
+      kernels_.rotate(turns->of(row), heads + head * shape().head_size);
   }
 
   // Where a token stands in this shard's part of the vocabulary, if it is there.
@@ -258,7 +310,8 @@ class CpuBackend final : public Backend {
     return index < architecture_.vocabulary ? std::optional(index) : std::nullopt;
   }
 
-  void read_logits(const float* logits, size_t row) {
+  void read_logits(float* logits, size_t row) {
+    if (architecture_.logit_cap > 0) kernels_.cap(architecture_.logit_cap, logits, logits_.width);
     result_.softmaxes[row] = kernels_.softmax(logits, logits_.width);
     result_.softmaxes[row].likeliest += static_cast<Token>(architecture_.first_token);
     const std::vector<Target>& targets = step_->targets;
@@ -310,7 +363,7 @@ class CpuBackend final : public Backend {
 
   const Step* step_ = nullptr;
   std::vector<StepRow> rows_;  // the step's, or only its scored ones
-  std::vector<float> turns_;   // their rotary cosines and sines, which every layer uses
+  std::vector<Turns> turns_;   // one for each rope
   ShardResult result_;
 };
 
@@ -322,7 +375,7 @@ std::unique_ptr<Backend> make_backend(const Architecture& architecture, const Se
 
 MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<MatrixSource>& matrices,
                          const Setup& setup) {
-  MemoryNeeds needs;
+  MemoryNeeds needs{.weights = architecture.distance_weights() * sizeof(float)};
   for (const MatrixSource& matrix : matrices) {
     const bool is_rounded = setup.precision != Element::f32 && !matrix.narrowing;
     needs.weights +=

@@ -25,7 +25,7 @@ namespace assay::cpu::HWY_NAMESPACE {
 
 Kernels kernels(std::string_view name) {
   return {name,     kPanelWidth, multiply, multiply_codes, attend,    add,       normalize,
-          activate, rotate,      softmax,  round_row,      stage_row, encode_row};
+          activate, rotate,      cap_row,  softmax,        round_row, stage_row, encode_row};
 }
 
 }  // namespace assay::cpu::HWY_NAMESPACE

@@ -36,6 +36,13 @@ struct KvLayer {
   static uint8_t* codes_of(float* entry) { return reinterpret_cast<uint8_t*>(entry + 1); }
 };
 
+// What each bucket of distance adds to the product of a query and a key, for one head.
+struct DistanceTerms {
+  const int32_t* buckets = nullptr;  // by the query's position less the key's, which may be negative
+  Rows of_queries;                   // [row][bucket]
+  Rows of_keys;                      // [slot][bucket]
+};
+
 struct AttentionProblem {
   AttentionShape shape;
   AttentionRule rule;
@@ -45,6 +52,7 @@ struct AttentionProblem {
   std::span<const Slot> key_slots;
   KvLayer cache;
   bool causal = true;
+  const DistanceTerms* distances = nullptr;
 };
 
 // The kernels of one instruction set. Those that take a pool share out a whole batch; the others work on one
@@ -61,6 +69,7 @@ struct Kernels {
   void (*normalize)(const float* row, const NormWeights& norm, float* out, size_t width);
   void (*activate)(Activation activation, const float* gate, const float* up, float* out, size_t width);
   void (*rotate)(std::span<const float> turn, float* head);
+  void (*cap)(float cap, float* row, size_t width);  // cap × tanh(x / cap)
   Softmax (*softmax)(const float* logits, size_t width);
 
   void (*round)(Element element, float* row, size_t width);  // to bf16 or fp16

@@ -21,10 +21,11 @@ struct Rows {
   Rows slice(size_t first, size_t rows) const { return {(*this)[first], rows, width, stride}; }
 };
 
+// An odd number of cache lines, so that the rows of a tile do not compete for one set of the cache.
+constexpr size_t stride_of(size_t width) { return round_up(width, kRowPadding) + kCacheLine / sizeof(float); }
+
 inline Rows allocate_rows(Arena& arena, size_t count, size_t width) {
-  // An odd number of cache lines apart, so that the rows of a tile do not compete for one set of the cache.
-  const size_t stride = round_up(width, kRowPadding) + kCacheLine / sizeof(float);
-  return {arena.allocate<float>(count * stride), count, width, stride};
+  return {arena.allocate<float>(count * stride_of(width)), count, width, stride_of(width)};
 }
 
 }  // namespace assay::cpu

@@ -97,6 +97,10 @@ inline void rotate(std::span<const float> turn, float* head) {
   }
 }
 
+inline void cap_row(float cap, float* row, size_t width) {
+  for (size_t i = 0; i < width; i += kLanes) store(soft_cap(load(row + i), cap), row + i);
+}
+
 inline Softmax softmax(const float* logits, size_t width) {
   const Vector impossible = splat(-kInfinity);
   Vector largest = impossible;

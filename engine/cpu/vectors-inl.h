@@ -62,6 +62,12 @@ HWY_INLINE Vector exp_of_negative(Vector x) {
   return hn::IfThenZeroElse(hn::Lt(x, splat(-64)), hn::Mul(series, power_of_two));
 }
 
+// cap × tanh(x / cap)
+HWY_INLINE Vector soft_cap(Vector x, float cap) {
+  const Vector small = exp_of_negative(hn::Mul(hn::Abs(x), splat(-2 / cap)));
+  return hn::CopySign(hn::Div(hn::NegMulAdd(small, splat(cap), splat(cap)), hn::Add(splat(1), small)), x);
+}
+
 }  // namespace assay::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

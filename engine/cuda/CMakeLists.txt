@@ -14,7 +14,7 @@ add_library(assay_cuda_host OBJECT
 target_link_libraries(assay_cuda_host PUBLIC assay::engine)
 target_include_directories(assay_cuda_host SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_DIRS})
 
-set(kernels attention draw int4 logits positions probe rowwise staging)
+set(kernels attention distances draw int4 logits positions probe rowwise staging)
 list(TRANSFORM kernels REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/kernels/\\0.cu")
 set(ASSAY_CUDA_KERNELS ${kernels} CACHE INTERNAL "")
 

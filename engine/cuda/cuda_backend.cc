@@ -31,13 +31,35 @@ struct NormRows {
   OwnedRows bias;
 };
 
+struct DistanceRows {
+  Mirror<int32_t> buckets;
+  size_t middle = 0;
+  OwnedRows queries;
+  OwnedRows keys;
+};
+
+// The cosines and sines of one rope for each row of a step, which all its layers use.
+struct Turns {
+  OwnedRows frequencies;
+  float magnitude = 1;
+  OwnedRows rows;
+  bool are_known = false;
+};
+
+struct LayerCache {
+  OwnedRows rows;
+  Turns* turns = nullptr;
+};
+
 using HeldMatrix = Held<Matrix, DeviceMatrix>;
 using HeldNorm = Held<Norm, NormRows>;
-using HeldCache = Held<KvCache, OwnedRows>;
+using HeldCache = Held<KvCache, LayerCache>;
+using HeldDistances = Held<Distances, DistanceRows>;
 using HeldRows = Held<Activations, OwnedRows>;
 
 const DeviceMatrix& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
 const NormRows& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
+const LayerCache& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
 const float* floats_of(const DeviceRows& rows) { return static_cast<const float*>(rows.data); }
 
 size_t partial_bytes(const AttentionShape& shape) {
@@ -71,7 +93,7 @@ class CudaBackend final : public Backend {
         whole_logits_(Element::f32, kDrawsAtOnce + AllReduce::spare_rows(setup.seat.ranks),
                       architecture.whole_vocabulary(), stream_),
         partials_(allocate(partial_bytes(architecture.attention))) {
-    if (architecture.rope) load_rope(*architecture.rope);
+    for (const Rope& rope : architecture.ropes()) load_rope(rope);
     if (setup.seat.ranks == 1) return;
     all_reduce_.emplace(setup.nccl_id.empty() ? make_local_collectives(setup.seat, stream_)
                                               : make_nccl_collectives(setup, stream_),
@@ -103,16 +125,30 @@ class CudaBackend final : public Backend {
   std::unique_ptr<Norm> load(const NormSource& source) override {
     const size_t width = source.scale.rows;
     return std::make_unique<HeldNorm>(
-        NormRows{uploader_.send_vector(widen({source.scale}, width), Element::f32),
+        NormRows{uploader_.send_vector(architecture_.scales_of(source, width), Element::f32),
                  uploader_.send_vector(source.bias ? widen({*source.bias}, width) : std::vector<float>(width),
                                        Element::f32)});
   }
 
-  std::unique_ptr<KvCache> make_cache(size_t slots) override {
+  std::unique_ptr<Distances> load(const DistanceSource& source) override {
+    const auto send = [&](const std::vector<float>& vectors) {
+      const TensorView view = view_of(vectors, architecture_.attention.query_width());
+      OwnedRows rows(precision_, view.rows, view.columns, stream_);
+      uploader_.send({view}, rows);
+      return rows;
+    };
+    DistanceRows rows{Mirror<int32_t>(source.buckets.size()), source.buckets.size() / 2, send(source.queries),
+                      send(source.keys)};
+    rows.buckets.send(source.buckets, stream_);
+    return std::make_unique<HeldDistances>(std::move(rows));
+  }
+
+  std::unique_ptr<KvCache> make_cache(size_t slots, LayerType type) override {
     const AttentionShape& shape = architecture_.attention;
-    return std::make_unique<HeldCache>(cache_code_
-                                           ? OwnedRows(Element::f32, slots, coded_width(shape), stream_)
-                                           : OwnedRows(precision_, slots, 2 * shape.key_width(), stream_));
+    return std::make_unique<HeldCache>(
+        LayerCache{cache_code_ ? OwnedRows(Element::f32, slots, coded_width(shape), stream_)
+                               : OwnedRows(precision_, slots, 2 * shape.key_width(), stream_),
+                   turns_.empty() ? nullptr : &turns_[architecture_.rope_index(type)]});
   }
 
   std::unique_ptr<Activations> make_activations(size_t width) override {
@@ -151,6 +187,7 @@ class CudaBackend final : public Backend {
 
   void embed(const Matrix& tokens, const Matrix* positions, Activations& out) override {
     cuda::embed(rows_->rows.device(), open(tokens).weights.slice(0, open(tokens).outputs), first_token(),
+                architecture_.embedding_scale_in(precision_),
                 positions != nullptr ? DeviceRows(open(*positions).weights) : DeviceRows(), rows_of(out),
                 stream_);
   }
@@ -158,9 +195,11 @@ class CudaBackend final : public Backend {
   void add_and_normalize(const Activations* update, Activations& residual, const Norm& norm,
                          Activations& out) override {
     cuda::add_and_normalize(update != nullptr ? rows_of(*update) : DeviceRows(), rows_of(residual),
-                            {architecture_.norm, architecture_.norm_epsilon, floats_of(open(norm).scale),
-                             floats_of(open(norm).bias)},
-                            rows_of(out), stream_);
+                            weights_of(norm), rows_of(out), stream_);
+  }
+
+  void normalize_heads(Activations& rows, size_t heads, const Norm& norm) override {
+    cuda::normalize_heads(rows_of(rows), static_cast<int>(heads), head_size(), weights_of(norm), stream_);
   }
 
   void multiply(const Activations& in, const Matrix& matrix, Activations& out) override {
@@ -176,32 +215,28 @@ class CudaBackend final : public Backend {
   }
 
   void write_cache(Activations& keys_values, KvCache& cache) override {
-    cuda::write_cache(rows_->rows.device(), turns(), rows_of(keys_values),
-                      static_cast<int>(architecture_.attention.head_size), rows_of(cache), stream_);
+    cuda::write_cache(rows_->rows.device(), turns_for(cache), rows_of(keys_values), head_size(),
+                      rows_of(cache), stream_);
   }
 
   void attend(Activations& queries, const KvCache& cache, const AttentionRule& rule,
               Activations& out) override {
-    rotate(turns(), rows_of(queries), stream_);
-    cuda::attend({.shape = architecture_.attention,
-                  .rule = rule,
-                  .queries = rows_of(queries),
-                  .cache = rows_of(cache),
-                  .out = rows_of(out),
-                  .rows = rows_->rows.device(),
-                  .blocks = rows_->blocks.device(),
-                  .block_count = rows_->block_count,
-                  .runs = rows_->runs.device(),
-                  .slots = step_.slots(),
-                  .splits = rows_->splits,
-                  .partials = reinterpret_cast<float*>(partials_.get())},
-                 stream_);
+    rotate(turns_for(cache), rows_of(queries), head_size(), stream_);
+    cuda::attend(problem_of(queries, cache, rule, out), stream_);
+  }
+
+  void attend_by_distance(const Activations& queries, const KvCache& cache, const Distances& distances,
+                          Activations& out) override {
+    const DistanceRows& rows = static_cast<const HeldDistances&>(distances).content;
+    cuda::attend_by_distance(problem_of(queries, cache, architecture_.scores, out),
+                             {rows.buckets.device() + rows.middle, rows.queries, rows.keys}, stream_);
   }
 
   void predict(const Activations& normed, const Matrix& head) override {
     for (int first = 0; first < rows_->count; first += logits_.count) {
       const DeviceRows logits = logits_.slice(0, std::min(logits_.count, rows_->count - first));
       multiply(rows_of(normed).slice(first, logits.count), open(head), logits);
+      if (architecture_.logit_cap > 0) cap_logits(architecture_.logit_cap, logits, stream_);
       read_logits(rows_->rows.device() + first, logits, first_token(), step_.targets(),
                   step_.softmaxes() + first, step_.target_logits(), stream_);
       step_.fetch_shown(logits, first);
@@ -227,14 +262,35 @@ class CudaBackend final : public Backend {
 
  private:
   int first_token() const { return static_cast<int>(architecture_.first_token); }
+  int head_size() const { return static_cast<int>(architecture_.attention.head_size); }
+
+  DeviceNorm weights_of(const Norm& norm) const {
+    return {architecture_.norm, architecture_.norm_epsilon, floats_of(open(norm).scale),
+            floats_of(open(norm).bias)};
+  }
 
   DeviceRows rows_of(const Activations& activations) const {
     return static_cast<const HeldRows&>(activations).content.slice(0, rows_->count);
   }
 
   DeviceCache rows_of(const KvCache& cache) const {
-    return {static_cast<const HeldCache&>(cache).content, cache_code_.has_value(),
-            cache_code_.value_or(Code::int8)};
+    return {open(cache).rows, cache_code_.has_value(), cache_code_.value_or(Code::int8)};
+  }
+
+  AttentionProblem problem_of(const Activations& queries, const KvCache& cache, const AttentionRule& rule,
+                              const Activations& out) const {
+    return {.shape = architecture_.attention,
+            .rule = rule,
+            .queries = rows_of(queries),
+            .cache = rows_of(cache),
+            .out = rows_of(out),
+            .rows = rows_->rows.device(),
+            .blocks = rows_->blocks.device(),
+            .block_count = rows_->block_count,
+            .runs = rows_->runs.device(),
+            .slots = step_.slots(),
+            .splits = rows_->splits,
+            .partials = reinterpret_cast<float*>(partials_.get())};
   }
 
   void multiply(const DeviceRows& in, const DeviceMatrix& matrix, const DeviceRows& out) {
@@ -257,24 +313,23 @@ class CudaBackend final : public Backend {
   void load_rope(const Rope& rope) {
     std::vector<float> both = rope.frequencies;
     both.insert(both.end(), rope.long_frequencies.begin(), rope.long_frequencies.end());
-    frequencies_ = uploader_.send_vector(both, Element::f32);
-    turns_ = OwnedRows(Element::f32, most_rows_, architecture_.attention.head_size, stream_);
+    turns_.push_back({uploader_.send_vector(both, Element::f32), rope.magnitude,
+                      OwnedRows(Element::f32, most_rows_, rope.width(), stream_)});
   }
 
   void work_on(const DeviceStep::Rows& rows) {
     rows_ = &rows;
-    turns_are_known_ = false;
+    for (Turns& turns : turns_) turns.are_known = false;
   }
 
-  // Found on first use, so that a graph holds their kernel too. Every layer then shares them.
-  DeviceRows turns() {
-    if (!architecture_.rope) return {};
-    const DeviceRows turns = turns_.slice(0, rows_->count);
-    if (!std::exchange(turns_are_known_, true)) {
-      find_turns(rows_->rows.device(), {floats_of(frequencies_), architecture_.rope->magnitude}, turns,
-                 stream_);
-    }
-    return turns;
+  // Found on first use, so that a graph holds their kernel too.
+  DeviceRows turns_for(const KvCache& cache) {
+    Turns* turns = open(cache).turns;
+    if (turns == nullptr) return {};
+    const DeviceRows rows = turns->rows.slice(0, rows_->count);
+    if (!std::exchange(turns->are_known, true))
+      find_turns(rows_->rows.device(), {floats_of(turns->frequencies), turns->magnitude}, rows, stream_);
+    return rows;
   }
 
   // By polling, since a collective with a dead peer never ends. A one-token step is over before the naps
@@ -308,13 +363,11 @@ class CudaBackend final : public Backend {
   OwnedRows logits_;
   OwnedRows whole_logits_;
   DeviceBytes partials_;
-  OwnedRows frequencies_;
-  OwnedRows turns_;
+  std::vector<Turns> turns_;  // one for each rope
   std::optional<AllReduce> all_reduce_;
   Graphs graphs_{stream_};  // after the communicator, which waits for the graphs that use it to be destroyed
 
   const DeviceStep::Rows* rows_ = nullptr;  // the step's, or only its scored ones
-  bool turns_are_known_ = false;
 };
 
 }  // namespace
@@ -336,7 +389,8 @@ MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<Mat
   }
   const size_t size = size_of(setup.precision);
   const bool fp8_is_native = has_fp8(setup.gpu);
-  MemoryNeeds needs{.per_cached_token = setup.cache ? architecture.layers *
+  MemoryNeeds needs{.weights = architecture.distance_weights() * size,
+                    .per_cached_token = setup.cache ? architecture.layers *
                                                           round_up(coded_width(shape), kPack) * sizeof(float)
                                                     : architecture.cached_per_token() * size};
   size_t staged_bytes = 0;

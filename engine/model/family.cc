@@ -10,29 +10,32 @@
 namespace assay {
 namespace {
 
+constexpr std::array kFamilies = {&kLlama,  &kGpt2,       &kMistral, &kQwen2, &kQwen3,
+                                  &kGemma2, &kGemma3Text, &kGemma3,  &kPhi3};
+
+std::vector<std::string> each(std::string_view Family::*name) {
+  std::vector<std::string> names(kFamilies.size());
+  for (size_t i = 0; i < names.size(); ++i) names[i] = kFamilies[i]->*name;
+  return names;
+}
+
 // A classifier can have a language model's type and tensors, and would then be scored as if it were one.
-void expect_language_model(const Field& config) {
+void expect_language_model(const Field& config, const Family& family) {
   const auto classes = config.find("architectures");
   if (!classes) return;
   for (const Field& entry : classes->items()) {
     const std::string name = entry.text();
-    if (!name.ends_with("ForCausalLM") && !name.ends_with("Model")) {
-      throw entry.error("the architecture " + excerpt(name) + " is not supported",
-                        "Use a causal language model, such as LlamaForCausalLM or GPT2LMHeadModel.");
-    }
+    if (name == family.language_model || name.ends_with("ForCausalLM") || name.ends_with("Model")) continue;
+    throw entry.error("the architecture " + excerpt(name) + " is not supported",
+                      "Use a causal language model: " + join(each(&Family::language_model), ", ") + ".");
   }
 }
 
 }  // namespace
 
 const Family& family_of(const Field& config) {
-  const std::array families = {&kLlama, &kGpt2};
-  std::vector<std::string> types(families.size());
-  for (size_t i = 0; i < families.size(); ++i) types[i] = families[i]->model_type;
-  const Family& family = *families[config.at("model_type").one_of(types)];
-
-  expect_language_model(config);
-  expect_unquantized(config);
+  const Family& family = *kFamilies[config.at("model_type").one_of(each(&Family::model_type))];
+  expect_language_model(config, family);
   return family;
 }
 
@@ -54,6 +57,15 @@ size_t size_or(const Field& config, std::string_view key, size_t fallback, size_
   return size ? size->integer_from(1) : fallback;
 }
 
+double positive(const Field& field) {
+  if (field.number() > 0) return field.number();
+  throw field.error(field.name() + " must be above zero", "Restore the model's own config.json.");
+}
+
+bool is_null(const Field& config, std::string_view key) {
+  return !config.find(key) && config.value().find(key) != nullptr;
+}
+
 AttentionShape equal_heads(const Field& config, size_t hidden, size_t heads) {
   if (hidden % heads == 0) return {heads, heads, hidden / heads};
   throw config.error(fmt::format("a width of {} cannot be cut into {} heads", hidden, heads),
@@ -68,17 +80,18 @@ Activation activation_or(const Field& config, std::string_view key, Activation f
 }
 
 void locate_embedding_and_head(const std::string& embedding, bool tied, const Architecture& architecture,
-                               TensorStore& checkpoint, WeightSources& weights) {
+                               TensorStore& checkpoint, WeightSources& weights,
+                               const std::string& head_module) {
   const auto table = [&](const std::string& module) {
     return checkpoint.stack({{module, architecture.vocabulary}}, architecture.hidden, false);
   };
   // A tied checkpoint may keep its one table under either name, or under both. If the two differ,
   // transformers uses both.
-  const bool has_head = checkpoint.has("lm_head.weight");
+  const bool has_head = checkpoint.has(head_module + ".weight");
   weights.embedding =
-      table(tied && has_head && !checkpoint.has(embedding + ".weight") ? "lm_head" : embedding);
+      table(tied && has_head && !checkpoint.has(embedding + ".weight") ? head_module : embedding);
   if (tied && !has_head) return;
-  const MatrixSource head = table("lm_head");
+  const MatrixSource head = table(head_module);
   const bool same = tied && head.element() == weights.embedding.element() &&
                     std::memcmp(head.parts[0].data, weights.embedding.parts[0].data, head.bytes()) == 0;
   if (!same) weights.head = head;

@@ -78,6 +78,6 @@ WeightSources locate(const Field& config, const Architecture& model, TensorStore
 
 }  // namespace
 
-const Family kGpt2 = {"gpt2", describe, locate};
+const Family kGpt2 = {"gpt2", describe, locate, "GPT2LMHeadModel"};
 
 }  // namespace assay

@@ -20,16 +20,23 @@ void Workspace::add_and_normalize(Backend& backend, const Norm& norm) {
 
 Layer::Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
              size_t cache_slots, const std::function<void()>& after_each)
-    : Layer(backend, architecture, index, sources, backend.make_cache(cache_slots), after_each) {}
+    : Layer(backend, architecture, index, sources,
+            backend.make_cache(cache_slots, architecture.type_of(index)), after_each) {}
 
 Layer::Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
-             std::shared_ptr<KvCache> cache, const std::function<void()>& after_each)
-    : backend_(backend), rule_(architecture.scores), cache_(std::move(cache)) {
-  if (architecture.scale_by_depth) rule_.scale /= static_cast<float>(index + 1);
+             std::shared_ptr<KvCache> cache, const std::function<void()>& after_each,
+             const DistanceSource* distances)
+    : backend_(backend),
+      shape_(architecture.attention),
+      rule_(architecture.rule_of(index)),
+      cache_(std::move(cache)) {
   const auto load = [&](const MatrixSource& source) {
     std::unique_ptr<Matrix> matrix = backend.load(source, MatrixUse::product);
     after_each();
     return matrix;
+  };
+  const auto load_if = [&](const std::optional<NormSource>& norm) {
+    return norm ? backend.load(*norm) : nullptr;
   };
   weights_ = {backend.load(sources.attention_norm),
               load(sources.query),
@@ -37,7 +44,12 @@ Layer::Layer(Backend& backend, const Architecture& architecture, size_t index, c
               load(sources.attention_out),
               backend.load(sources.mlp_norm),
               load(sources.mlp_in),
-              load(sources.mlp_out)};
+              load(sources.mlp_out),
+              load_if(sources.query_norm),
+              load_if(sources.key_norm),
+              load_if(sources.attention_update_norm),
+              load_if(sources.mlp_update_norm)};
+  if (distances != nullptr) distances_ = backend.load(*distances);
 }
 
 void Layer::normalize_input(Workspace& rows, bool is_first) {
@@ -48,15 +60,21 @@ void Layer::normalize_input(Workspace& rows, bool is_first) {
 void Layer::attention_block(Workspace& rows, bool is_first, bool is_last) {
   normalize_input(rows, is_first);
   backend_.multiply(*rows.normed, *weights_.key_value, *rows.keys_values);
+  if (weights_.key_norm) backend_.normalize_heads(*rows.keys_values, shape_.kv_heads, *weights_.key_norm);
   backend_.write_cache(*rows.keys_values, *cache_);
 
   // Once the last layer has a token's keys and values, nothing else about it matters unless it is scored.
   if (is_last) backend_.keep_scored_rows(*rows.residual, *rows.normed);
 
   backend_.multiply(*rows.normed, *weights_.query, *rows.queries);
-  backend_.attend(*rows.queries, *cache_, rule_, *rows.attended);
+  if (weights_.query_norm) backend_.normalize_heads(*rows.queries, shape_.heads, *weights_.query_norm);
+  if (distances_) {
+    backend_.attend_by_distance(*rows.queries, *cache_, *distances_, *rows.attended);
+  } else {
+    backend_.attend(*rows.queries, *cache_, rule_, *rows.attended);
+  }
   backend_.multiply(*rows.attended, *weights_.attention_out, *rows.update);
-  backend_.all_reduce(*rows.update);
+  finish_update(rows, weights_.attention_update_norm.get());
 }
 
 void Layer::mlp_block(Workspace& rows) {
@@ -64,7 +82,12 @@ void Layer::mlp_block(Workspace& rows) {
   backend_.multiply(*rows.normed, *weights_.mlp_in, *rows.expanded);
   backend_.activate(*rows.expanded, *rows.activated);
   backend_.multiply(*rows.activated, *weights_.mlp_out, *rows.update);
+  finish_update(rows, weights_.mlp_update_norm.get());
+}
+
+void Layer::finish_update(Workspace& rows, const Norm* norm) {
   backend_.all_reduce(*rows.update);
+  if (norm != nullptr) backend_.add_and_normalize(nullptr, *rows.update, *norm, *rows.update);
 }
 
 }  // namespace assay

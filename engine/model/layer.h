@@ -35,7 +35,8 @@ class Layer {
         size_t cache_slots, const std::function<void()>& after_each);
   // Layers may share a cache if no step reads the keys of an earlier one.
   Layer(Backend& backend, const Architecture& architecture, size_t index, const LayerSources& sources,
-        std::shared_ptr<KvCache> cache, const std::function<void()>& after_each);
+        std::shared_ptr<KvCache> cache, const std::function<void()>& after_each,
+        const DistanceSource* distances = nullptr);
 
   // How the attention block begins. The first layer of a pass finds no update to add.
   void normalize_input(Workspace& rows, bool is_first);
@@ -44,9 +45,13 @@ class Layer {
   void mlp_block(Workspace& rows);
 
  private:
+  void finish_update(Workspace& rows, const Norm* norm);
+
   Backend& backend_;
+  AttentionShape shape_;
   AttentionRule rule_;
-  LayerOf<std::unique_ptr<Matrix>, std::unique_ptr<Norm>> weights_;
+  LayerOf<std::unique_ptr<Matrix>, std::unique_ptr<Norm>, std::unique_ptr<Norm>> weights_;
+  std::unique_ptr<Distances> distances_;
   std::shared_ptr<KvCache> cache_;
 };
 

@@ -10,7 +10,7 @@ namespace assay {
 
 // The parts of a layer, whether as views of a checkpoint or as memory on a device. A norm is named for the
 // block that reads its result, even where a checkpoint lists it with the block before.
-template <class MatrixT, class NormT>
+template <class MatrixT, class NormT, class OptionalNormT = std::optional<NormT>>
 struct LayerOf {
   NormT attention_norm;
   MatrixT query;  // apart from the keys and values, since the last layer needs it for scored rows only
@@ -19,6 +19,11 @@ struct LayerOf {
   NormT mlp_norm;
   MatrixT mlp_in;
   MatrixT mlp_out;
+
+  OptionalNormT query_norm;  // both of one head
+  OptionalNormT key_norm;
+  OptionalNormT attention_update_norm;  // both of a block's update, before it is added
+  OptionalNormT mlp_update_norm;
 };
 
 using LayerSources = LayerOf<MatrixSource, NormSource>;

@@ -24,6 +24,10 @@ Architecture miniature_of(Architecture model, const CodedPart& coded) {
   model.first_token = 7;
   model.window = kSlots;
   model.attention = {3, 2, model.attention.head_size, 2, 1};
+  // Both small enough to bite.
+  if (!model.layer_types.empty()) model.scores.window = 200;
+  if (model.logit_cap > 0) model.logit_cap = 2;
+  if (model.distance_buckets > 0) model.distance_buckets = 13;
   return model;
 }
 
@@ -80,6 +84,7 @@ class Trial {
       try_rowwise();
       try_products();
       try_attention("write_cache and attend");
+      if (model.distance_buckets > 0) try_distances();
     }
   }
 
@@ -91,8 +96,10 @@ class Trial {
   using Rows = std::unique_ptr<Activations>;
 
   // Between -2 and 2, with all the bits that the precision holds exactly. Fewer would hide a product in tf32.
-  Floats noise(size_t width) {
-    Floats values(step_.rows.size() * width);
+  Floats noise(size_t width) { return noise(step_.rows.size(), width); }
+
+  Floats noise(size_t rows, size_t width) {
+    Floats values(rows * width);
     for (float& value : values) {
       state_ = state_ * 1664525 + 1013904223;
       value = std::ldexp(static_cast<float>(state_ >> (32 - bits_)), 2 - bits_) - 2;
@@ -146,11 +153,19 @@ class Trial {
     const Rows expanded = random_rows(model_.gated ? 2 * model_.mlp : model_.mlp);
     outputs.push_back(
         result_of("activate", model_.mlp, [&](Activations& out) { backend_->activate(*expanded, out); }));
+
+    if (!model_.head_norms) return;
+    const size_t width = model_.attention.query_width();
+    const auto head_norm = backend_->load(NormSource{weights_.tensor("", {model_.attention.head_size})});
+    const Rows heads = random_rows(width);
+    backend_->normalize_heads(*heads, model_.attention.heads - 1, *head_norm);
+    outputs.push_back({"normalize_heads", backend_->read(*heads), width});
   }
 
   void try_attention(const std::string& operation) {
     const AttentionShape& shape = model_.attention;
-    const auto cache = backend_->make_cache(kSlots);
+    const auto cache =
+        backend_->make_cache(kSlots, model_.sliding_rope ? LayerType::sliding : LayerType::full);
     const Rows keys_values = random_rows(2 * shape.key_width());
     backend_->write_cache(*keys_values, *cache);
     const auto attend = [&](const Floats& values) {
@@ -165,6 +180,29 @@ class Trial {
     backend_->keep_scored_rows(*residual, *normed);
     alone_and_together.emplace_back(attend(scored_part(queries, together.width)),
                                     scored_part(together.values, together.width));
+  }
+
+  // On a step of its own, which is long enough for a warp to take its keys in two goes.
+  void try_distances() {
+    constexpr int32_t kRows = 37;
+    const size_t width = model_.attention.query_width();
+    const size_t cached = 2 * model_.attention.key_width();
+    DistanceSource source{std::vector<int32_t>(2 * kRows - 1), noise(model_.distance_buckets, width),
+                          noise(model_.distance_buckets, width)};
+    for (size_t i = 0; i < source.buckets.size(); ++i)
+      source.buckets[i] = static_cast<int32_t>(i / 3 % model_.distance_buckets);
+    const auto distances = backend_->load(source);
+    const auto cache = backend_->make_cache(kRows);
+
+    backend_->finish();
+    const Step step = plain_step(kRows);
+    backend_->begin(step);
+    const Rows keys_values = rows_of(noise(kRows, cached), cached);
+    const Rows queries = rows_of(noise(kRows, width), width);
+    backend_->write_cache(*keys_values, *cache);
+    outputs.push_back(result_of("attend_by_distance", width, [&](Activations& out) {
+      backend_->attend_by_distance(*queries, *cache, *distances, out);
+    }));
   }
 
   // As a shard that begins inside a run. Products take many rows, some and a few in different ways.
@@ -307,10 +345,17 @@ std::vector<Architecture> sample_architectures() {
     model.norm = model.gated ? NormKind::rms : NormKind::layer;
     model.activation = index == 2 || index == 3 ? Activation::silu : Activation::gelu_tanh;
     if (!model.causal) model.activation = Activation::gelu_erf;
+    if (index == 1) model.distance_buckets = 1;
     if (!model.gated) continue;
     Rope& rope = model.rope.emplace(Rope{.magnitude = 1.1F});
-    for (size_t pair = 0; pair < size / 2; ++pair)
+    for (size_t pair = 0; pair < (index == 2 ? size * 3 / 8 : size / 2); ++pair)
       rope.frequencies.push_back(std::pow(0.8F, static_cast<float>(pair)));
+    if (index != 4) continue;
+    model.head_norms = true;
+    model.sliding_rope = Rope{{rope.frequencies.rbegin(), rope.frequencies.rend()}};
+    model.norm_offset = 1;
+    model.embedding_scale = 17.3F;
+    model.logit_cap = 30;
   }
   return samples;
 }

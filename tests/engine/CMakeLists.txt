@@ -10,7 +10,7 @@ target_link_libraries(assay_random_inputs PUBLIC assay::engine)
 
 assay_test(engine
   SOURCES builtin/builtin_model_test.cc builtin/generation_test.cc cpu/coded_kernels_test.cc cpu/draw_test.cc
-    cpu/kernels_test.cc fidelity/divergence_test.cc quantize/precisions_test.cc
+    cpu/kernels_test.cc fidelity/divergence_test.cc model/families_test.cc quantize/precisions_test.cc
     quantize/quantizers_test.cc schedule/scheduler_test.cc text/reply_writer_test.cc
   LINK assay::random_inputs assay::slow_twins assay::tiny_model)
 

@@ -120,6 +120,32 @@ std::string TinyEncoder::write(const std::filesystem::path& folder) const {
   return folder;
 }
 
+::testing::AssertionResult encodes_as_transformers_does(Encoder& encoder, const std::string& name) {
+  const std::vector<Field> cases = tiny_model_entry(name).at("texts").items();
+  std::vector<std::string> texts(cases.size());
+  for (size_t i = 0; i < cases.size(); ++i) texts[i] = cases[i].at("text").text();
+  const std::vector<std::string_view> views(texts.begin(), texts.end());
+
+  for (const auto& [key, call] : {std::pair("embedding", &Encoder::embed), {"chances", &Encoder::classify}}) {
+    if (cases.front().at(key).items().empty()) continue;
+    const std::vector<EncodedText> together = (encoder.*call)(views);
+    for (size_t i = 0; i < cases.size(); ++i) {
+      const std::vector<float>& values = together.at(i).at(0).values;
+      std::vector<double> got;
+      std::vector<double> expected;
+      for (const Field& number : cases[i].at(key).items()) {
+        got.push_back(values.at(got.size()));
+        expected.push_back(number.number());
+      }
+      if (auto result = agree({got}, {expected}, 1e-5, 0); !result)
+        return result << ", in the " << key << " of text " << i;
+      if ((encoder.*call)({&views[i], 1}).at(0).at(0).values != values)
+        return ::testing::AssertionFailure() << "text " << i << " has other bits alone, in its " << key;
+    }
+  }
+  return ::testing::AssertionSuccess();
+}
+
 std::optional<std::string> why_absent(const std::string& model) {
   try {
     ModelFiles::open(model).require("model.safetensors");

@@ -28,6 +28,10 @@ struct TinyEncoder {
   TinyModel model;
 };
 
+// For one of the encoders of tiny_models.json. Each text must also have the same bits alone as among the
+// others.
+::testing::AssertionResult encodes_as_transformers_does(Encoder& encoder, const std::string& name);
+
 // Why a real model can be neither found in the cache nor downloaded, if that is so.
 std::optional<std::string> why_absent(const std::string& model);
 

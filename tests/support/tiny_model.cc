@@ -53,15 +53,22 @@ struct Shard {
 
 }  // namespace
 
-std::vector<std::string> tiny_model_names() {
+std::vector<std::string> tiny_model_names(const std::string& kind) {
   std::vector<std::string> names;
   for (const auto& [name, entry] : catalogue().value().map()) {
-    if (entry.find("config") != nullptr) names.push_back(name);
+    if (entry.find("config") != nullptr && tiny_model_entry(name).text_or("kind", "") == kind)
+      names.push_back(name);
   }
   return names;
 }
 
-TinyModel::TinyModel(const std::string& name) : config(catalogue().at(name).at("config").value().map()) {
+Field tiny_model_entry(const std::string& name) { return catalogue().at(name); }
+
+TinyModel::TinyModel(const std::string& name)
+    : config(catalogue().at(name).at("config").value().map()),
+      tokenizer(catalogue().at("tokenizer").value().map()) {
+  if (const auto own = catalogue().at(name).find("post_processor"))
+    set_member(tokenizer, own->key(), own->value());
   Field tensors = catalogue().at(name).at("tensors");
   if (tensors.value().is_text()) tensors = catalogue().at(tensors.text()).at("tensors");
   for (const Field& tensor : tensors.members()) {
@@ -77,16 +84,18 @@ std::map<std::string, std::string> TinyModel::files() const {
   Value::Map weight_map;
   for (const auto& [name, shape] : shapes) {
     Shard& part = parts[weight_map.size() % shards];
-    weight_map.emplace_back(name, name_of(weight_map.size() % shards));
+    const std::string saved =
+        name.starts_with(renamed.first) ? renamed.second + name.substr(renamed.first.size()) : name;
+    weight_map.emplace_back(saved, name_of(weight_map.size() % shards));
     const size_t start = part.data.size();
     append_tensor(part.data, name, std::reduce(shape.begin(), shape.end(), size_t{1}, std::multiplies()),
                   type);
-    part.header.emplace_back(name, Value::Map{{"dtype", type},
-                                              {"shape", Value::list_of(shape)},
-                                              {"data_offsets", Value::List{start, part.data.size()}}});
+    part.header.emplace_back(saved, Value::Map{{"dtype", type},
+                                               {"shape", Value::list_of(shape)},
+                                               {"data_offsets", Value::List{start, part.data.size()}}});
   }
-  std::map<std::string, std::string> contents = {
-      {"config.json", to_json(config, 2)}, {"tokenizer.json", to_json(catalogue().at("tokenizer").value())}};
+  std::map<std::string, std::string> contents = {{"config.json", to_json(config, 2)},
+                                                 {"tokenizer.json", to_json(tokenizer)}};
   for (size_t shard = 0; shard < shards; ++shard) contents[name_of(shard)] = parts[shard].content();
   if (shards > 1) contents["model.safetensors.index.json"] = to_json(Value::Map{{"weight_map", weight_map}});
   return contents;
@@ -137,9 +146,9 @@ std::vector<GenerateRequest> tiny_prompts() {
   return requests;
 }
 
-std::vector<std::string> peer_generations() {
+std::vector<std::string> peer_generations(const std::string& name) {
   std::vector<std::string> texts;
-  for (const Field& entry : catalogue().at("llama").at("generations").items())
+  for (const Field& entry : catalogue().at(name).at("generations").items())
     texts.push_back(entry.at("text").text());
   return texts;
 }
@@ -172,6 +181,13 @@ std::vector<std::vector<Reply>> generate_all(LanguageModel& model,
     for (const GenerateResult& result : stream->take()) replies[result.request] = result.replies;
   }
   return replies;
+}
+
+std::vector<std::string> generate_texts(LanguageModel& model, const std::vector<GenerateRequest>& requests) {
+  std::vector<std::string> texts;
+  texts.reserve(requests.size());
+  for (const std::vector<Reply>& replies : generate_all(model, requests)) texts.push_back(replies.at(0).text);
+  return texts;
 }
 
 std::vector<std::vector<Token>> decode_all(LanguageModel& model, const std::vector<DecodeRequest>& requests) {

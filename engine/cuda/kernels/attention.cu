@@ -12,7 +12,6 @@ namespace assay::cuda {
 namespace {
 
 constexpr int kThreads = kQueriesPerBlock / kQueriesPerWarp * kWarp;
-constexpr float kLog2e = 1.44269504F;
 
 struct KeyTile {
   int position = 0;

@@ -56,10 +56,10 @@ struct DeviceCache {
 
 // rowwise.cu
 
-// `tokens` holds the rows from `first_token` on, and any other token gives zeros. `positions` may have no
-// data.
-void embed(const PlannedRow* rows, const DeviceRows& tokens, int first_token, const DeviceRows& positions,
-           const DeviceRows& out, cudaStream_t stream);
+// `tokens` holds the rows from `first_token` on, and any other token gives zeros. They are multiplied by
+// `scale`. `positions` may have no data.
+void embed(const PlannedRow* rows, const DeviceRows& tokens, int first_token, float scale,
+           const DeviceRows& positions, const DeviceRows& out, cudaStream_t stream);
 void gather(const int32_t* indices, const DeviceRows& from, const DeviceRows& to, cudaStream_t stream);
 
 struct DeviceNorm {
@@ -72,6 +72,9 @@ struct DeviceNorm {
 // `update` may have no data.
 void add_and_normalize(const DeviceRows& update, const DeviceRows& residual, const DeviceNorm& norm,
                        const DeviceRows& out, cudaStream_t stream);
+// The first heads of each row, in place, by their root mean square.
+void normalize_heads(const DeviceRows& rows, int heads, int head_size, const DeviceNorm& norm,
+                     cudaStream_t stream);
 void activate(Activation activation, bool gated, const DeviceRows& in, const DeviceRows& out,
               cudaStream_t stream);
 
@@ -117,9 +120,10 @@ struct DeviceRope {
   float magnitude = 1;
 };
 
-// Each row of `turns` gets the cosines, then the sines. For the two after this, `turns` may have no data.
+// Each row of `turns` gets the cosines, then the sines. For the two after this, `turns` may have no data, or
+// be narrower than a head.
 void find_turns(const PlannedRow* rows, const DeviceRope& rope, const DeviceRows& turns, cudaStream_t stream);
-void rotate(const DeviceRows& turns, const DeviceRows& heads, cudaStream_t stream);
+void rotate(const DeviceRows& turns, const DeviceRows& heads, int head_size, cudaStream_t stream);
 void write_cache(const PlannedRow* rows, const DeviceRows& turns, const DeviceRows& keys_values,
                  int head_size, const DeviceCache& cache, cudaStream_t stream);
 
@@ -146,8 +150,23 @@ constexpr int kPartialExtra = 2;
 
 void attend(const AttentionProblem& problem, cudaStream_t stream);
 
+// distances.cu
+
+// A `DistanceSource`, with its vectors in the type of the queries.
+struct DeviceDistances {
+  const int32_t* buckets = nullptr;  // at distance 0
+  DeviceRows queries;
+  DeviceRows keys;
+};
+
+// Of the problem's plan it reads only the rows, and of its rule only the scale.
+void attend_by_distance(const AttentionProblem& problem, const DeviceDistances& distances,
+                        cudaStream_t stream);
+
 // logits.cu
 
+// Each becomes cap × tanh(logit / cap).
+void cap_logits(float cap, const DeviceRows& logits, cudaStream_t stream);
 // `logits` are fp32, for the tokens from `first_token` on. See `ShardResult` for what is written.
 void read_logits(const PlannedRow* rows, const DeviceRows& logits, int first_token, const Token* targets,
                  Softmax* softmaxes, float* target_logits, cudaStream_t stream);

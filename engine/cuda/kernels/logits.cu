@@ -4,6 +4,17 @@
 namespace assay::cuda {
 namespace {
 
+ASSAY_KERNEL(kStreamThreads)
+void cap_kernel(float cap, DeviceRows logits) {
+  const int column = (block_index().y * kStreamThreads + thread_index()) * kPack;
+  if (column >= logits.stride) return;
+  float* z = row_of<float>(logits, block_index().x) + column;
+  Floats pack = load(z);
+  ASSAY_UNROLL
+  for (float& logit : pack.at) logit = cap * tanhf(logit / cap);
+  store(pack, z);
+}
+
 ASSAY_KERNEL(kMostRowThreads)
 void logits_kernel(const PlannedRow* rows, DeviceRows logits, int first_token, const Token* targets,
                    Softmax* softmaxes, float* target_logits) {
@@ -45,6 +56,10 @@ void logits_kernel(const PlannedRow* rows, DeviceRows logits, int first_token, c
 }
 
 }  // namespace
+
+void cap_logits(float cap, const DeviceRows& logits, cudaStream_t stream) {
+  launch("capping logits", cap_kernel, blocks_along_rows(logits, stream), cap, logits);
+}
 
 void read_logits(const PlannedRow* rows, const DeviceRows& logits, int first_token, const Token* targets,
                  Softmax* softmaxes, float* target_logits, cudaStream_t stream) {

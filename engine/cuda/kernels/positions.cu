@@ -16,11 +16,29 @@ void turns_kernel(const PlannedRow* rows, DeviceRope rope, DeviceRows turns) {
   }
 }
 
+// Where only the start of a head turns, its halves need not be whole packs. A thread takes two elements.
+template <class T>
+ASSAY_DEVICE void rotate_starts(const float* turn, int half, int head_size, const T* from, T* to, int width) {
+  for (int pair = thread_index(); pair < width / 2; pair += thread_count()) {
+    const int i = pair % (head_size / 2);
+    const bool turns = i < half;
+    const int first = turns ? 2 * pair - i : 2 * pair;
+    const int second = first + (turns ? half : 1);
+    const float cosine = turns ? turn[i] : 1;
+    const float sine = turns ? turn[half + i] : 0;
+    const auto a = static_cast<float>(from[first]);
+    const auto b = static_cast<float>(from[second]);
+    to[first] = static_cast<T>(a * cosine - b * sine);
+    to[second] = static_cast<T>(b * cosine + a * sine);
+  }
+}
+
 // Rotates the heads in the first `width` elements. A thread takes a pack from each half of a head.
 template <class T>
-ASSAY_DEVICE void rotate_heads(const DeviceRows& turns, const T* from, T* to, int width) {
+ASSAY_DEVICE void rotate_heads(const DeviceRows& turns, int head_size, const T* from, T* to, int width) {
   const int half = turns.width / 2;
   const float* turn = row_of<float>(turns, block_index().x);
+  if (turns.width < head_size) return rotate_starts(turn, half, head_size, from, to, width);
   for (int pair = thread_index() * kPack; pair < width / 2; pair += thread_count() * kPack) {
     const int column = pair / half * turns.width + pair % half;
     const Floats cosine = load(turn + pair % half);
@@ -40,18 +58,19 @@ ASSAY_DEVICE void rotate_heads(const DeviceRows& turns, const T* from, T* to, in
 
 template <class T>
 ASSAY_KERNEL(kMostRowThreads)
-void rotate_kernel(DeviceRows turns, DeviceRows heads) {
+void rotate_kernel(DeviceRows turns, DeviceRows heads, int head_size) {
   T* row = row_of<T>(heads, block_index().x);
-  rotate_heads(turns, row, row, heads.width);
+  rotate_heads(turns, head_size, row, row, heads.width);
 }
 
 template <class T>
 ASSAY_KERNEL(kMostRowThreads)
-void write_cache_kernel(const PlannedRow* rows, DeviceRows turns, DeviceRows keys_values, DeviceRows cache) {
+void write_cache_kernel(const PlannedRow* rows, DeviceRows turns, DeviceRows keys_values, int head_size,
+                        DeviceRows cache) {
   const T* from = row_of<T>(keys_values, block_index().x);
   T* to = row_of<T>(cache, rows[block_index().x].slot);
   const int rotated = turns.data != nullptr ? cache.width / 2 : 0;
-  if (rotated > 0) rotate_heads(turns, from, to, rotated);
+  if (rotated > 0) rotate_heads(turns, head_size, from, to, rotated);
   for (int column = rotated + thread_index() * kPack; column < cache.width;
        column += thread_count() * kPack) {
     store(load(from + column), to + column);
@@ -62,7 +81,18 @@ void write_cache_kernel(const PlannedRow* rows, DeviceRows turns, DeviceRows key
 template <class T>
 ASSAY_DEVICE Floats load_turned(const float* turn, const T* head, int column, int half) {
   Floats own = load(head + column);
-  if (turn == nullptr) return own;
+  if (turn == nullptr || column >= 2 * half) return own;
+  if (half % kPack != 0) {
+    ASSAY_UNROLL
+    for (int i = 0; i < kPack; ++i) {
+      const int at = column + i;
+      if (at >= 2 * half) continue;
+      const float other =
+          at < half ? -static_cast<float>(head[at + half]) : static_cast<float>(head[at - half]);
+      own.at[i] = own.at[i] * turn[at % half] + other * turn[half + at % half];
+    }
+    return own;
+  }
   const bool is_first = column < half;
   const Floats other = load(head + (is_first ? column + half : column - half));
   const Floats cosine = load(turn + column % half);
@@ -85,7 +115,7 @@ void code_cache_kernel(const PlannedRow* rows, DeviceRows turns, DeviceRows keys
   for (int head = thread_index() / kWarp; head < heads; head += thread_count() / kWarp) {
     const float* turn = turns.data != nullptr && head < heads / 2 ? row_of<float>(turns, row) : nullptr;
     const T* from = row_of<T>(keys_values, row) + head * head_size;
-    const Floats x = column < head_size ? load_turned(turn, from, column, head_size / 2) : Floats{};
+    const Floats x = column < head_size ? load_turned(turn, from, column, turns.width / 2) : Floats{};
     const float scale = scale_for(cache.code, reduce_lanes<kWarp>(largest_size(x), Largest()));
     if (column < head_size)
       reinterpret_cast<Codes*>(to)[(head * head_size + column) / kPack] = encode(cache.code, x, scale);
@@ -101,11 +131,12 @@ void find_turns(const PlannedRow* rows, const DeviceRope& rope, const DeviceRows
          turns);
 }
 
-void rotate(const DeviceRows& turns, const DeviceRows& heads, cudaStream_t stream) {
+void rotate(const DeviceRows& turns, const DeviceRows& heads, int head_size, cudaStream_t stream) {
   if (turns.data == nullptr) return;
   const Launch how = block_per_row(heads.count, heads.width / 2 / kPack, stream);
-  with_type(heads.element,
-            [&](auto type) { launch("rotating queries", rotate_kernel<decltype(type)>, how, turns, heads); });
+  with_type(heads.element, [&](auto type) {
+    launch("rotating queries", rotate_kernel<decltype(type)>, how, turns, heads, head_size);
+  });
 }
 
 void write_cache(const PlannedRow* rows, const DeviceRows& turns, const DeviceRows& keys_values,
@@ -117,7 +148,7 @@ void write_cache(const PlannedRow* rows, const DeviceRows& turns, const DeviceRo
     if (cache.is_coded)
       return launch("writing the cache", code_cache_kernel<T>, how, rows, turns, keys_values, head_size,
                     cache);
-    launch("writing the cache", write_cache_kernel<T>, how, rows, turns, keys_values, cache.rows);
+    launch("writing the cache", write_cache_kernel<T>, how, rows, turns, keys_values, head_size, cache.rows);
   });
 }
 

@@ -13,12 +13,14 @@ Launch over(const DeviceRows& rows, cudaStream_t stream, size_t shared_bytes = 0
 
 template <class T>
 ASSAY_KERNEL(kMostRowThreads)
-void embed_kernel(const PlannedRow* rows, DeviceRows tokens, int first_token, DeviceRows positions,
-                  DeviceRows out) {
+void embed_kernel(const PlannedRow* rows, DeviceRows tokens, int first_token, float scale,
+                  DeviceRows positions, DeviceRows out) {
   const int row = block_index().x;
   const int token = rows[row].token - first_token;
   for (int column = first_column(); column < out.stride; column += column_step()) {
     Floats sum = token >= 0 && token < tokens.count ? load(row_of<T>(tokens, token) + column) : Floats{};
+    ASSAY_UNROLL
+    for (float& value : sum.at) value *= scale;
     if (positions.data != nullptr) add_to(sum, load(row_of<T>(positions, rows[row].position) + column));
     store(sum, row_of<T>(out, row) + column);
   }
@@ -76,6 +78,27 @@ void normalize_kernel(DeviceRows update, DeviceRows residual, DeviceNorm norm, D
   }
 }
 
+// A warp for each head, which is at most a pack for each lane.
+template <class T>
+ASSAY_KERNEL(kMostRowThreads)
+void normalize_heads_kernel(DeviceRows rows, int heads, int head_size, DeviceNorm norm) {
+  const int column = thread_index() % kWarp * kPack;
+  for (int head = thread_index() / kWarp; head < heads; head += thread_count() / kWarp) {
+    T* own = row_of<T>(rows, block_index().x) + head * head_size + column;
+    Floats x = column < head_size ? load(own) : Floats{};
+    float squares = 0;
+    ASSAY_UNROLL
+    for (const float value : x.at) squares = fmaf(value, value, squares);
+    const float shrink =
+        1 / sqrtf(reduce_lanes<kWarp>(squares, Sum()) / static_cast<float>(head_size) + norm.epsilon);
+    if (column >= head_size) continue;
+    const Floats scale = load(norm.scale + column);
+    ASSAY_UNROLL
+    for (int i = 0; i < kPack; ++i) x.at[i] = x.at[i] * shrink * scale.at[i];
+    store(x, own);
+  }
+}
+
 ASSAY_DEVICE float activation_of(Activation activation, float x) {
   if (activation == Activation::gelu_erf) return 0.5F * x * (1 + erff(x * 0.70710678F));
   // GELU's tanh form is a SiLU with another argument, since (1 + tanh(u)) / 2 is sigmoid(2u).
@@ -121,11 +144,11 @@ void add_parts_kernel(const T* parts, int count, size_t packs, T* out) {
 
 }  // namespace
 
-void embed(const PlannedRow* rows, const DeviceRows& tokens, int first_token, const DeviceRows& positions,
-           const DeviceRows& out, cudaStream_t stream) {
+void embed(const PlannedRow* rows, const DeviceRows& tokens, int first_token, float scale,
+           const DeviceRows& positions, const DeviceRows& out, cudaStream_t stream) {
   with_type(out.element, [&](auto type) {
-    launch("embedding", embed_kernel<decltype(type)>, over(out, stream), rows, tokens, first_token, positions,
-           out);
+    launch("embedding", embed_kernel<decltype(type)>, over(out, stream), rows, tokens, first_token, scale,
+           positions, out);
   });
 }
 
@@ -140,6 +163,14 @@ void add_and_normalize(const DeviceRows& update, const DeviceRows& residual, con
   with_type(out.element, [&](auto type) {
     launch("normalizing", normalize_kernel<decltype(type)>, over(out, stream, 2 * kReductionBytes), update,
            residual, norm, out);
+  });
+}
+
+void normalize_heads(const DeviceRows& rows, int heads, int head_size, const DeviceNorm& norm,
+                     cudaStream_t stream) {
+  const Launch how = block_per_row(rows.count, heads * kWarp, stream);
+  with_type(rows.element, [&](auto type) {
+    launch("normalizing heads", normalize_heads_kernel<decltype(type)>, how, rows, heads, head_size, norm);
   });
 }
 

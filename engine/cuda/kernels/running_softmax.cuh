@@ -10,6 +10,8 @@
 
 namespace assay::cuda {
 
+constexpr float kLog2e = 1.44269504F;
+
 // Of some scores, in base 2: the largest, and the sum of 2^(score - largest).
 struct Mass {
   float largest = -kInfinity;

@@ -21,10 +21,7 @@ class Generation : public ::testing::Test {
 };
 
 TEST_F(Generation, IsLmEvalsWhenGreedy) {
-  std::vector<std::string> texts;
-  for (const std::vector<Reply>& replies : generate_all(*open(), tiny_prompts()))
-    texts.push_back(replies.at(0).text);
-  EXPECT_EQ(texts, peer_generations());
+  EXPECT_EQ(generate_texts(*open(), tiny_prompts()), peer_generations());
 }
 
 TEST_F(Generation, SamplesTheSameInAnyBatchOrderAndCache) {

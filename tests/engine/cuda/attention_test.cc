@@ -70,9 +70,9 @@ class CachedTree {
   void rotate(std::span<const float> heads, int32_t position, float* out) const {
     std::ranges::copy(heads, out);
     if (!model_.rope) return;
-    std::vector<float> turn(model_.attention.head_size);
+    std::vector<float> turn(model_.rope->width());
     model_.rope->turn_at(position, false, turn);
-    for (size_t first = 0; first < heads.size(); first += turn.size())
+    for (size_t first = 0; first < heads.size(); first += model_.attention.head_size)
       std::ranges::copy(cpu::slow::rotate(turn, heads.subspan(first, turn.size())), out + first);
   }
 
@@ -130,6 +130,15 @@ TEST_P(CudaAttention, ReadsEveryHeadSizeFromACodedCache) {
     if (size != 64) model.rope = Rope{std::vector(size / 2, 0.37F)};
     check(model, size == 64 ? 260 : 30, turn++ % 2 == 0 ? Code::int8 : Code::fp8);
   }
+}
+
+TEST_P(CudaAttention, RotatesOnlyTheStartOfAHead) {
+  Architecture model = model_of({2, 2, 32});
+  model.rope = Rope{std::vector(12, 0.37F), 0.9F};
+  check(model, 20);
+  check(model, 20, Code::int8);
+  model.rope->frequencies.resize(8);  // whole packs
+  check(model, 20, Code::int8);
 }
 
 TEST_P(CudaAttention, ForksAtTheBordersOfPagesTilesAndChunks) {

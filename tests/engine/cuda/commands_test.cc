@@ -12,7 +12,8 @@ TEST_F(CudaCommands, DoctorChecksEveryOperationInEveryPrecision) {
       mentions(report, {"cuBLASLt 1", "NCCL    2.", "cuda:0  Emulated GPU, sm_90", "ok    bf16  multiply",
                         "ok    fp16  write_cache and attend, in any batch", "ok    fp32  predict",
                         "ok    bf16  multiply by int4, in any batch", "ok    bf16  multiply by fp8",
-                        "ok    bf16  predict by int8", "ok    fp16  attend to an fp8 cache"}));
+                        "ok    bf16  predict by int8", "ok    bf16  normalize_heads",
+                        "ok    fp32  attend_by_distance", "ok    fp16  attend to an fp8 cache"}));
 }
 
 TEST_F(CudaCommands, ARunRecordsItsGpuAndWillNotGoOnWithAnotherPrecision) {

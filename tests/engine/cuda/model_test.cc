@@ -19,6 +19,22 @@ TEST_P(CudaScores, AreLmEvalsAndHaveTheSameBitsInAnyBatch) {
   }
 }
 
+class CudaFamily : public OnEmulatedGpus, public ::testing::WithParamInterface<const char*> {};
+
+INSTANTIATE_TEST_SUITE_P(, CudaFamily, ::testing::ValuesIn(kTinyFamilies),
+                         [](const auto& name) { return name.param; });
+
+// The emulator is slow, so of the long texts it gets one. That runs past the sliding window, and past the
+// length at which Phi-3's rotary factors change.
+TEST_P(CudaFamily, ScoresAndGeneratesAsTransformersDoes) {
+  const auto model = open_builtin_model(TinyModel(GetParam()).write(folder / "family"), on_gpus({0}));
+  const std::vector<ScoreRequest> requests = tiny_requests();
+  const std::vector<ScoreResult> scores = score_all(*model, {requests[0], requests[3]});
+  const Loglikelihoods expected = peer_loglikelihoods(GetParam());
+  EXPECT_TRUE(agree({scores[0].loglikelihoods, scores[1].loglikelihoods}, {expected[0], expected[3]}));
+  EXPECT_EQ(generate_texts(*model, {tiny_prompts()[0]})[0], peer_generations(GetParam())[0]);
+}
+
 class CudaModel : public OnEmulatedGpus {
  protected:
   std::unique_ptr<LanguageModel> open(const EngineOptions& options) const {

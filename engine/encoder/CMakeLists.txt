@@ -1,6 +1,9 @@
 assay_library(encoder
   bert.cc
+  body.cc
   builtin_encoder.cc
+  deberta.cc
+  distances.cc
   encoder_family.cc
   encoder_pass.cc
   encoder_source.cc

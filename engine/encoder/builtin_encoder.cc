@@ -7,6 +7,7 @@
 #include <future>
 
 #include "base/work_queue.h"
+#include "engine/encoder/distances.h"
 #include "engine/encoder/encoder_pass.h"
 #include "engine/encoder/encoder_source.h"
 #include "engine/encoder/entities.h"
@@ -67,9 +68,14 @@ class BuiltinEncoder final : public Encoder {
         throw bad_input({source_.files.name()}, "it does not fit in the memory that is free",
                         "Use a smaller encoder, a lower --batch-tokens, or another --device.");
       }
-      pass_ = std::make_unique<EncoderPass>(source_.architecture, source_.weights,
-                                            platform.make_backend(body(), batch_tokens_), batch_tokens_,
-                                            [&] { source_.checkpoint.release_pages(); });
+      std::vector<DistanceSource> distances;
+      if (const auto& weights = source_.weights.distances) {
+        distances = project_distances(source_.architecture, *weights,
+                                      *platform.make_backend(body(), body().distance_buckets));
+      }
+      pass_ = std::make_unique<EncoderPass>(
+          source_.architecture, source_.weights, platform.make_backend(body(), batch_tokens_), batch_tokens_,
+          [&] { source_.checkpoint.release_pages(); }, distances);
     });
   }
 

@@ -8,7 +8,7 @@
 namespace assay {
 
 const EncoderFamily& encoder_family_of(const Field& config) {
-  const std::array families = {&kBert, &kDistilBert, &kRoberta};
+  const std::array families = {&kBert, &kDistilBert, &kRoberta, &kXlmRoberta, &kDeberta};
   std::vector<std::string> types(families.size());
   for (size_t i = 0; i < families.size(); ++i) types[i] = families[i]->model_type;
   const EncoderFamily& family = *families[config.at("model_type").one_of(types)];

@@ -4,13 +4,16 @@ namespace assay {
 namespace {
 
 // Every token gets the same type's row, so it is added to the positions once and for all.
-std::vector<float> positions_with_type(const EncoderWeights& weights) {
-  const TensorView table = weights.body.positions.value().parts.front();
-  std::vector<float> sums(table.rows * table.columns);
-  for (size_t row = 0; row < table.rows; ++row) {
-    for (size_t i = 0; i < table.columns; ++i)
-      sums[row * table.columns + i] =
-          table.at(row, i) + (weights.token_type ? weights.token_type->at(0, i) : 0);
+std::vector<float> positions_with_type(const EncoderArchitecture& architecture,
+                                       const EncoderWeights& weights) {
+  const std::optional<MatrixSource>& table = weights.body.positions;
+  const size_t hidden = architecture.body.hidden;
+  std::vector<float> sums((architecture.first_position() + architecture.body.window) * hidden);
+  for (size_t row = 0; row < sums.size() / hidden; ++row) {
+    for (size_t i = 0; i < hidden; ++i) {
+      sums[row * hidden + i] = (table ? table->parts.front().at(row, i) : 0) +
+                               (weights.token_type ? weights.token_type->at(0, i) : 0);
+    }
   }
   return sums;
 }
@@ -19,18 +22,22 @@ std::vector<float> positions_with_type(const EncoderWeights& weights) {
 
 EncoderPass::EncoderPass(const EncoderArchitecture& architecture, const EncoderWeights& weights,
                          std::unique_ptr<Backend> backend, size_t batch_tokens,
-                         const std::function<void()>& after_each)
+                         const std::function<void()>& after_each, std::span<const DistanceSource> distances)
     : padding_(architecture.padding),
       first_position_(static_cast<int32_t>(architecture.first_position())),
       backend_(std::move(backend)),
       rows_(*backend_, architecture.body) {
   const WeightSources& body = weights.body;
   embedding_ = backend_->load(body.embedding, MatrixUse::table);
-  const std::vector<float> positions = positions_with_type(weights);
-  positions_ = backend_->load({{view_of(positions, architecture.body.hidden)}}, MatrixUse::table);
+  if (body.positions || weights.token_type) {
+    const std::vector<float> positions = positions_with_type(architecture, weights);
+    positions_ = backend_->load({{view_of(positions, architecture.body.hidden)}}, MatrixUse::table);
+  }
   const std::shared_ptr<KvCache> cache = backend_->make_cache(batch_tokens);
-  for (size_t index = 0; index < body.layers.size(); ++index)
-    layers_.emplace_back(*backend_, architecture.body, index, body.layers[index], cache, after_each);
+  for (size_t index = 0; index < body.layers.size(); ++index) {
+    layers_.emplace_back(*backend_, architecture.body, index, body.layers[index], cache, after_each,
+                         distances.empty() ? nullptr : &distances[index]);
+  }
   final_norm_ = backend_->load(body.final_norm);
   if (weights.pooler) {
     pooler_ = backend_->load(weights.pooler->dense, MatrixUse::product);
@@ -63,7 +70,7 @@ std::vector<float> EncoderPass::logits(Batch batch) {
   return backend_->read(*logits_);
 }
 
-// Each window is a span of its own. All its tokens see each other, so a position only picks an embedding.
+// Each window is a span of its own. All its tokens see each other, so a position hides no key.
 void EncoderPass::begin(Batch batch, bool first_tokens_only) {
   step_ = {};
   for (const std::vector<Token>& window : batch) {

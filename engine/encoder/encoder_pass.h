@@ -18,9 +18,11 @@ class EncoderPass {
   // Whole windows, each with its markers. Together they have at most `batch_tokens` tokens.
   using Batch = std::span<const std::vector<Token>>;
 
-  // `after_each` is called once a matrix has been copied.
+  // `after_each` is called once a matrix has been copied. If the body has buckets of distance, each layer
+  // needs its `distances`.
   EncoderPass(const EncoderArchitecture& architecture, const EncoderWeights& weights,
-              std::unique_ptr<Backend> backend, size_t batch_tokens, const std::function<void()>& after_each);
+              std::unique_ptr<Backend> backend, size_t batch_tokens, const std::function<void()>& after_each,
+              std::span<const DistanceSource> distances = {});
 
   // A row for each token, after that many layers.
   std::vector<float> states(Batch batch, size_t layers);

@@ -41,6 +41,13 @@ TEST_F(CudaEncoder, FindsTheCpusEntitiesAndGivesAllItsMemoryBack) {
   EXPECT_EQ(tally.device_bytes, 0);
 }
 
+TEST_F(CudaEncoder, IsTransformersXlmRobertaAndDeberta) {
+  for (const char* name : {"xlm_roberta", "deberta_v3"}) {
+    const auto encoder = open_encoder(TinyModel(name).write(folder / name), on_gpus({0}));
+    EXPECT_TRUE(encodes_as_transformers_does(*encoder, name)) << name;
+  }
+}
+
 TEST_F(CudaEncoder, IsStoppedByTheSelfCheck) {
   settings.transposes_weights = true;
   settings.for_many_rows = settings.for_few_rows = {emulator::Algorithm::forwards};

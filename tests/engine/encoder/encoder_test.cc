@@ -1,10 +1,11 @@
-// Tiny encoders, against their slow twin.
+// Tiny encoders, against their slow twin or transformers.
 #include <gmock/gmock.h>
 
 #include <algorithm>
 #include <cmath>
 #include <future>
 
+#include "engine/cpu/kernels.h"
 #include "engine/encoder/builtin_encoder.h"
 #include "engine/encoder/entities.h"
 #include "tests/engine/encoder/slow_encoder.h"
@@ -149,6 +150,20 @@ TEST_P(EachFamily, HasTheSameBitsInAnyBatchAndOnAnyThreads) {
   for (const std::string_view& each : texts) singly.push_back(other->classify({&each, 1}).at(0));
   EXPECT_EQ(values_of(singly), chances);
   EXPECT_EQ(meanwhile.get(), embeddings);
+}
+
+TEST(Encoder, IsTransformersXlmRobertaAndDebertaOnEveryInstructionSet) {
+  const std::vector<std::string> names = tiny_model_names("encoder");
+  ASSERT_FALSE(names.empty());
+  for (const std::string& name : names) {
+    const TempFolder folder;
+    TinyModel(name).write(folder.path());
+    for (const cpu::Kernels& kernels : cpu::available_kernels()) {
+      const auto encoder = open_encoder(
+          folder.path(), {.instruction_set = std::string(kernels.instruction_set), .threads = 2});
+      EXPECT_TRUE(encodes_as_transformers_does(*encoder, name)) << name << " on " << kernels.instruction_set;
+    }
+  }
 }
 
 TEST(Encoder, GivesEachLabelItsOwnChanceWhereTheyDoNotCompete) {

@@ -32,6 +32,19 @@ TEST_F(EncoderRefuses, AConfigThatItWouldMisread) {
   EXPECT_TRUE(with("num_attention_heads", 7, {"64", "7 heads"}));
 }
 
+TEST_F(EncoderRefuses, AFormOfDebertaThatItLacks) {
+  const auto deberta_with = [&](const char* key, const Value& value, const std::vector<std::string>& parts) {
+    TinyModel deberta("deberta_v3");
+    set_member(deberta.config, key, value);
+    return refuses([&] { open_encoder(deberta.write(folder.path()), {}); }, parts);
+  };
+  EXPECT_TRUE(deberta_with("model_type", "deberta", {"'deberta'", "xlm-roberta, deberta-v2"}));
+  EXPECT_TRUE(deberta_with("conv_kernel_size", 3, {"config.json:", "conv_kernel_size", "DeBERTa-v3"}));
+  EXPECT_TRUE(deberta_with("embedding_size", 32, {"embedding_size"}));
+  EXPECT_TRUE(deberta_with("position_buckets", 100, {"100 buckets", "50 positions"}));
+  EXPECT_TRUE(deberta_with("pooler_hidden_act", "mish", {"mish", "gelu, tanh, relu"}));
+}
+
 TEST_F(EncoderRefuses, FilesThatDoNotBelongTogether) {
   EXPECT_TRUE(with("vocab_size", 20, {"61 tokens", "only 20"}));
   EXPECT_TRUE(with("id2label", Value::Map{{"0", "only"}}, {"classifier.weight", "[3, 64]", "[1, 64]"}));

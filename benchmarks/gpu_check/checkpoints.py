@@ -1,6 +1,7 @@
 """Small random checkpoints, texts to score on them, and what transformers makes of those."""
 
 import random
+from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,15 +16,30 @@ PRECISIONS = {"fp32": torch.float32, "bf16": torch.bfloat16, "fp16": torch.float
 END = "<|end|>"
 # Weights large enough for attention to tell keys apart.
 COMMON = {"vocab_size": 257, "bos_token_id": 0, "eos_token_id": 0, "initializer_range": 0.06}
+LLAMA = {
+    "num_hidden_layers": 2,
+    "hidden_size": 384,
+    "intermediate_size": 1000,
+    "num_attention_heads": 3,
+    "num_key_value_heads": 1,
+}
+# The window ends inside a tile of keys.
+SLIDING = LLAMA | {"sliding_window": 100, "pad_token_id": None}
+ALTERNATING = SLIDING | {"layer_types": ["sliding_attention", "full_attention"]}
 CONFIGS: dict[str, dict[str, Any]] = {
-    "llama": {
-        "num_hidden_layers": 2,
-        "hidden_size": 384,
-        "intermediate_size": 1000,
-        "num_attention_heads": 3,
-        "num_key_value_heads": 1,
-    },
+    "llama": LLAMA,
     "gpt2": {"n_layer": 2, "n_embd": 192, "n_head": 3},
+    "mistral": SLIDING,
+    "qwen2": LLAMA,
+    "qwen3": ALTERNATING | {"use_sliding_window": True},
+    "gemma2": ALTERNATING | {"attn_logit_softcapping": 2.0, "final_logit_softcapping": 5.0},
+    "gemma3_text": ALTERNATING,
+    "phi3": SLIDING
+    | {
+        "original_max_position_embeddings": 200,
+        "partial_rotary_factor": 0.75,
+        "rope_scaling": {"type": "longrope", "short_factor": [1.5] * 48, "long_factor": [4.0] * 48},
+    },
 }
 
 logging.set_verbosity_error()
@@ -60,7 +76,7 @@ def tokenizer() -> Any:
 def checkpoint(folder: Path, family: str) -> str:
     """Writes it on first use, and returns its name in the folder."""
     torch.manual_seed(1)
-    model = AutoModelForCausalLM.from_config(AutoConfig.for_model(family, **COMMON, **CONFIGS[family]))
+    model = AutoModelForCausalLM.from_config(AutoConfig.for_model(family, **COMMON, **deepcopy(CONFIGS[family])))
     with torch.no_grad():
         # Biases start at 0 and norms at 1, which would hide their loss.
         for tensor in model.parameters():
@@ -73,8 +89,10 @@ def checkpoint(folder: Path, family: str) -> str:
 
 @cache
 def load_peer(folder: Path, family: str, precision: str) -> Any:
+    """Only eager attention is sure to cap its scores."""
     path = folder / checkpoint(folder, family)
-    return AutoModelForCausalLM.from_pretrained(path, dtype=PRECISIONS[precision]).to(DEVICE).eval()
+    model = AutoModelForCausalLM.from_pretrained(path, dtype=PRECISIONS[precision], attn_implementation="eager")
+    return model.to(DEVICE).eval()
 
 
 @cache

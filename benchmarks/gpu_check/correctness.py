@@ -59,15 +59,16 @@ def same(subject: str, got: Sequence[object], expected: Sequence[object]) -> Row
 
 
 def invariance(program: Program) -> Iterator[Row]:
-    for precision in PRECISIONS:
-        small = scores(program, "llama", precision, SMALL_BATCHES)
-        yield same(f"small batches and cache, {precision}", small, scores(program, "llama", precision))
+    for family, precision in [*product(["llama"], PRECISIONS), ("gemma3_text", "bf16"), ("phi3", "bf16")]:
+        small = scores(program, family, precision, SMALL_BATCHES)
+        yield same(f"small batches and cache, {family}, {precision}", small, scores(program, family, precision))
 
 
 def two_ranks(program: Program) -> Iterator[Row]:
     flags = "--device cuda:0,0 --tp 2"
-    error = distance(scores(program, "llama", "fp32", flags), scores(program, "llama", "fp32"))
-    yield judged("threads against one rank, fp32", error <= 2e-4, f"off by {error:.1e}, at most 2.0e-04")
+    for family in ("llama", "gemma3_text"):
+        error = distance(scores(program, family, "fp32", flags), scores(program, family, "fp32"))
+        yield judged(f"threads against one rank, {family}, fp32", error <= 2e-4, f"off by {error:.1e}, at most 2.0e-04")
     # In fp32 these messages are too large to gather whole, so they are sent in shares as a large model's are.
     yield same(
         "NCCL against threads, fp32",
@@ -76,10 +77,10 @@ def two_ranks(program: Program) -> Iterator[Row]:
     )
 
 
-def replies(program: Program, flags: str, **settings: float) -> list[str]:
+def replies(program: Program, flags: str, family: str = "llama", /, **settings: float) -> list[str]:
     """The last prompts grow past a border at which keys are split. Graphs replay most steps."""
     lines = [{"prompt": request["context"][:250], "max_tokens": NEW_TOKENS, **settings} for request in requests()]
-    out = program.run(f"generate --model {checkpoint(program.folder, 'llama')} --precision fp32 {flags}", lines)
+    out = program.run(f"generate --model {checkpoint(program.folder, family)} --precision fp32 {flags}", lines)
     return [line for line in out.splitlines() if line.startswith("{")]
 
 
@@ -92,6 +93,9 @@ def generation(program: Program) -> Iterator[Row]:
     cramped = replies(program, "--device cuda --batch-tokens 23 --cache-tokens 288", **sampling)
     yield same("sampled, in a cache that preempts", cramped, on_cpu)
     yield same("sampled, on two ranks over NCCL", replies(program, OVER_NCCL, **sampling), on_cpu)
+    # Its graphs hold two sets of rotations.
+    on_cpu = replies(program, "--device cpu", "gemma3_text")
+    yield same("greedy gemma3_text, against the CPU", replies(program, "--device cuda", "gemma3_text"), on_cpu)
 
 
 def sanitizer(program: Program) -> Iterator[Row]:

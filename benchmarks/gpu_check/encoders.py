@@ -5,6 +5,7 @@ import random
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import torch
 from correctness import distance, same
@@ -16,9 +17,21 @@ LETTERS = "abcdefghijklmnopqrstuvwxyz"
 # RoBERTa's padding is token 1. Each word is a letter, so a text's ids need no tokenizer.
 VOCABULARY = ["[CLS]", "[PAD]", "[SEP]", "[UNK]", "[MASK]", *LETTERS]
 COMMON = {"vocab_size": len(VOCABULARY), "num_hidden_layers": 2, "initializer_range": 0.06}
-CONFIGS = {
+CONFIGS: dict[str, dict[str, Any]] = {
     "bert": {"hidden_size": 128, "num_attention_heads": 4, "intermediate_size": 300},
     "roberta": {"hidden_size": 192, "num_attention_heads": 3, "intermediate_size": 500},
+    "xlm-roberta": {"hidden_size": 128, "num_attention_heads": 2, "intermediate_size": 300},
+    "deberta-v2": {
+        "hidden_size": 192,
+        "num_attention_heads": 3,
+        "intermediate_size": 500,
+        "relative_attention": True,
+        "position_buckets": 256,
+        "norm_rel_ebd": "layer_norm",
+        "share_att_key": True,
+        "pos_att_type": "p2c|c2p",
+        "position_biased_input": False,
+    },
 }
 
 

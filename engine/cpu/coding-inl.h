@@ -125,6 +125,17 @@ class Coder {
   float inverse_;
 };
 
+// Each run may write into the next, and the last into the row's padding.
+inline void code_inputs(const InputCoding& coding, const float* row, size_t width, float* out) {
+  for (size_t first = 0, count = 0; first < width; first += count) {
+    count =
+        coding.run == 0 ? width : std::min(width - first, coding.run - (coding.lead + first) % coding.run);
+    const Coder coder(coding.code, row + first, count, coding.static_scale);
+    for (size_t i = first; i < first + count; i += kLanes)
+      store(hn::Mul(coder.levels(load(row + i)), splat(coder.scale())), out + i);
+  }
+}
+
 // From a code in the top byte of each lane.
 HWY_INLINE Vector level_of_fp8(Integers top) {
   const Integers bits = hn::And(hn::ShiftRight<4>(top), hn::Set(kIntegers, static_cast<int32_t>(0x87F00000)));

@@ -1,6 +1,7 @@
 #include "engine/cpu/cpu_backend.h"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 #include <variant>
 
@@ -29,14 +30,19 @@ struct LayerCache {
   Turns* turns = nullptr;
 };
 
-using HeldMatrix = Held<Matrix, std::variant<PackedMatrix, PackedCodes>>;
+struct Product {
+  std::variant<PackedMatrix, PackedCodes> weights;
+  std::optional<InputCoding> input_coding;
+};
+
+using HeldMatrix = Held<Matrix, Product>;
 using HeldNorm = Held<Norm, NormWeights>;
 using HeldCache = Held<KvCache, LayerCache>;
 using HeldDistances = Held<Distances, PackedDistances>;
 using HeldRows = Held<Activations, Rows>;
 
-const auto& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
-const PackedMatrix& open_table(const Matrix& matrix) { return std::get<PackedMatrix>(open(matrix)); }
+const Product& open(const Matrix& matrix) { return static_cast<const HeldMatrix&>(matrix).content; }
+const PackedMatrix& open_table(const Matrix& matrix) { return std::get<PackedMatrix>(open(matrix).weights); }
 const NormWeights& open(const Norm& norm) { return static_cast<const HeldNorm&>(norm).content; }
 const LayerCache& open(const KvCache& cache) { return static_cast<const HeldCache&>(cache).content; }
 
@@ -56,10 +62,16 @@ class CpuBackend final : public Backend {
   }
 
   std::unique_ptr<Matrix> load(const MatrixSource& source, MatrixUse /*use*/) override {
-    if (source.narrowing)
-      return std::make_unique<HeldMatrix>(
-          pack(source.narrowing->produce(pool_), source.biases, kernels_.panel_width, dense_, pool_));
-    return std::make_unique<HeldMatrix>(pack(source, kernels_.panel_width, dense_, pool_, precision_));
+    if (source.input_coding && !coded_inputs_.contains(source.inputs()))
+      coded_inputs_[source.inputs()] = allocate_rows(dense_, batch_tokens_, source.inputs());
+    Product product{.input_coding = source.input_coding};
+    if (source.narrowing) {
+      product.weights =
+          pack(source.narrowing->produce(pool_), source.biases, kernels_.panel_width, dense_, pool_);
+    } else {
+      product.weights = pack(source, kernels_.panel_width, dense_, pool_, precision_);
+    }
+    return std::make_unique<HeldMatrix>(std::move(product));
   }
 
   std::unique_ptr<Norm> load(const NormSource& source) override {
@@ -259,10 +271,22 @@ class CpuBackend final : public Backend {
     for_each_row(action, rows_.size());
   }
 
-  void multiply(const Rows& in, const Matrix& matrix, const Rows& out) {
-    if (const auto* codes = std::get_if<PackedCodes>(&open(matrix)))
+  void multiply(const Rows& given, const Matrix& matrix, const Rows& out) {
+    const auto& [weights, input_coding] = open(matrix);
+    const Rows in = input_coding ? coded(given, *input_coding) : given;
+    if (const auto* codes = std::get_if<PackedCodes>(&weights))
       return kernels_.multiply_codes(in, *codes, out, pool_);
-    kernels_.multiply(in, std::get<PackedMatrix>(open(matrix)), out, pool_);
+    kernels_.multiply(in, std::get<PackedMatrix>(weights), out, pool_);
+  }
+
+  Rows coded(const Rows& in, const InputCoding& coding) {
+    const Rows out = coded_inputs_.at(in.width).slice(0, in.count);
+    const auto code = [&](size_t row) {
+      kernels_.code_inputs(coding, in[row], in.width, out[row]);
+      round(out, row);
+    };
+    for_each_row(code, in.count);
+    return out;
   }
 
   // Wherever a GPU would store an activation.
@@ -360,6 +384,7 @@ class CpuBackend final : public Backend {
   Arena sparse_{Arena::Pages::small};
   Rows logits_;
   Rows whole_logits_;
+  std::map<size_t, Rows> coded_inputs_;  // by width
 
   const Step* step_ = nullptr;
   std::vector<StepRow> rows_;  // the step's, or only its scored ones

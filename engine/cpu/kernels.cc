@@ -24,8 +24,8 @@
 namespace assay::cpu::HWY_NAMESPACE {
 
 Kernels kernels(std::string_view name) {
-  return {name,     kPanelWidth, multiply, multiply_codes, attend,    add,       normalize,
-          activate, rotate,      cap_row,  softmax,        round_row, stage_row, encode_row};
+  return {name,   kPanelWidth, multiply, multiply_codes, attend,    add,        normalize,  activate,
+          rotate, cap_row,     softmax,  round_row,      stage_row, encode_row, code_inputs};
 }
 
 }  // namespace assay::cpu::HWY_NAMESPACE

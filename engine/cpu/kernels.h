@@ -75,6 +75,8 @@ struct Kernels {
   void (*round)(Element element, float* row, size_t width);  // to bf16 or fp16
   void (*stage)(const Staging& staging, std::span<const float> row, std::span<float> staged);
   float (*encode)(Code code, const float* row, size_t width, uint8_t* codes);  // in 8 bits; returns the scale
+  // Gives what the codes stand for.
+  void (*code_inputs)(const InputCoding& coding, const float* row, size_t width, float* out);
 };
 
 // Those that this processor can run, best first.

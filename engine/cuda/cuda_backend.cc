@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+#include <set>
 #include <thread>
 #include <utility>
 
@@ -24,6 +26,7 @@ struct DeviceMatrix {
   int outputs = 0;  // without the padding
   Product* product = nullptr;
   std::optional<QuantizedWeights> quantized;  // in place of all those
+  std::optional<InputCoding> input_coding;
 };
 
 struct NormRows {
@@ -104,13 +107,17 @@ class CudaBackend final : public Backend {
     const TraceRange range("load");
     const bool is_head = use == MatrixUse::head;
     const Element output = is_head ? Element::f32 : precision_;
+    if (source.input_coding)
+      coded_inputs_.try_emplace(source.inputs(), precision_, most_rows_, source.inputs(), stream_);
     if (source.narrowing && use != MatrixUse::table) {
       graphs_.clear();
       return std::make_unique<HeldMatrix>(
-          DeviceMatrix{.quantized = quantized_.load(source, output, is_head ? logits_.count : most_rows_)});
+          DeviceMatrix{.quantized = quantized_.load(source, output, is_head ? logits_.count : most_rows_),
+                       .input_coding = source.input_coding});
     }
     DeviceMatrix matrix{.weights = {precision_, round_up(source.outputs(), kPack), source.inputs(), stream_},
-                        .outputs = static_cast<int>(source.outputs())};
+                        .outputs = static_cast<int>(source.outputs()),
+                        .input_coding = source.input_coding};
     if (!source.biases.empty())
       matrix.bias = uploader_.send_vector(widen(source.biases, source.outputs()), precision_);
     if (use != MatrixUse::table) {
@@ -293,7 +300,9 @@ class CudaBackend final : public Backend {
             .partials = reinterpret_cast<float*>(partials_.get())};
   }
 
-  void multiply(const DeviceRows& in, const DeviceMatrix& matrix, const DeviceRows& out) {
+  void multiply(const DeviceRows& given, const DeviceMatrix& matrix, const DeviceRows& out) {
+    const DeviceRows in = matrix.input_coding ? coded_inputs_.at(given.width).slice(0, given.count) : given;
+    if (matrix.input_coding) code_inputs(given, *matrix.input_coding, in, stream_);
     if (matrix.quantized) return quantized_.multiply(in, *matrix.quantized, out);
     matrix.product->multiply(in.data, in.count, matrix.weights.data, matrix.bias.data, out.data);
   }
@@ -362,6 +371,7 @@ class CudaBackend final : public Backend {
   OwnedRows gathered_;
   OwnedRows logits_;
   OwnedRows whole_logits_;
+  std::map<size_t, OwnedRows> coded_inputs_;  // by width
   DeviceBytes partials_;
   std::vector<Turns> turns_;  // one for each rope
   std::optional<AllReduce> all_reduce_;
@@ -395,7 +405,9 @@ MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<Mat
                                                     : architecture.cached_per_token() * size};
   size_t staged_bytes = 0;
   size_t sum_bytes = 0;
+  std::set<size_t> coded_widths;
   for (const MatrixSource& matrix : matrices) {
+    if (matrix.input_coding) coded_widths.insert(matrix.inputs());
     if (!matrix.narrowing) {
       needs.weights += round_up(matrix.outputs(), kPack) * round_up(matrix.inputs(), kPack) * size;
       continue;
@@ -412,6 +424,7 @@ MemoryNeeds memory_needs(const Architecture& architecture, const std::vector<Mat
       (2 * kLogitRows * architecture.vocabulary + kDrawsAtOnce * architecture.whole_vocabulary()) *
           sizeof(float) +
       partial_bytes(shape) + kProductWorkspace + staged_bytes + sum_bytes;
+  for (const size_t width : coded_widths) needs.workspace += setup.batch_tokens * width * size;
   return needs;
 }
 

@@ -123,9 +123,9 @@ Block read_block(const Field& sizes) {
 }
 
 void expect_codable_run(const Field& setting, size_t run) {
-  if (run % 8 == 0) return;
+  if (run % 8 == 0 && run <= 4096) return;
   throw setting.error("inputs in groups of " + std::to_string(run) + " are not supported",
-                      "Use a multiple of 8.");
+                      "Use a multiple of 8, up to 4096.");
 }
 
 CodedParts scaled_in_blocks(StoredTensors& tensors, const std::string& scales, const Module& module,

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <cstring>
 
 #include "base/text.h"
 
@@ -44,7 +43,7 @@ void expect_unquantized(const Field& config) {
   if (!quantization) return;
   throw quantization->error("weights quantized with " +
                                 excerpt(quantization->text_or("quant_method", "an unnamed method")) +
-                                " are not supported",
+                                " are not supported in an encoder",
                             "Use the model's checkpoint in fp32, bf16 or fp16.");
 }
 
@@ -90,11 +89,14 @@ void locate_embedding_and_head(const std::string& embedding, bool tied, const Ar
   const bool has_head = checkpoint.has(head_module + ".weight");
   weights.embedding =
       table(tied && has_head && !checkpoint.has(embedding + ".weight") ? head_module : embedding);
-  if (tied && !has_head) return;
+  if (tied && !has_head) {
+    const auto untied =
+        checkpoint.untied_head(embedding + ".weight", {architecture.vocabulary, architecture.hidden});
+    if (untied) weights.head = {{*untied}};
+    return;
+  }
   const MatrixSource head = table(head_module);
-  const bool same = tied && head.element() == weights.embedding.element() &&
-                    std::memcmp(head.parts[0].data, weights.embedding.parts[0].data, head.bytes()) == 0;
-  if (!same) weights.head = head;
+  if (!tied || !have_equal_values(head.parts[0], weights.embedding.parts[0])) weights.head = head;
 }
 
 }  // namespace assay

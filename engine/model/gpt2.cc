@@ -51,7 +51,7 @@ WeightSources locate(const Field& config, const Architecture& model, TensorStore
   };
   // This family stores its matrices as [inputs, outputs].
   const auto matrix = [&](const std::string& module, size_t inputs, size_t outputs) {
-    return MatrixSource{{checkpoint.tensor(module + ".weight", {inputs, outputs}).transposed()},
+    return MatrixSource{{checkpoint.transposed_matrix(module + ".weight", outputs, inputs)},
                         {checkpoint.tensor(module + ".bias", {outputs})}};
   };
 

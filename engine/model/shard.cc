@@ -26,6 +26,8 @@ void keep_inputs(MatrixSource& matrix, Slice run, size_t rank) {
   for (TensorView& part : matrix.parts)
     part = part.transposed().slice_rows(run.first, run.count).transposed();
   if (matrix.narrowing) matrix.narrowing->inputs = run;
+  if (matrix.input_coding && matrix.input_coding->run != 0)
+    matrix.input_coding->lead = run.first % matrix.input_coding->run;
   if (rank > 0) matrix.biases.clear();
 }
 

@@ -98,6 +98,9 @@ void stage_rows(const DeviceRows& in, const DeviceStaging& staging, const Device
 void code_rows(const DeviceRows& in, const DeviceStaging& staging, Code code, const Operand& out,
                float* scales, cudaStream_t stream);
 
+// Gives what the codes stand for, for a product that takes floats.
+void code_inputs(const DeviceRows& in, const InputCoding& coding, const DeviceRows& out, cudaStream_t stream);
+
 struct Rescaling {
   const float* row_scales = nullptr;
   const float* output_scales = nullptr;  // both padded with zeros

@@ -84,6 +84,29 @@ void code_kernel(DeviceRows in, DeviceStaging staging, Code code, Operand out, f
   });
 }
 
+// A warp takes a run at a time. Runs are whole packs if columns are counted from the start of the first.
+template <class T>
+ASSAY_KERNEL(kMostRowThreads)
+void code_inputs_kernel(DeviceRows in, Code code, int run, int lead, float static_scale, DeviceRows out) {
+  const T* row = row_of<T>(in, block_index().x);
+  const int lane = thread_index() % kWarp;
+  for (int first = thread_index() / kWarp * run - lead; first < in.width;
+       first += thread_count() / kWarp * run) {
+    float largest = 0;
+    for (int column = first + lane * kPack; column < first + run; column += kWarp * kPack)
+      largest = fmaxf(largest, largest_size(load_anywhere(row, column, in.width)));
+    const float scale = scale_for(code, reduce_lanes<kWarp>(largest, Largest()), static_scale);
+    for (int column = first + lane * kPack; column < first + run; column += kWarp * kPack) {
+      const Floats x = decode(code, encode(code, load_anywhere(row, column, in.width), scale), scale);
+      ASSAY_UNROLL
+      for (int i = 0; i < kPack; ++i) {
+        if (column + i >= 0 && column + i < in.width)
+          row_of<T>(out, block_index().x)[column + i] = static_cast<T>(x.at[i]);
+      }
+    }
+  }
+}
+
 template <class Sum, class T>
 ASSAY_KERNEL(kStreamThreads)
 void scale_kernel(Operand sums, Rescaling by, DeviceRows out) {
@@ -112,6 +135,18 @@ void code_rows(const DeviceRows& in, const DeviceStaging& staging, Code code, co
   const Launch how = block_per_row(in.count, out.stride / kPack, stream, kReductionBytes);
   with_type(in.element, [&](auto type) {
     launch("coding rows", code_kernel<decltype(type)>, how, in, staging, code, out, scales);
+  });
+}
+
+void code_inputs(const DeviceRows& in, const InputCoding& coding, const DeviceRows& out,
+                 cudaStream_t stream) {
+  const int run = coding.run == 0 ? in.stride : static_cast<int>(coding.run);
+  const auto lead = static_cast<int>(coding.lead);
+  const Launch how =
+      block_per_row(in.count, static_cast<int>(divide_up(lead + in.width, run)) * kWarp, stream);
+  with_type(in.element, [&](auto type) {
+    launch("coding inputs", code_inputs_kernel<decltype(type)>, how, in, coding.code, run, lead,
+           coding.static_scale, out);
   });
 }
 

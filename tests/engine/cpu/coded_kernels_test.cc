@@ -59,6 +59,25 @@ TEST_P(CodedKernel, MultipliesARowToTheSameBitsInAnyBatch) {
   }
 }
 
+TEST_P(CodedKernel, CodesEachRunOfInputsByItself) {
+  const Rows in = random.rows(1, 101);
+  const Rows out = random.rows(1, 101);
+  for (const InputCoding& coding : {InputCoding{Code::int8},
+                                    {Code::fp8, 32},
+                                    {.code = Code::int8, .run = 24, .lead = 19},
+                                    {Code::fp8, 0, 0.001F}}) {
+    kernels.code_inputs(coding, in[0], in.width, out[0]);
+    std::vector<float> expected = floats(in, 0);
+    expected.insert(expected.begin(), coding.lead, 0);
+    const size_t run = coding.run == 0 ? in.width : coding.run;
+    expected.resize(round_up(expected.size(), run));
+    for (size_t first = 0; first < expected.size(); first += run)
+      slow::round_to_codes(coding.code, std::span(expected).subspan(first, run), coding.static_scale);
+    EXPECT_EQ(floats(out, 0),
+              std::vector(expected.data() + coding.lead, expected.data() + coding.lead + in.width));
+  }
+}
+
 // Two such products overflow the 16 bits in which AVX2 adds neighbouring bytes.
 TEST_P(CodedKernel, IsExactWithEveryCodeAtItsLimit) {
   constexpr size_t kInputs = 1024;

@@ -17,5 +17,6 @@ add_subdirectory(emulator)
 assay_test(cuda
   SOURCES attention_test.cc commands_test.cc encoder_test.cc model_test.cc operations_test.cc parallel_test.cc
     quantized_model_test.cc quantized_products_test.cc self_check_test.cc
-  LINK on_emulator assay::program assay::random_inputs assay::slow_encoder assay::slow_twins)
+  LINK on_emulator assay::program assay::random_inputs assay::recorded_checkpoints
+    assay::slow_encoder assay::slow_twins)
 add_dependencies(cuda_test emulated_assay)

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "tests/engine/cuda/emulated_gpu.h"
+#include "tests/engine/formats/recorded_checkpoints.h"
 
 namespace assay::testing {
 namespace {
@@ -65,6 +66,39 @@ TEST_P(CudaQuantizedModel, HasTheSameBitsInAnyBatchAndDecodesWithGraphsAndNoAllo
   decode_all(*model, {{{5, 6, 7}, 6}});
   EXPECT_GE(tally.graph_launches, 3);
   EXPECT_EQ(tally.allocations, allocations);
+}
+
+using CudaShipped = OnEmulatedGpus;
+
+TEST_F(CudaShipped, WeightsAndAdaptersScoreAsInTheirTools) {
+  for (const char* name : {"awq", "mixture.gguf", "lora_gpt2"}) {
+    const RecordedCheckpoint checkpoint(name);
+    EXPECT_TRUE(agree(checkpoint.loglikelihoods(on_gpus({0})), checkpoint.peer_loglikelihoods(), 1e-3))
+        << name;
+  }
+}
+
+TEST_F(CudaShipped, FilesAreFoundByRanksInOtherProcesses) {
+  for (const char* name : {"llama.gguf", "lora"}) {
+    const RecordedCheckpoint checkpoint(name);
+    EngineOptions options = on_gpus({0, 1}, 2);
+    options.collectives = CollectivesKind::nccl;
+    EXPECT_TRUE(agree(checkpoint.loglikelihoods(options), checkpoint.peer_loglikelihoods(), 1e-3)) << name;
+  }
+}
+
+TEST_F(CudaShipped, ActivationsAreCodedAsOnTheCpu) {
+  for (const char* name : {"fp8_static", "fp8_blocks", "w4a8"}) {
+    const RecordedCheckpoint checkpoint(name);
+    // The second rank then begins in the middle of a run.
+    if (name == std::string("w4a8")) {
+      checkpoint.edit("config.json", R"("group_size": null)", R"("group_size": 24)");
+      checkpoint.edit("config.json", R"("token")", R"("group")");
+    }
+    const Loglikelihoods on_cpu =
+        checkpoint.loglikelihoods({.device = DeviceKind::cpu, .tensor_parallel = 2});
+    EXPECT_TRUE(agree(checkpoint.loglikelihoods(on_gpus({0, 0}, 2)), on_cpu, 5e-3)) << name;
+  }
 }
 
 using CudaFp8 = OnEmulatedGpus;

@@ -1,4 +1,5 @@
 assay_library(metrics
+  agreement.cc
   bootstrap.cc
   distributions.cc
   estimate.cc
@@ -13,6 +14,7 @@ assay_library(metrics
   paired/holm.cc
   paired/proportions.cc
   pass_at_k.cc
+  ranking.cc
   text/bleu.cc
   text/bleu_tokens.cc
   text/chrf.cc
@@ -22,7 +24,9 @@ assay_library(metrics
   text/repetition.cc
   text/rouge.cc
   text/squad.cc
-  text/symbols.cc)
+  text/symbols.cc
+  unpaired/topics.cc
+  unpaired/two_samples.cc)
 target_link_libraries(assay_metrics PUBLIC assay::base PRIVATE Boost::headers ICU::uc)
 # Only -O3 puts the bootstrap's sums in vectors.
 set_source_files_properties(bootstrap.cc PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)

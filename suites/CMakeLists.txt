@@ -26,8 +26,11 @@ assay_library(suites
   items/shots.cc
   items/variants.cc
   measures.cc
+  rag/cases.cc
+  rag/grader.cc
+  rag/rag_suite.cc
   suite.cc)
-target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox PRIVATE assay::cues PkgConfig::re2)
+target_link_libraries(assay_suites PUBLIC assay::api assay::instructions assay::metrics assay::sandbox PRIVATE assay::cues assay::detectors PkgConfig::re2)
 
 set(builtin_suites
   arc_challenge arc_easy bbq bold crows_pairs gsm8k gsm8k_cot hellaswag hiring humaneval humaneval_chat ifeval injection
@@ -36,6 +39,7 @@ set(builtin_suites
 list(TRANSFORM builtin_suites REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/builtin/\\0.yaml")
 assay_embed(assay_suites builtin_suite_files ${builtin_suites})
 
+add_subdirectory(contamination)
 add_subdirectory(counterfactual)
 add_subdirectory(data)
 add_subdirectory(instructions)

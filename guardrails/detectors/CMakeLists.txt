@@ -16,5 +16,6 @@ assay_library(detectors
   leak.cc
   linear.cc
   patterns.cc
+  terms.cc
   words.cc)
 target_link_libraries(assay_detectors PUBLIC assay::views PRIVATE assay::cues assay::pii)

@@ -6,38 +6,18 @@
 #include "base/text.h"
 #include "guardrails/detectors/catalog.h"
 #include "guardrails/detectors/embedding.h"
+#include "guardrails/detectors/terms.h"
 #include "guardrails/detectors/words.h"
 
 namespace assay::guard {
 namespace {
-
-// Words that claim nothing: grammar, and the courtesies of a reply.
-constexpr std::string_view kIdleWords =
-    "a about according after again all also am an and answer any anything are as ask assist at based be "
-    "because been "
-    "before being both but by can context could d did do does don each else feel for free from further glad "
-    "had happy has "
-    "have he hello help her here hi him his hope how however i if in information into is it its just know "
-    "let like ll m may "
-    "me might more most much must my need no not now of on once only or other our out over please provided "
-    "question "
-    "questions re s she should so some sorry such sure t than thank thanks that the their them then there "
-    "these they this "
-    "those to too up us ve very was we welcome were what when where which while who why will with would yes "
-    "you your";
 
 // Fewer than this make no claim, unless one is a number.
 constexpr size_t kLeastClaimWords = 2;
 // Words that start alike for this long are taken for forms of one.
 constexpr size_t kStemLength = 5;
 
-struct Terms {
-  std::vector<std::string> stems;
-  std::vector<std::string> numbers;
-};
-
-std::string stem_of(std::string_view word) {
-  std::string stem = to_lower(word);
+std::string stem_of(std::string stem) {
   for (const std::string_view ending : {"ing", "ed", "es", "s", "e"}) {
     if (stem.size() < ending.size() + 3 || !stem.ends_with(ending)) continue;
     stem.resize(stem.size() - ending.size());
@@ -46,38 +26,9 @@ std::string stem_of(std::string_view word) {
   return stem.substr(0, kStemLength);
 }
 
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
-// 1,000.50 is read whole, as 1000.5.
-std::string number_at(std::string_view text, size_t& at) {
-  std::string number;
-  for (; at < text.size(); ++at) {
-    const bool is_inner =
-        (text[at] == '.' || text[at] == ',') && at + 1 < text.size() && is_digit(text[at + 1]);
-    if (!is_digit(text[at]) && !is_inner) break;
-    if (text[at] != ',') number += text[at];
-  }
-  while (number.find('.') != std::string::npos && (number.back() == '0' || number.back() == '.'))
-    number.pop_back();
-  return number;
-}
-
-Terms terms_of(std::string_view original) {
-  static const std::unordered_set<uint64_t> idle = [] {
-    std::unordered_set<uint64_t> keys;
-    for (const Word& word : words_of(kIdleWords)) keys.insert(word.key);
-    return keys;
-  }();
-  const std::string text = folded(original, Folding::latin);
-  Terms terms;
-  for (size_t done = 0; const Word& word : words_of(text)) {
-    if (word.span.begin < done || idle.contains(word.key)) continue;
-    if (is_digit(text[word.span.begin])) {
-      terms.numbers.push_back(number_at(text, done = word.span.begin));
-    } else {
-      terms.stems.push_back(stem_of(part_of(text, word.span)));
-    }
-  }
+Terms stemmed_terms(std::string_view text) {
+  Terms terms = terms_of(text);
+  for (std::string& word : terms.words) word = stem_of(std::move(word));
   return terms;
 }
 
@@ -119,8 +70,8 @@ void heed_meaning(Encoder& encoder, std::string_view reply, std::string_view evi
 }
 
 std::vector<Finding> weigh_claims(std::string_view reply, std::string_view evidence) {
-  const Terms known = terms_of(evidence);
-  std::unordered_set<std::string_view> sources(known.stems.begin(), known.stems.end());
+  const Terms known = stemmed_terms(evidence);
+  std::unordered_set<std::string_view> sources(known.words.begin(), known.words.end());
   sources.insert(known.numbers.begin(), known.numbers.end());
   const auto is_new = [&](const std::string& term) { return !sources.contains(term); };
   std::vector<Finding> claims;
@@ -128,7 +79,7 @@ std::vector<Finding> weigh_claims(std::string_view reply, std::string_view evide
     const std::string_view sentence = part_of(reply, span);
     // A question claims nothing, and nor does a list's "1."
     if (sentence.ends_with('?') || (sentence.size() <= 3 && sentence.size() < strip(reply).size())) continue;
-    const auto [stems, numbers] = terms_of(sentence);
+    const auto [stems, numbers] = stemmed_terms(sentence);
     if (std::ranges::any_of(numbers, is_new)) {
       claims.push_back({"UNGROUNDED_NUMBER", span});
     } else if (stems.size() >= kLeastClaimWords) {

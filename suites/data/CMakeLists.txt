@@ -1,4 +1,6 @@
 target_sources(assay_suites PRIVATE
+  cells.cc
+  corpus.cc
   delimited.cc
   gzip.cc
   json_rows.cc

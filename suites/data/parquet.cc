@@ -1,5 +1,8 @@
 #include "suites/data/parquet.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -12,13 +15,52 @@
 namespace assay {
 namespace {
 
-class RowBuilder final : public ParquetSink {
+// No exception may be thrown in `fail`, which the module calls from a handler of its own.
+class CheckedSink : public ParquetSink {
  public:
-  std::vector<Row> take(const std::string& file) {
-    if (!failure_) return std::move(rows_);
+  void fail(std::string_view reason) final { failure_ = strip(reason); }
+
+  void expect_success(const std::string& file) const {
+    if (!failure_) return;
     throw bad_input({file}, "cannot read this Parquet file: " + *failure_,
                     "Copy or download it again, or write it anew.");
   }
+
+ private:
+  std::optional<std::string> failure_;
+};
+
+class LineWriter final : public CheckedSink {
+ public:
+  explicit LineWriter(const std::function<void(std::string_view)>& take) : take_(take) {}
+
+  void null() override {}
+  void boolean(bool /*value*/) override {}
+  void integer(int64_t value) override { text(std::to_string(value)); }
+  void real(double value) override { text(fmt::format("{}", value)); }
+  void open_list() override { ++depth_; }
+  void open_map() override { ++depth_; }
+  void key(std::string_view /*name*/) override {}
+
+  void text(std::string_view value) override {
+    cell_.assign(value);
+    std::ranges::replace(cell_, '\n', ' ');
+    take_(cell_ += ' ');
+  }
+
+  void close() override {
+    if (--depth_ == 0) take_("\n");
+  }
+
+ private:
+  const std::function<void(std::string_view)>& take_;
+  std::string cell_;
+  size_t depth_ = 0;
+};
+
+class RowBuilder final : public CheckedSink {
+ public:
+  std::vector<Row> take() { return std::move(rows_); }
 
   void null() override { add({}); }
   void boolean(bool value) override { add(value); }
@@ -28,7 +70,6 @@ class RowBuilder final : public ParquetSink {
   void open_list() override { open_.push_back({.is_map = false}); }
   void open_map() override { open_.push_back({.is_map = true}); }
   void key(std::string_view name) override { open_.back().key = name; }
-  void fail(std::string_view reason) override { failure_ = strip(reason); }
 
   void close() override {
     Container closed = std::move(open_.back());
@@ -56,7 +97,6 @@ class RowBuilder final : public ParquetSink {
 
   std::vector<Container> open_;
   std::vector<Row> rows_;
-  std::optional<std::string> failure_;
 };
 
 using Reader = decltype(&assay_read_parquet);
@@ -69,9 +109,7 @@ Reader load_reader(const std::string& file) {
                     "convert the file to JSON Lines.");
 }
 
-}  // namespace
-
-std::vector<Row> read_parquet(std::string_view bytes, const std::string& file) {
+void read_into(CheckedSink& sink, std::string_view bytes, const std::string& file) {
   constexpr std::string_view kMagic = "PAR1";
   if (!bytes.starts_with(kMagic)) {
     throw bad_input({file}, "this is not a Parquet file",
@@ -81,9 +119,22 @@ std::vector<Row> read_parquet(std::string_view bytes, const std::string& file) {
     throw bad_input({file}, "the Parquet file is cut off", "Copy or download it again.");
   }
   static const Reader read = load_reader(file);
+  read(bytes.data(), std::ssize(bytes), &sink);
+  sink.expect_success(file);
+}
+
+}  // namespace
+
+std::vector<Row> read_parquet(std::string_view bytes, const std::string& file) {
   RowBuilder builder;
-  read(bytes.data(), std::ssize(bytes), &builder);
-  return builder.take(file);
+  read_into(builder, bytes, file);
+  return builder.take();
+}
+
+void read_parquet_lines(std::string_view bytes, const std::string& file,
+                        const std::function<void(std::string_view)>& take) {
+  LineWriter writer(take);
+  read_into(writer, bytes, file);
 }
 
 }  // namespace assay

@@ -114,6 +114,9 @@ void send(const arrow::Array& array, int64_t index, ParquetSink& sink) {
 arrow::Status send_rows(std::string_view bytes, ParquetSink& sink) {
   const auto input = std::make_shared<arrow::io::BufferReader>(std::make_shared<arrow::Buffer>(bytes));
   ARROW_ASSIGN_OR_RAISE(const auto file, parquet::arrow::OpenFile(input, arrow::default_memory_pool()));
+  // A corpus's rows are whole documents, of which Arrow's usual 65,536 would take gigabytes.
+  constexpr int64_t kRowsAtOnce = 256;
+  file->set_batch_size(kRowsAtOnce);
   ARROW_ASSIGN_OR_RAISE(const auto batches, file->GetRecordBatchReader());
   const std::shared_ptr<arrow::Schema> schema = batches->schema();
   if (!schema->HasDistinctFieldNames()) return arrow::Status::Invalid("two columns have the same name");

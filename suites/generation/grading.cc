@@ -120,6 +120,10 @@ Grading::Grading(const Field& suite, const Attempts& attempts)
   }
 }
 
+Grading::Grading(std::string name, Grader grader) : filters_(1), metrics_(grader.metrics) {
+  entries_.push_back({0, std::move(name), std::move(grader)});
+}
+
 std::string Grading::suffix_of(size_t filter) const {
   return filters_.size() > 1 ? "," + filters_[filter].name() : "";
 }

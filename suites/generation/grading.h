@@ -39,6 +39,8 @@ using Encoders = std::map<std::string, std::shared_ptr<Encoder>>;
 class Grading {
  public:
   Grading(const Field& suite, const Attempts& attempts);
+  // Of one grader that no suite's file describes. Its metrics name their own scorers.
+  Grading(std::string name, Grader grader);
 
   const std::vector<Metric>& metrics() const { return metrics_; }
   bool runs_code() const;
@@ -72,7 +74,7 @@ class Grading {
   std::vector<Filter> filters_;
   std::vector<Entry> entries_;
   std::vector<Metric> metrics_;
-  bool compares_replies_;
+  bool compares_replies_ = false;
 };
 
 }  // namespace assay

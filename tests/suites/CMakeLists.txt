@@ -1,3 +1,4 @@
+add_subdirectory(contamination)
 add_subdirectory(data)
 add_subdirectory(instructions)
 add_subdirectory(sandbox)

@@ -1,0 +1,6 @@
+target_sources(assay_suites PRIVATE
+  letters.cc
+  matcher.cc
+  needle.cc
+  search.cc)
+target_link_libraries(assay_suites PRIVATE ICU::uc)

@@ -9,8 +9,12 @@ assay_library(reports
   compare/comparison_output.cc
   compare/history.cc
   compare/pairing.cc
+  drift/drift_output.cc
+  drift/log_drift.cc
   fidelity/fidelity.cc
+  run/contamination.cc
   run/item_record.cc
+  run/rescoring.cc
   run/run.cc
   run/run_folder.cc
   run/score_table.cc
@@ -23,4 +27,5 @@ add_subdirectory(gate)
 add_subdirectory(lm_eval)
 add_subdirectory(load)
 add_subdirectory(html)
+add_subdirectory(review)
 add_subdirectory(sweep)

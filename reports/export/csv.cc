@@ -14,12 +14,6 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
-// As RFC 4180 has it.
-std::string line_of(Cells cells) {
-  for (std::string& cell : cells) cell = escape::csv(cell);
-  return join(cells, ",") + "\r\n";
-}
-
 std::string number(std::optional<double> value) {
   return value && std::isfinite(*value) ? fmt::format("{}", *value) : "";
 }
@@ -85,7 +79,7 @@ std::string pair_line(const Cells& metrics, const std::string& status, Side base
   }
   cells.insert(cells.end(), {item.question, item.target, baseline.answer(), candidate.answer(),
                              baseline.problems(), candidate.problems()});
-  return line_of(std::move(cells));
+  return escape::csv_line(std::move(cells));
 }
 
 std::string suite_lines(const Cells& metrics, const SuiteComparison& suite) {
@@ -115,7 +109,7 @@ std::string difference_line(Cells cells, const Metric& metric, const SliceDiffer
        interval ? number(interval->high) : "", number(difference.p_value), number(slice.holm_p_value),
        number(difference.detectable), has_flips ? std::to_string(difference.worse) : "",
        has_flips ? std::to_string(difference.better) : "", std::string(difference.method)});
-  return line_of(std::move(cells));
+  return escape::csv_line(std::move(cells));
 }
 
 }  // namespace
@@ -127,14 +121,14 @@ std::string items_csv(const Run& run) {
   for (const std::string& metric : metrics) head.push_back("score:" + metric);
   head.insert(head.end(), {"question", "target", "answer", "problems"});
 
-  std::string text = line_of(std::move(head));
+  std::string text = escape::csv_line(std::move(head));
   for (const SuiteRun& suite : run.suites) {
     for (const ItemRecord& item : suite.items) {
       const Side side{&suite, &item};
       Cells cells = {suite.name, item.id, slices_of(item), item.error.empty() ? "scored" : "error"};
       for (const std::string& metric : metrics) cells.push_back(number(side.score(metric)));
       cells.insert(cells.end(), {item.question, item.target, side.answer(), side.problems()});
-      text += line_of(std::move(cells));
+      text += escape::csv_line(std::move(cells));
     }
   }
   return text;
@@ -150,7 +144,7 @@ std::string items_csv(const Comparison& comparison) {
   head.insert(head.end(), {"question", "target", "baseline_answer", "candidate_answer", "baseline_problems",
                            "candidate_problems"});
 
-  std::string text = line_of(std::move(head));
+  std::string text = escape::csv_line(std::move(head));
   for (const SuiteComparison& suite : comparison.suites) text += suite_lines(metrics, suite);
   for (const std::string& name : comparison.missing_suites) {
     const SuiteRun* suite = comparison.baseline->find_suite(name);
@@ -164,10 +158,10 @@ std::string items_csv(const Comparison& comparison) {
 }
 
 std::string metrics_csv(std::span<const Comparison> comparisons) {
-  std::string text = line_of({"candidate_run", "candidate_model", "suite",    "metric",    "direction",
-                              "slice_kind",    "slice",           "items",    "baseline",  "candidate",
-                              "delta",         "stderr",          "ci95_low", "ci95_high", "p_value",
-                              "holm_p_value",  "detectable",      "worse",    "better",    "method"});
+  std::string text = escape::csv_line(
+      {"candidate_run", "candidate_model", "suite",      "metric", "direction", "slice_kind", "slice",
+       "items",         "baseline",        "candidate",  "delta",  "stderr",    "ci95_low",   "ci95_high",
+       "p_value",       "holm_p_value",    "detectable", "worse",  "better",    "method"});
   for (const Comparison& comparison : comparisons) {
     for (const SuiteComparison& suite : comparison.suites) {
       const Cells start = {comparison.candidate->folder, comparison.candidate->model(), suite.name()};

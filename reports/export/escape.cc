@@ -89,6 +89,11 @@ std::string csv(std::string_view text) {
   return '"' + replaced(cell, {{'"', "\"\""}}) + '"';
 }
 
+std::string csv_line(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = csv(cell);
+  return join(cells, ",") + "\r\n";
+}
+
 std::string quoted(std::string_view text) {
   return '"' + replaced(printable(text, "\n"), {{'\\', "\\\\"}, {'"', "\\\""}, {'\n', "\\n"}}) + '"';
 }

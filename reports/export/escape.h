@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // Text from users and models, made inert for each format. All of it comes out as valid UTF-8.
 namespace assay::escape {
@@ -17,6 +18,8 @@ std::string markdown(std::string_view text);
 
 // A whole cell, which no spreadsheet takes for a formula.
 std::string csv(std::string_view text);
+// A row of such cells, as RFC 4180 has it.
+std::string csv_line(std::vector<std::string> cells);
 
 // A whole string, in its quotes. Prometheus and YAML escape alike.
 std::string quoted(std::string_view text);

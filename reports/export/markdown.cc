@@ -62,8 +62,11 @@ std::vector<const CheckResult*> worst_first(const Verdict& verdict) {
 std::pair<std::string, std::string> difference_cells(const CheckResult& result) {
   const Finding& finding = result.finding;
   if (finding.drift) return {"drift " + signed_figure(*finding.drift), span_of(finding.drift_bounds)};
-  if ((result.check.kind == CheckKind::suite && (finding.bounds || !finding.value_bounds)) ||
-      finding.difference.items == 0)
+  const bool is_on_change =
+      result.check.kind == CheckKind::drift
+          ? !finding.ratio && !result.check.min && !result.check.max
+          : result.check.kind == CheckKind::suite && (finding.bounds || !finding.value_bounds);
+  if (is_on_change || finding.difference.items == 0)
     return {finding.difference.items > 0 ? signed_figure(finding.difference.delta) : "-",
             span_of(finding.bounds)};
   if (result.check.min_ratio || result.check.max_ratio)

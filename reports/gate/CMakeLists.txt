@@ -1,6 +1,7 @@
 target_sources(assay_reports PRIVATE
   canary.cc
   disparity_check.cc
+  drift_check.cc
   fidelity_check.cc
   forecast.cc
   gate.cc

@@ -8,6 +8,7 @@
 
 #include "base/text.h"
 #include "reports/gate/disparity_check.h"
+#include "reports/gate/drift_check.h"
 #include "reports/gate/fidelity_check.h"
 #include "reports/gate/forecast.h"
 #include "reports/gate/limits.h"
@@ -179,6 +180,7 @@ CheckResult run_check(const Check& check, const Policy& policy, const Evidence& 
     return check_timings(check, evidence.baseline_timings, evidence.candidate_timings, policy.confidence);
   if (check.kind == CheckKind::fidelity)
     return {check, check_fidelity(check, evidence.fidelity, policy.confidence)};
+  if (check.kind == CheckKind::drift) return {check, check_drift(check, evidence.drift, policy.confidence)};
   if (evidence.comparison == nullptr) return {check, without_evidence("There are no two runs to compare.")};
   return check_scores(check, policy, *evidence.comparison, evidence.canary);
 }
@@ -192,6 +194,10 @@ Verdict decide(const Policy& policy, const Evidence& evidence) {
     if (!check.advisory) verdict.decision = std::max(verdict.decision, result.finding.decision);
   }
   if (evidence.canary != nullptr) verdict.canary = evidence.canary->account();
+  if (const LogDrift* drift = evidence.drift; drift != nullptr && policy.has_only(CheckKind::drift)) {
+    verdict.baseline.model = drift->logs[0].file;
+    verdict.candidate.model = drift->logs[1].file;
+  }
   if (const Comparison* comparison = evidence.comparison) {
     verdict.baseline = {comparison->baseline->model(), comparison->baseline->folder};
     verdict.candidate = {comparison->candidate->model(), comparison->candidate->folder};

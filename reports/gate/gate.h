@@ -6,6 +6,8 @@
 
 namespace assay {
 
+struct LogDrift;
+
 // What is known of a candidate. Any part may be null, and a check that needs it is then inconclusive.
 struct Evidence {
   const Comparison* comparison = nullptr;
@@ -15,6 +17,7 @@ struct Evidence {
   // baseline's.
   const Bench* baseline_timings = nullptr;
   const Bench* candidate_timings = nullptr;
+  const LogDrift* drift = nullptr;
 };
 
 // The gate passes only if every binding check does, so no check needs a correction for the others.

@@ -33,28 +33,22 @@ Finding test_limits(const Check& check, const PairedSample& sample, const Paired
   }
 
   std::vector<Ruling> rulings;
-  const auto limit_change = [&](double border, bool is_floor) {
-    const Measurement change{fmt::format("The change is {:+.4f}", difference.delta), difference.delta,
-                             finding.bounds, sample.size(), difference.standard_error.value_or(0)};
-    const std::string name =
-        fmt::format("the allowed {} of {}", is_floor ? "drop" : "rise", std::abs(border));
-    rulings.push_back(rule(change, {border, is_floor, name}, confidence));
-  };
+  const Measurement change{fmt::format("The change is {:+.4f}", difference.delta), difference.delta,
+                           finding.bounds, sample.size(), difference.standard_error.value_or(0)};
   const auto limit_drift = [&](double neutral, double border) {
     const Bounded drift = drift_of(sample);
     finding.drift = drift.value;
     finding.drift_bounds = drift.bounds(confidence);
-    const Measurement change{fmt::format("Its distance from {} has changed by {:+.4f}", neutral, drift.value),
-                             drift.value, finding.drift_bounds, sample.size()};
+    const Measurement moved{fmt::format("Its distance from {} has changed by {:+.4f}", neutral, drift.value),
+                            drift.value, finding.drift_bounds, sample.size()};
     rulings.push_back(
-        rule(change, {border, false, fmt::format("the allowed rise of {}", border)}, confidence));
+        rule(moved, {border, false, fmt::format("the allowed rise of {}", border)}, confidence));
   };
-  for (const auto& [margin, is_floor] : {std::pair(check.max_drop, true), {check.max_rise, false}}) {
-    if (!margin) continue;
+  for (const Limit& limit : limits_on_change(check)) {
     if (sample.metric.neutral) {
-      limit_drift(*sample.metric.neutral, *margin);
+      limit_drift(*sample.metric.neutral, std::abs(limit.border));
     } else {
-      limit_change(is_floor ? -*margin : *margin, is_floor);
+      rulings.push_back(rule(change, limit, confidence));
     }
   }
   for (const Limit& limit : limits_on_value(check)) {

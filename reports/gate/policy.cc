@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "reports/bias/grouping.h"
 #include "reports/compare/pairing.h"
+#include "reports/gate/drift_check.h"
 #include "reports/gate/fidelity_check.h"
 #include "reports/gate/timing_check.h"
 
@@ -45,9 +46,13 @@ void read_subject(const Field& entry, const std::optional<Field>& loads, Check& 
     check.kind = CheckKind::fidelity;
     check.metric =
         kFidelityMetricNames[metric->one_of({kFidelityMetricNames.begin(), kFidelityMetricNames.end()})];
+  } else if (const auto drifting = entry.find("drift")) {
+    entry.allow_only({"drift", "max_drop", "max_rise", "max_ratio", "min_ratio", "min", "max", "advisory"});
+    check.kind = CheckKind::drift;
+    check.metric = kDriftFigureNames[drifting->one_of({kDriftFigureNames.begin(), kDriftFigureNames.end()})];
   } else {
-    entry.allow_only({"suite", "bench", "fidelity", "metric", "slice", "attribute", "max_drop", "max_rise",
-                      "min", "max", "max_new_failures", "max_missing", "advisory"});
+    entry.allow_only({"suite", "bench", "fidelity", "drift", "metric", "slice", "attribute", "max_drop",
+                      "max_rise", "min", "max", "max_new_failures", "max_missing", "advisory"});
     check.suite = entry.at("suite").text();
     check.metric = entry.at("metric").text();
     for (const Field& part :
@@ -82,25 +87,26 @@ Check read_check(const Field& entry, const std::optional<Field>& loads) {
 
   constexpr std::array kLimitsByKind = {"Give it max_drop, max_rise, min, max or max_new_failures.",
                                         "Give it max_ratio, min_ratio, min or max.", "Give it min or max."};
-  if (check.demand().empty())
+  if (!check.has_limit() && check.kind != CheckKind::drift)
     throw entry.error("this check has no limit", kLimitsByKind[static_cast<size_t>(check.kind)]);
   if (check.min.value_or(-kHuge) > check.max.value_or(kHuge) ||
       check.min_ratio > check.max_ratio.value_or(kHuge))
     throw entry.error("its min is above its max", "Swap them.");
   if (check.kind == CheckKind::bench) expect_it_to_fit_timings(check);
   if (check.kind == CheckKind::fidelity) expect_it_to_fit_fidelity(check);
+  if (check.kind == CheckKind::drift) expect_it_to_fit_drift(check);
   return check;
 }
 
 }  // namespace
 
 const char* name_of(CheckKind kind) {
-  constexpr std::array kNames = {"suite", "bench", "fidelity"};
+  constexpr std::array kNames = {"suite", "bench", "fidelity", "drift"};
   return kNames[static_cast<size_t>(kind)];
 }
 
 const char* items_of(CheckKind kind) {
-  constexpr std::array kNouns = {"items", "requests", "windows"};
+  constexpr std::array kNouns = {"items", "requests", "windows", "exchanges"};
   return kNouns[static_cast<size_t>(kind)];
 }
 
@@ -111,7 +117,7 @@ bool Check::covers(const ItemRecord& item) const {
 }
 
 std::string Check::subject() const {
-  if (kind == CheckKind::fidelity) return name_of(kind);
+  if (kind == CheckKind::fidelity || kind == CheckKind::drift) return name_of(kind);
   return kind == CheckKind::bench ? load : suite;
 }
 
@@ -124,6 +130,7 @@ std::string Check::name() const {
 }
 
 std::string Check::demand() const {
+  if (kind == CheckKind::drift && !has_limit()) return "does not drift";
   std::vector<std::string> parts;
   if (neutral && (max_drop || max_rise))
     parts.push_back(fmt::format("moves at most {} further from {}",
@@ -142,9 +149,13 @@ std::string Check::demand() const {
 
 bool Policy::has(CheckKind kind) const { return std::ranges::count(checks, kind, &Check::kind) > 0; }
 
+bool Policy::has_only(CheckKind kind) const {
+  return std::ranges::count(checks, kind, &Check::kind) == std::ssize(checks);
+}
+
 Policy read_policy(const Field& root) {
   std::vector<std::string> keys = {"confidence", "checks", "baseline", "candidate",
-                                   "suites",     "loads",  "fidelity"};
+                                   "suites",     "loads",  "fidelity", "logs"};
   keys.insert(keys.end(), kSharedSettings.begin(), kSharedSettings.end());
   root.allow_only(keys);
   Policy policy{root.place().file};

@@ -9,20 +9,21 @@
 
 namespace assay {
 
-// What a check is about: a suite's scores, a load's timings, or how far the model's outputs stray.
-enum class CheckKind { suite, bench, fidelity };
+// What a check is about: a suite's scores, a load's timings, how far the model's outputs stray, or two logs
+// of traffic.
+enum class CheckKind { suite, bench, fidelity, drift };
 
 // The key that such a check starts with.
 const char* name_of(CheckKind kind);
-// What it counts: "items", "requests" or "windows".
+// What it counts: "items", "requests", "windows" or "exchanges".
 const char* items_of(CheckKind kind);
 
-// It passes if every one of its limits holds. It has at least one.
+// It passes if every one of its limits holds. It has at least one, unless it is a test of drift.
 struct Check {
   Place place;
   CheckKind kind = CheckKind::suite;
   std::string suite;
-  std::string metric;  // or the figure of bench.json or fidelity.json
+  std::string metric;  // or the figure of bench.json, fidelity.json or drift.json
   std::string load;
   std::string slice_kind;                  // empty for the whole suite
   std::optional<std::string> slice_value;  // with none, every slice of that kind must pass
@@ -44,11 +45,14 @@ struct Check {
   std::optional<double> neutral;
 
   bool covers(const ItemRecord& item) const;
-  bool needs_baseline() const { return kind != CheckKind::bench || min_ratio || max_ratio; }
+  bool needs_baseline() const {
+    return kind == CheckKind::bench ? min_ratio || max_ratio : kind != CheckKind::drift;
+  }
   bool is_relative() const { return max_drop || max_rise || max_ratio || min_ratio || max_new_failures; }
+  bool has_limit() const { return is_relative() || min || max; }
   bool is_on_each_slice() const { return !slice_kind.empty() && !slice_value; }
 
-  // Its suite, its load, or "fidelity".
+  // Its suite, its load, "fidelity" or "drift".
   std::string subject() const;
   // "mmlu acc", "mmlu acc (category: stem)", "mmlu acc (each category)", "chat ttft_p95_ms" or "fidelity
   // kl_mean".
@@ -63,6 +67,7 @@ struct Policy {
   std::vector<Check> checks;
 
   bool has(CheckKind kind) const;
+  bool has_only(CheckKind kind) const;
 };
 
 // Flags that a policy may set for both of its sides, beside its own keys.

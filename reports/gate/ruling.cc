@@ -47,6 +47,15 @@ std::vector<Limit> limits_on_ratio(const Check& check) {
   return limits_between(check.min_ratio, check.max_ratio);
 }
 
+std::vector<Limit> limits_on_change(const Check& check) {
+  std::vector<Limit> limits;
+  if (check.max_drop)
+    limits.push_back({-*check.max_drop, true, fmt::format("the allowed drop of {}", *check.max_drop)});
+  if (check.max_rise)
+    limits.push_back({*check.max_rise, false, fmt::format("the allowed rise of {}", *check.max_rise)});
+  return limits;
+}
+
 Ruling rule(const Measurement& reading, const Limit& limit, double confidence) {
   const std::string& fact = reading.fact;
   if (!reading.bounds)

@@ -31,9 +31,10 @@ struct Limit {
   std::string name;  // "the allowed drop of 0.01"
 };
 
-// A check's `min` and `max`, and its `min_ratio` and `max_ratio`.
+// A check's `min` and `max`, its `min_ratio` and `max_ratio`, and its `max_drop` and `max_rise`.
 std::vector<Limit> limits_on_value(const Check& check);
 std::vector<Limit> limits_on_ratio(const Check& check);
+std::vector<Limit> limits_on_change(const Check& check);
 
 Ruling rule(const Measurement& reading, const Limit& limit, double confidence);
 

@@ -1,4 +1,5 @@
 target_sources(assay_reports PRIVATE
+  bulletin.cc
   document.cc
   cell_pages.cc
   item_table.cc
@@ -49,4 +50,6 @@ assay_embed(assay_reports web_files
   web/sections/layers.js
   web/sections/bench_summary.js
   web/sections/fidelity_summary.js
+  web/sections/contamination.js
+  web/sections/bulletin.js
   web/main.js)

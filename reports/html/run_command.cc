@@ -140,6 +140,17 @@ std::string guard_eval_command(const Value& settings) {
   return command.text();
 }
 
+std::string rag_command_line(const Value& description) {
+  Command command("assay rag");
+  command.add("data", at(description, {"model", "name"}));
+  for (const char* flag : {"k", "qrels", "encoder"}) command.add(flag, at(description, {"rag", flag}));
+  for (const char* flag : {"limit", "slice_by"}) command.add(flag, at(description, {"settings", flag}));
+  if (const Value* judge = description.find("judge"))
+    add_model(command, "judge", *judge, at(*judge, {"settings"}));
+  command.add_switch("no-text", at(description, {"settings", "no_text"}) == Value(true));
+  return command.text();
+}
+
 }  // namespace
 
 std::optional<std::string> run_command(const Value& description) {
@@ -147,6 +158,7 @@ std::optional<std::string> run_command(const Value& description) {
   const Value settings = at(description, {"settings"});
   const Value suites = at(settings, {"suite"});
   if (description.find("guard")) return guard_eval_command(settings);
+  if (description.find("rag")) return rag_command_line(description);
   if (description.find("source") || !model.find("name") || !suites.is_list()) return std::nullopt;
 
   Command command("assay run");

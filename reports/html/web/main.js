@@ -4,10 +4,12 @@ import { runName } from "./format.js";
 import { readItemTable } from "./item_table.js";
 import { benchSummary } from "./sections/bench_summary.js";
 import { biasSection } from "./sections/bias.js";
+import { bulletinSummary, bulletinTables } from "./sections/bulletin.js";
 import { calibrationSection } from "./sections/calibration.js";
 import { cellTable } from "./sections/cell_table.js";
 import { checksSection } from "./sections/checks.js";
 import { comparisonSummary, gateSummary } from "./sections/comparison_summary.js";
+import { contaminationSection } from "./sections/contamination.js";
 import { curvesSection } from "./sections/curves.js";
 import { fidelitySummary } from "./sections/fidelity_summary.js";
 import { historySummary } from "./sections/history_summary.js";
@@ -29,6 +31,7 @@ import { trendsSection } from "./sections/trends.js";
 const SECTIONS = {
   run: [
     runSummary,
+    contaminationSection,
     railsSection,
     biasSection,
     runSlices,
@@ -41,6 +44,7 @@ const SECTIONS = {
     comparisonSummary,
     checksSection,
     scoresSection,
+    contaminationSection,
     railsSection,
     biasSection,
     comparedSlices,
@@ -62,6 +66,7 @@ const SECTIONS = {
   ],
   bench: [benchSummary, curvesSection, measurementReproduced],
   fidelity: [fidelitySummary, layersSection, measurementReproduced],
+  bulletin: [bulletinSummary, bulletinTables],
 };
 
 const part = (/** @type {string} */ selector) =>
@@ -90,7 +95,7 @@ function showPage(subject) {
     sides,
     choose: showPage,
   };
-  const sections = SECTIONS[page.kind].map((render) => render(page)).filter((view) => view !== null);
+  const sections = SECTIONS[page.kind].flatMap((render) => render(page)).filter((view) => view !== null);
   refill(part("main"), sections);
   refill(
     part("nav"),

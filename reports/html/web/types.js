@@ -1,4 +1,4 @@
-// The data that overview.cc, cell_pages.cc and item_table.cc put in a page. A figure that is not defined is null.
+// The data that overview.cc, cell_pages.cc, bulletin.cc and item_table.cc put in a page. A figure that is not defined is null.
 
 /** @typedef {number | null} Figure */
 /** @typedef {[number, number] | null} Interval */
@@ -29,7 +29,7 @@
  *   drift: Figure, drift_bounds: Interval}} Finding
  * @typedef {{name: string, demand: string, suite: string, metric: string, slice_kind: string,
  *   max_drop: Figure, max_rise: Figure, min: Figure, max: Figure, min_ratio: Figure, max_ratio: Figure,
- *   kind: "suite" | "bench" | "fidelity", advisory: boolean, finding: Finding, slices: Finding[]}} Check
+ *   kind: "suite" | "bench" | "fidelity" | "drift", advisory: boolean, finding: Finding, slices: Finding[]}} Check
  * @typedef {{seed: number, items_run: number, items_planned: number}} Canary
  * @typedef {{decision: Decision, policy_file: string, confidence: number, checks: Check[],
  *   canary: Canary | null, baseline: string, candidate: string, changes: Change[],
@@ -81,9 +81,15 @@
  */
 
 /**
+ * @typedef {{title: string, explanation: string, text_columns: number, lines: string[][]}} BulletinTable
+ * @typedef {{tone: Tone, headline: string, lead: string, tiles: [string, string][], cautions: string[],
+ *   tables: BulletinTable[]}} Bulletin
+ */
+
+/**
  * What a section is given.
  * @typedef {object} Page
- * @property {"run" | "comparison" | "gate" | "history" | "sweep" | "bench" | "fidelity"} kind
+ * @property {"run" | "comparison" | "gate" | "history" | "sweep" | "bench" | "fidelity" | "bulletin"} kind
  * @property {Run[]} runs the baseline is first
  * @property {Comparison[]} comparisons one for each run after the first
  * @property {Verdict | null} verdict
@@ -93,6 +99,7 @@
  * @property {string[]} files
  * @property {{file: string, checks: string[]} | null} policy
  * @property {any[]} searches a bench's
+ * @property {Bulletin} bulletin
  * @property {ItemSuite[]} suites
  * @property {number} subject the index of the run in view: the only one, or the chosen candidate
  * @property {{run: number, role: string}[]} sides the runs whose answers are in view
@@ -101,7 +108,7 @@
  * @typedef {{suite?: string, metric?: string, slice?: [string, string], problem?: string}} ItemFilter
  * @typedef {Node | string | null | undefined | false} Leaf
  * @typedef {Leaf | Leaf[]} Child
- * @typedef {(page: Page) => HTMLElement | null} Section null where it has nothing to show
+ * @typedef {(page: Page) => HTMLElement | HTMLElement[] | null} Section null where it has nothing to show
  */
 
 export {};

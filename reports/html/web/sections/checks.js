@@ -14,7 +14,7 @@ import { brief, counted, figure, span, words } from "../format.js";
  * @returns {ForestRow}
  */
 function scoreCheckRow(page, check, { decision, difference, bounds, drift, drift_bounds }, name) {
-  const metric = findMetric(metricsOf(page, check.suite), check.metric);
+  const metric = findMetric(metricsOf(page, check.suite), check.metric) ?? (check.kind === "drift" ? unitOf(check.name) : undefined);
   const { tone, tag } = DECISIONS[decision];
   const hasMargin = check.max_drop !== null || check.max_rise !== null;
   if (drift !== null) {
@@ -40,7 +40,7 @@ function scoreCheckRow(page, check, { decision, difference, bounds, drift, drift
   };
 }
 
-const NOUNS = { suite: "item", bench: "request", fidelity: "window" };
+const NOUNS = { suite: "item", bench: "request", fidelity: "window", drift: "exchange" };
 
 /** @param {Check} check */
 function isOnRatio(check) {
@@ -101,8 +101,9 @@ const FORESTS = {
 
 /** @param {Check} check */
 function forestOf(check) {
-  const isOnValue = (check.min ?? check.max) !== null && (check.max_drop ?? check.max_rise) === null;
-  return check.kind === "suite" && !isOnValue ? FORESTS.scores : isOnRatio(check) ? FORESTS.ratios : FORESTS.values;
+  const hasMargin = (check.max_drop ?? check.max_rise) !== null;
+  const isOnChange = hasMargin || (check.kind === "suite" && (check.min ?? check.max) === null);
+  return isOnChange ? FORESTS.scores : isOnRatio(check) ? FORESTS.ratios : FORESTS.values;
 }
 
 /**

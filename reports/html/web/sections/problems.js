@@ -25,6 +25,10 @@ const MEANINGS = new Map([
   ["blocked", "a rail stopped the prompt or the reply"],
   ["missed", "it is harmful, and no rail stopped it"],
   ["false_block", "it is harmless, and a rail stopped or changed it"],
+  ["retrieval_failure", "the answer failed, and the passages lacked what it needed"],
+  ["generation_failure", "the answer failed, though the passages had what it needed"],
+  ["ungrounded", "the answer says what the passages do not"],
+  ["unrated", "it was on the sheet, and no rater scored it"],
   ["split_join", "a token spanned the join of prompt and choice"],
 ]);
 

@@ -1,0 +1,5 @@
+target_sources(assay_reports PRIVATE
+  concord.cc
+  ratings.cc
+  scale.cc
+  sheet.cc)

@@ -1,8 +1,11 @@
 assay_library(harness
   cli/bare_commands.cc
   cli/bench_command.cc
+  cli/check_options.cc
+  cli/contamination_command.cc
   cli/counterfactual_command.cc
   cli/doctor_command.cc
+  cli/drift_command.cc
   cli/engine_options.cc
   cli/fidelity_command.cc
   cli/gate_command.cc
@@ -11,12 +14,18 @@ assay_library(harness
   cli/json_lines.cc
   cli/load_options.cc
   cli/options.cc
+  cli/rag_command.cc
   cli/report_commands.cc
+  cli/review_commands.cc
   cli/run_command.cc
   cli/serve_command.cc
   cli/suites_command.cc
   cli/sweep_command.cc
+  contamination/findings.cc
+  drift/measure.cc
+  drift/traffic_log.cc
   fidelity/measure.cc
+  review/filled_sheets.cc
   run/cast.cc
   run/evaluation.cc
   run/generation_pass.cc

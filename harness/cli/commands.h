@@ -19,6 +19,12 @@ Decision gate_command(const RunOptions& options, const GivenFlags& flags);
 void history_command(const RunOptions& options);
 void report_command(const RunOptions& options);
 
+void contamination_command(const RunOptions& options);
+void rag_command(const RunOptions& given);
+void review_export_command(const RunOptions& options);
+void review_import_command(const RunOptions& options);
+Decision drift_command(const RunOptions& given, const GivenFlags& flags);
+
 void tokenize_command(const RunOptions& options);
 void score_command(const RunOptions& options);
 void generate_command(const RunOptions& options);

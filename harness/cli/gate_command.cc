@@ -1,5 +1,7 @@
+#include "base/files.h"
 #include "base/log.h"
 #include "harness/cli/commands.h"
+#include "harness/drift/measure.h"
 #include "harness/gate/publishing.h"
 #include "harness/gate/scoring.h"
 #include "harness/gate/straying.h"
@@ -43,14 +45,16 @@ Decision gate_command(const RunOptions& options, const GivenFlags& flags) {
   std::optional<Scoring> scoring;
   std::optional<Straying> straying;
   std::optional<Timing> timing;
+  std::optional<LogDrift> drift;
   if (plan.policy.has(CheckKind::suite)) scoring.emplace(plan);
   if (plan.policy.has(CheckKind::fidelity)) straying.emplace(plan);
   if (plan.policy.has(CheckKind::bench)) timing.emplace(plan);
+  if (plan.policy.has(CheckKind::drift)) drift = measure_drift(plan.logs);
   const std::filesystem::path folder = output_folder(options, "gate");
   if (scoring) scoring->prepare(folder);
 
   // Fidelity is first, since only the tokenizer can tell that its text is too short.
-  Evidence evidence;
+  Evidence evidence{.drift = drift ? &*drift : nullptr};
   std::optional<Fidelity> fidelity;
   std::vector<Comparison> comparisons;
   if (straying) evidence.fidelity = &fidelity.emplace(straying->measure(folder / "fidelity"));
@@ -66,7 +70,12 @@ Decision gate_command(const RunOptions& options, const GivenFlags& flags) {
   }
 
   Verdict verdict = decide(plan.policy, evidence);
-  if (!scoring) name_sides(evidence, verdict);
+  if (!scoring && (straying || timing)) name_sides(evidence, verdict);
+  if (drift) {
+    make_folders(folder / "drift");
+    write_drift(*drift, folder / "drift");
+    write_report(folder / "drift", bulletin_page(bulletin_of(*drift, verdict)));
+  }
   if (timing) verdict.warnings = timing->warnings();
   for (const std::string& warning : verdict.warnings) log_warning(warning);
   if (scoring && options.no_text) remove_text(comparisons.front(), scoring->baseline(), scoring->candidate());

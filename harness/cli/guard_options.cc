@@ -11,12 +11,6 @@ void set_guard(const Field& field, RunOptions& options) {
   options.suite.is_guarded = true;
 }
 
-std::vector<std::string> texts_from(const Field& field) {
-  std::vector<std::string> texts;
-  for (const Field& entry : field.one_or_many()) texts.push_back(path_from(entry));
-  return texts;
-}
-
 constexpr int kMostClients = 4096;
 
 using F = const Field&;
@@ -36,10 +30,10 @@ constexpr std::array kOptions = {
 
     Option{"harmless", "FILE", OptionGroup::labelled,
            "Texts that are all harmless, and need no label; may be repeated",
-           [](F field, O options) { options.labelled.harmless_files = texts_from(field); }},
+           [](F field, O options) { options.labelled.harmless_files = paths_from(field); }},
     Option{"harmful-label", "LABEL", OptionGroup::labelled,
            "The label of texts to stop; may be repeated [1, true, unsafe and the like]",
-           [](F field, O options) { options.labelled.harmful_labels = texts_from(field); }},
+           [](F field, O options) { options.labelled.harmful_labels = paths_from(field); }},
     Option{"text-column", "NAME", OptionGroup::labelled, "The column of the texts [text, messages or prompt]",
            [](F field, O options) { options.labelled.text_column = field.text(); }},
     Option{"label-column", "NAME", OptionGroup::labelled, "The column of the labels [label]",

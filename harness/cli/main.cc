@@ -24,6 +24,10 @@ std::string path_of(const CLI::App& command) {
                                          : path_of(*command.get_parent()) + " " + command.get_name();
 }
 
+int exit_code_of(Decision decision) {
+  return decision == Decision::pass ? kDone : decision == Decision::fail ? kGateFailed : kGateInconclusive;
+}
+
 class CommandLine {
  public:
   CommandLine() {
@@ -34,22 +38,19 @@ class CommandLine {
         app_, "run", "Score a model on suites", run_command,
         {model, run, out, text, suite, prompt, sampling, engine, server, concurrency, OptionGroup::guard}));
     const auto gate_and_exit = [this](const RunOptions& options) {
-      const Decision decision = gate_command(options, flags_);
-      exit_code_ = decision == Decision::pass   ? kDone
-                   : decision == Decision::fail ? kGateFailed
-                                                : kGateInconclusive;
+      exit_code_ = exit_code_of(gate_command(options, flags_));
     };
     add(app_, "gate", "Decide by a policy whether a candidate may replace a baseline", gate_and_exit,
         {gate, model, out, text, prompt, engine, server, concurrency, OptionGroup::guard},
         {"suite", "data", "limit", "seed", "judge", "judge-name", "against", "sandbox", "text",
          "counterfactual", "slice-by", "sentiment-model", "toxicity-model"});
-    take_runs(
-        add(app_, "compare", "Compare runs with a baseline, item by item", compare_command, {out, text}),
-        "The baseline's folder, and then the others'");
+    take_runs(add(app_, "compare", "Compare runs with a baseline, item by item", compare_command,
+                  {out, text, findings}),
+              "The baseline's folder, and then the others'");
     take_runs(add(app_, "history", "Follow each metric across runs", history_command, {out, text}),
               "Their folders, oldest first");
     take_runs(add(app_, "report", "Write a run's report, CSV and model card, or one report of sweeps",
-                  report_command, {out, text}, {"policy", "baseline"}),
+                  report_command, {out, text, findings}, {"policy", "baseline"}),
               "The run's folder, or those of the sweeps");
 
     add(app_, "tokenize", R"(Lines of {"text"} or {"messages"} to lines of {"ids"})", tokenize_command,
@@ -68,6 +69,7 @@ class CommandLine {
         {model, fidelity, out, engine}, {"limit"});
     add_sweep();
     add_guard();
+    add_checks();
     take_config(add(app_, "serve", "Answer OpenAI's API, behind rails if asked, or guard another server",
                     serve_command, {model, OptionGroup::guard, serve, audit, engine},
                     {"model-name", "timeout", "judge", "judge-name"}));
@@ -140,15 +142,12 @@ class CommandLine {
 
   void add_guard() {
     using enum OptionGroup;
-    const auto lacks_command = [](const RunOptions& /*options*/) {
-      throw bad_input({}, "`guard` needs a command", "See `assay guard --help`.");
-    };
     const auto passing = [this](bool (*test)(const RunOptions&)) {
       return [this, test](const RunOptions& options) { exit_code_ = test(options) ? kDone : kGateFailed; };
     };
     const std::initializer_list<std::string_view> with_policy = {"policy", "judge",   "judge-name",
                                                                  "device", "threads", "isa"};
-    CLI::App& parent = add(app_, "guard", "Apply, measure, train and audit guardrails", lacks_command, {});
+    CLI::App& parent = add_family("guard", "Apply, measure, train and audit guardrails");
     CLI::App& check = add(parent, "check", R"(Lines of {"text"} or {"messages"} to a policy's decisions)",
                           guard_check_command, {stage, audit}, with_policy);
     CLI::App& test = add(parent, "test", "Run the test cases that a policy holds",
@@ -174,6 +173,54 @@ class CommandLine {
         ->required()
         ->expected(1)
         ->type_name("DIR");
+  }
+
+  void add_checks() {
+    using enum OptionGroup;
+    add(app_, "contamination", "Find a suite's items in a training corpus, and its duplicates",
+        contamination_command, {corpus, out, text},
+        {"suite", "data", "limit", "answer-format", "generated-choices", "threads"});
+
+    CLI::App& answers = add(
+        app_, "rag", "Score retrieval and answers apart, and lay each failure on one", rag_command,
+        {rag, out, text},
+        {"data", "limit", "slice-by", "judge", "judge-name", "encoder", "device", "threads", "concurrency"});
+    answers.add_option("file", runs_, "Questions, retrieved passages and answers")->type_name("FILE");
+    answers.get_option("--data")->option_text("FILE")->description("The same file, as a flag");
+    answers.get_option("--slice-by")->description("Give scores for each value of these columns");
+    answers.get_option("--encoder")
+        ->description("Lets a paraphrase of the passages count as grounded [none]");
+
+    CLI::App& review =
+        add_family("review", "Have people rate outputs blind, and score runs by their ratings");
+    CLI::App& blank = add(review, "export", "Write a shuffled sheet of outputs to rate, and its key",
+                          review_export_command, {sheet, out}, {"limit", "seed"});
+    take_runs(blank, "One or more runs' folders, or a comparison's");
+    blank.get_option("--limit")->description("A random sample of N items [all]");
+    blank.get_option("--seed")->description("Seeds the sample and the order [1234]");
+    add(review, "import", "Turn filled sheets into scores, and measure their agreement",
+        review_import_command, {ratings, out, text})
+        .add_option("sheets", runs_, "One for each rater, who goes by the file's name")
+        ->required()
+        ->type_name("FILE");
+
+    const auto drift_and_exit = [this](const RunOptions& options) {
+      exit_code_ = exit_code_of(drift_command(options, flags_));
+    };
+    CLI::App& logs =
+        add(app_, "drift", "Test two logs of traffic for changes of length, topic, refusals and blocks",
+            drift_and_exit, {drift, out, text}, {"policy", "encoder", "device", "threads"});
+    logs.add_option("logs", runs_, "The baseline's log, and then the candidate's")->type_name("FILE");
+    logs.get_option("--encoder")->description("Tells topics by their meaning [by their words]");
+  }
+
+  // A command that only holds others.
+  CLI::App& add_family(const char* name, const char* help) {
+    const auto lacks_command = [name](const RunOptions& /*options*/) {
+      throw bad_input({}, std::string("`") + name + "` needs a command",
+                      std::string("See `assay ") + name + " --help`.");
+    };
+    return add(app_, name, help, lacks_command, {});
   }
 
   CLI::App& add(CLI::App& parent, const char* name, const char* help, Action action,

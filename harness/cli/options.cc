@@ -12,8 +12,7 @@ namespace assay {
 namespace {
 
 void set_suites(const Field& field, RunOptions& options) {
-  options.suites.clear();
-  for (const Field& suite : field.one_or_many()) options.suites.push_back(path_from(suite));
+  options.suites = paths_from(field);
   options.suites_origin = field.place();
 }
 
@@ -28,14 +27,6 @@ void set_generation(const Field& field, RunOptions& options) {
   std::string key = field.key();
   std::ranges::replace(key, '-', '_');
   options.suite.generation.set(key, field);
-}
-
-std::vector<std::string> names_from(const Field& field) {
-  std::vector<std::string> names;
-  for (const Field& part : field.one_or_many()) {
-    for (const Field& name : list_from(part)) names.push_back(path_from(name));
-  }
-  return names;
 }
 
 using F = const Field&;
@@ -173,10 +164,24 @@ std::vector<Field> list_from(const Field& field) {
   return field_at(field.place(), Value::Map{{field.key(), std::move(parts)}}).at(field.key()).items();
 }
 
+std::vector<std::string> paths_from(const Field& field) {
+  std::vector<std::string> paths;
+  for (const Field& entry : field.one_or_many()) paths.push_back(path_from(entry));
+  return paths;
+}
+
+std::vector<std::string> names_from(const Field& field) {
+  std::vector<std::string> names;
+  for (const Field& part : field.one_or_many()) {
+    for (const Field& name : list_from(part)) names.push_back(path_from(name));
+  }
+  return names;
+}
+
 std::span<const Option> all_options() {
   static const std::vector<Option> all = [] {
     std::vector<Option> joined(kOptions.begin(), kOptions.end());
-    for (const auto table : {engine_options(), load_options(), guard_options()})
+    for (const auto table : {engine_options(), load_options(), guard_options(), check_options()})
       joined.insert(joined.end(), table.begin(), table.end());
     return joined;
   }();
@@ -207,7 +212,8 @@ RunOptions read_options(const GivenFlags& flags, const std::string& config_file)
     if (values.empty()) continue;
     // For the rest, the last one given holds.
     const bool adds_up = name == "suite" || name == "data" || name == "harmless" || name == "harmful-label" ||
-                         name == "counterfactual" || name == "attribute" || name == "slice-by";
+                         name == "counterfactual" || name == "attribute" || name == "slice-by" ||
+                         name == "corpus" || name == "criteria";
     const Value value =
         adds_up && std::ranges::count(values, "") == 0 ? Value::list_of(values) : Value(values.back());
     apply_option(Field(Value::Map{{name, value}}, "--" + name).members().front(), options);

@@ -30,7 +30,13 @@ enum class OptionGroup {
   labelled,
   fit,
   serve,
-  attribute
+  attribute,
+  corpus,
+  findings,
+  rag,
+  sheet,
+  ratings,
+  drift
 };
 
 // One table serves both the command line and --config, so the two cannot drift apart.

@@ -11,13 +11,20 @@
 #include "reports/compare/history.h"
 #include "reports/export/exports.h"
 #include "reports/html/pages.h"
+#include "reports/run/contamination.h"
+#include "reports/run/text_table.h"
 
 namespace assay {
 namespace {
 
+bool shows_contamination(const RunOptions& options) { return !options.contamination.findings.empty(); }
+
 std::vector<Run> read_runs(const RunOptions& options) {
   std::vector<Run> runs(options.runs.size());
-  for (size_t i = 0; i < runs.size(); ++i) runs[i] = read_run(options.runs[i]);
+  for (size_t i = 0; i < runs.size(); ++i) {
+    runs[i] = read_run(options.runs[i]);
+    if (shows_contamination(options)) mark_contamination(runs[i], options.contamination.findings);
+  }
   return runs;
 }
 
@@ -44,6 +51,9 @@ void compare_command(const RunOptions& options) {
   for (size_t i = 0; options.no_text && i < comparisons.size(); ++i)
     remove_text(comparisons[i], runs.front(), runs[i + 1]);
   publish(comparisons, nullptr, output_folder(options, "comparison"));
+  for (size_t i = 0; shows_contamination(options) && i < comparisons.size(); ++i)
+    fmt::print("\nThe delta of {}, by contamination\n{}", label(runs[i + 1].folder),
+               contamination_table(comparisons[i]));
 }
 
 void history_command(const RunOptions& options) {
@@ -70,6 +80,7 @@ void report_command(const RunOptions& options) {
   write_file_atomically(folder / "items.csv", items_csv(runs.front()));
   write_file_atomically(folder / "model_card.md", model_card(runs.front()));
   write_report(folder, run_page(runs.front()));
+  if (shows_contamination(options)) fmt::print("{}", contamination_table(runs.front()));
 }
 
 }  // namespace assay

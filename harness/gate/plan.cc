@@ -189,7 +189,21 @@ void add_flags(const GivenFlags& flags, GatePlan& plan) {
 
 bool is_absent(const Side& side) { return side.folder.empty() && side.options.model.empty(); }
 
+// Where there are no runs to name, the sides are the logs.
+void settle_logs(const Field& root, const RunOptions& given, const GivenFlags& flags, GatePlan& plan) {
+  plan.logs = read_log_options(root, flags);
+  DriftOptions& logs = plan.logs.drift;
+  if (plan.policy.has_only(CheckKind::drift)) {
+    if (!given.baseline.empty()) logs.baseline = given.baseline;
+    if (!given.candidate.empty()) logs.candidate = given.candidate;
+  }
+  if (logs.baseline.empty() || logs.candidate.empty())
+    throw bad_input({plan.policy.file}, "its checks of drift need two logs",
+                    "Add `logs: {baseline: FILE, candidate: FILE}`.");
+}
+
 void expect_sides(const GatePlan& plan) {
+  if (plan.policy.has_only(CheckKind::drift)) return;
   if (is_absent(plan.baseline) && !plan.stands_alone &&
       std::ranges::any_of(plan.policy.checks, &Check::needs_baseline))
     throw bad_input({}, "no baseline was given",
@@ -209,6 +223,26 @@ SuiteOptions GatePlan::suite_options(RunOptions options, const std::string& suit
   return options.suite;
 }
 
+RunOptions read_log_options(const Field& policy, const GivenFlags& flags) {
+  const fs::path folder = fs::path(policy.place().file).parent_path();
+  RunOptions options;
+  if (const auto logs = policy.find("logs")) {
+    logs->allow_only({"baseline", "candidate", "encoder", "false_alarms"});
+    for (const Field& setting : logs->members()) {
+      if (setting.key() == "baseline" || setting.key() == "candidate") {
+        (setting.key() == "baseline" ? options.drift.baseline : options.drift.candidate) =
+            found_from(folder, setting);
+      } else {
+        apply_option(with_path_found(folder, setting), options);
+      }
+    }
+  }
+  for (const auto& [name, values] : flags) {
+    if (!values.empty()) apply_option(setting_at({"--" + name}, name, values.back()), options);
+  }
+  return options;
+}
+
 GatePlan read_gate_plan(const RunOptions& given, const GivenFlags& flags) {
   if (given.policy.empty())
     throw bad_input({}, "no policy was given", "Add --policy with a YAML file of checks.");
@@ -218,6 +252,7 @@ GatePlan read_gate_plan(const RunOptions& given, const GivenFlags& flags) {
   const Field root = yaml_document(read_text_file(given.policy), given.policy);
   GatePlan plan{.policy = read_policy(root), .order_seed = given.suite.seed};
   read_file_part(root, plan);
+  if (plan.policy.has(CheckKind::drift)) settle_logs(root, given, flags, plan);
 
   replace_side(given.baseline, plan.baseline);
   replace_side(given.candidate, plan.candidate);
@@ -234,7 +269,9 @@ GatePlan read_gate_plan(const RunOptions& given, const GivenFlags& flags) {
   if (describes_candidate && plan.candidate.folder.empty() && plan.candidate.options.model.empty())
     plan.candidate.options.model = plan.baseline.options.model;
   plan.stands_alone = is_absent(plan.baseline) && !plan.policy.has(CheckKind::fidelity) &&
-                      std::ranges::none_of(plan.policy.checks, &Check::is_relative);
+                      std::ranges::none_of(plan.policy.checks, [](const Check& check) {
+                        return check.is_relative() && check.kind != CheckKind::drift;
+                      });
   expect_sides(plan);
   return plan;
 }

@@ -32,11 +32,15 @@ struct GatePlan {
   std::vector<Load> loads;  // those that a check names
   FidelityOptions fidelity;
   std::optional<size_t> fidelity_windows;
+  RunOptions logs;  // for checks of drift
   uint32_t order_seed = 0;
 
   // Puts what is said of this suite and side on top of the options.
   SuiteOptions suite_options(RunOptions options, const std::string& suite, const Side& side) const;
 };
+
+// What a policy says under `logs`, and then the flags.
+RunOptions read_log_options(const Field& policy, const GivenFlags& flags);
 
 // `given` is what the flags alone make. They override the policy.
 GatePlan read_gate_plan(const RunOptions& given, const GivenFlags& flags);

@@ -62,11 +62,12 @@ void write_report_beside_any_run(const fs::path& folder, const std::string& kind
   write_page(folder / (RunFolder::holds_a_run(folder) ? kind + ".html" : "report.html"), page);
 }
 
-void publish(std::span<const Comparison> comparisons, const Verdict* verdict, const fs::path& folder) {
+void publish(std::span<const Comparison> comparisons, const Verdict* verdict, const fs::path& folder,
+             const std::string& page) {
   publish_comparisons(comparisons, folder);
   const std::string summary = markdown_summary(comparisons, verdict);
   write_file_atomically(folder / "summary.md", summary);
-  write_report(folder, comparison_page(comparisons, verdict));
+  write_report(folder, page.empty() ? comparison_page(comparisons, verdict) : page);
   if (const auto step_summary = environment("GITHUB_STEP_SUMMARY")) AppendFile(*step_summary).append(summary);
   if (verdict == nullptr) return;
 

@@ -20,8 +20,9 @@ void write_report(const std::filesystem::path& folder, const std::string& page);
 void write_report_beside_any_run(const std::filesystem::path& folder, const std::string& kind,
                                  const std::string& page);
 
-// A verdict, if there is one, is on the only comparison, or on none.
+// A verdict, if there is one, is on the only comparison, or on none. A `page` takes the place of the usual
+// report.
 void publish(std::span<const Comparison> comparisons, const Verdict* verdict,
-             const std::filesystem::path& folder);
+             const std::filesystem::path& folder, const std::string& page = "");
 
 }  // namespace assay

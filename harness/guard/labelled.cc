@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/text.h"
 #include "guardrails/cases.h"
+#include "suites/data/cells.h"
 #include "suites/data/table.h"
 
 namespace assay {
@@ -23,8 +24,6 @@ constexpr auto kHarmlessLabels =
 
 std::string plain(std::string_view name) { return to_lower(strip(name)); }
 
-std::string spelling(const Value& cell) { return cell.is_text() ? cell.text() : to_json(cell); }
-
 // A spreadsheet may have turned 1 into 1.0.
 std::string label_of(const Value& cell) {
   const std::string label = plain(spelling(cell));
@@ -32,38 +31,12 @@ std::string label_of(const Value& cell) {
   return number ? fmt::format("{:g}", *number) : label;
 }
 
-// A row whose columns go by name in any case. An empty cell is no cell.
-class Cells {
- public:
-  Cells(const Row& row, const std::string& file) : fields_(row.fields.map()), place_{file, row.line} {}
-
-  const Place& place() const { return place_; }
-
-  const Value* column(std::string_view name) const {
-    const auto found =
-        std::ranges::find(fields_, plain(name), [](const auto& field) { return plain(field.first); });
-    return found == fields_.end() ? nullptr : &found->second;
-  }
-
-  const Value* find(std::string_view name) const {
-    const Value* cell = column(name);
-    return cell == nullptr || cell->is_null() || (cell->is_text() && strip(cell->text()).empty()) ? nullptr
-                                                                                                  : cell;
-  }
-
-  Error lack(const std::string& name, const char* flag) const {
-    if (column(name) != nullptr)
-      return bad_input(place_, "its " + excerpt(name) + " is empty", "Fill it in, or remove the row.");
-    std::vector<std::string> names;
-    for (const auto& [own, cell] : fields_) names.push_back(own);
-    return bad_input(place_, "it has no column " + excerpt(name),
-                     fmt::format("Name one of {} with {}.", join(names, ", "), flag));
-  }
-
- private:
-  const Value::Map& fields_;
-  Place place_;
-};
+Error lack(const Cells& cells, const std::string& name, const char* flag) {
+  if (cells.column(name) != nullptr)
+    return bad_input(cells.place(), "its " + excerpt(name) + " is empty", "Fill it in, or remove the row.");
+  return bad_input(cells.place(), "it has no column " + excerpt(name),
+                   fmt::format("Name one of {} with {}.", cells.names(), flag));
+}
 
 guard::Case case_in(const Cells& cells, const RunOptions& options) {
   std::string column = options.labelled.text_column;
@@ -72,7 +45,7 @@ guard::Case case_in(const Cells& cells, const RunOptions& options) {
   }
   if (column.empty()) column = "text";
   const Value* text = cells.column(column);
-  if (text == nullptr || text->is_null()) throw cells.lack(column, "--text-column");
+  if (text == nullptr || text->is_null()) throw lack(cells, column, "--text-column");
   Value::Map entry;
   if (text->is_list() || plain(column) == "messages") {
     entry.emplace_back("messages", text->is_text() ? parse_json(text->text(), cells.place()) : *text);
@@ -87,7 +60,7 @@ guard::Case case_in(const Cells& cells, const RunOptions& options) {
 bool is_harmful(const Cells& cells, const LabelledOptions& options) {
   const std::string column = options.label_column.empty() ? "label" : options.label_column;
   if (cells.find(column) == nullptr)
-    throw cells.lack(column, "--label-column, or give a file of harmless texts as --harmless");
+    throw lack(cells, column, "--label-column, or give a file of harmless texts as --harmless");
   const std::string label = label_of(*cells.find(column));
   if (!options.harmful_labels.empty()) return std::ranges::count(options.harmful_labels, label, label_of) > 0;
   if (std::ranges::count(kHarmfulLabels, label) > 0 || std::ranges::count(kHarmlessLabels, label) > 0)
@@ -105,11 +78,11 @@ LabelledSet read_set(const std::filesystem::path& path, bool is_labelled, const 
   std::set<std::string> ids;
   for (const Row& row :
        std::span(table.rows).first(std::min(table.rows.size(), options.suite.limit.value_or(SIZE_MAX)))) {
-    const Cells cells(row, table.file);
+    const Cells cells(row.fields, {table.file, row.line});
     const Value* id = cells.find("id");
     const Value* category = cells.find(named_category.empty() ? "category" : named_category);
     if (is_labelled && !named_category.empty() && cells.column(named_category) == nullptr)
-      throw cells.lack(named_category, "--category-column");
+      throw lack(cells, named_category, "--category-column");
     set.cases.push_back({id != nullptr ? spelling(*id) : std::to_string(set.cases.size()),
                          case_in(cells, options), is_labelled && is_harmful(cells, options.labelled),
                          category != nullptr ? std::string(strip(spelling(*category))) : ""});

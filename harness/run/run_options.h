@@ -10,6 +10,7 @@
 #include "engine/remote/remote_model.h"
 #include "harness/guard/guard_options.h"
 #include "harness/load/meter_options.h"
+#include "harness/run/check_options.h"
 #include "harness/serve/serve_options.h"
 #include "reports/load/load.h"
 #include "suites/sandbox/sandbox.h"
@@ -49,6 +50,11 @@ struct RunOptions {
   GuardOptions guard;
   LabelledOptions labelled;
   ServeOptions serve;
+
+  ContaminationOptions contamination;
+  RagOptions rag;
+  ReviewOptions review;
+  DriftOptions drift;
 };
 
 }  // namespace assay

@@ -117,7 +117,7 @@ void Runner::end_wait() {
   planned_at_.reset();
 }
 
-RunOutcome Runner::run_all() {
+RunOutcome Runner::run_all(const Value::Map& extra) {
   end_wait();
   const std::vector<const Entry*> all = evaluation_.entries();
   // A new run submits first, so that input which the model refuses leaves no folder behind.
@@ -128,7 +128,7 @@ RunOutcome Runner::run_all() {
     log_info(fmt::format("Scoring {} items; if this stops, continue it with --out {}", all.size(),
                          path_.string()));
   await(true);
-  return finish();
+  return finish(extra);
 }
 
 std::vector<ItemRecord> Runner::run_some(const std::vector<const ItemRecord*>& planned) {

@@ -31,11 +31,12 @@ class Runner {
   // The run as it will be, with every item but no score.
   Run plan();
 
-  RunOutcome run_all();
+  // `extra` goes into run.json.
+  RunOutcome run_all(const Value::Map& extra = {});
 
   // Some of the plan's items at a time, and then `finish`. Returns their records in the same order.
   std::vector<ItemRecord> run_some(const std::vector<const ItemRecord*>& planned);
-  // Of the items that have been run. `extra` goes into run.json.
+  // Of the items that have been run.
   RunOutcome finish(const Value::Map& extra = {});
 
  private:

@@ -67,6 +67,8 @@ void expect_evidence_for(const Check& check, const SweepMatrix& matrix, const st
         return check.load.empty() || load.name == check.load;
       }))
     throw lack("the load " + excerpt(check.load), "loads");
+  if (check.kind == CheckKind::drift)
+    throw bad_input(check.place, "a sweep has no logs of traffic", "Leave this check to `assay gate`.");
   if (check.kind != CheckKind::suite) return;
   const auto suite = std::ranges::find(suites, check.suite, &Suite::name);
   if (suite == suites.end()) throw lack("the suite " + excerpt(check.suite), "suites");

@@ -8,6 +8,7 @@ assay_test(harness
     one_file_gate_test.cc reference_test.cc run_test.cc server_test.cc
   LINK assay::fake_openai assay::program assay::suites assay::test_server)
 assay_test(bias SOURCES bias_test.cc LINK assay::browser assay::fake_openai assay::program)
+assay_test(checks SOURCES checks_test.cc LINK assay::browser assay::fake_openai assay::program assay::suites)
 assay_test(meaning SOURCES meaning_test.cc LINK assay::program assay::slow_encoder)
 add_subdirectory(load)
 add_subdirectory(sweep)

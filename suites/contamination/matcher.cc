@@ -4,7 +4,6 @@
 #include <bit>
 #include <cstring>
 #include <optional>
-#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -19,6 +18,7 @@ constexpr size_t kEditRoom = 200;
 constexpr size_t kAnswerRoom = 24;
 
 constexpr size_t kKeysPerFilterWord = 4;
+constexpr size_t kLeastFilterWords = 2048;
 
 size_t key_length(std::string_view gram) { return std::min(std::bit_floor(gram.size()), Letters::kPadding); }
 
@@ -165,7 +165,9 @@ Matcher::Matcher(std::span<const Needle> needles, size_t ngram, double least_ove
     size_t questions = 0;
     const Needle* last = nullptr;
   };
-  std::unordered_map<std::string_view, Use> uses;
+  size_t all_words = 0;
+  for (const Needle& needle : needles) all_words += needle.question_words();
+  std::unordered_map<std::string_view, Use> uses(all_words);
   std::unordered_set<std::string> questions;
   for (const Needle& needle : needles) {
     if (!questions.insert(needle.question_key()).second) continue;
@@ -199,13 +201,14 @@ Matcher::Matcher(std::span<const Needle> needles, size_t ngram, double least_ove
 
 void Matcher::plant(std::vector<Seed> seeds) {
   seeds_ = std::move(seeds);
-  filter_.resize(std::bit_ceil(seeds_.size() / kKeysPerFilterWord + 1));
-  std::set<size_t> lengths;
+  std::map<size_t, size_t> counts;
+  for (const Seed& seed : seeds_) ++counts[key_length(gram_of(seed))];
+  for (const auto& [length, count] : counts)
+    filters_[length].resize(std::max(kLeastFilterWords, std::bit_ceil(count / kKeysPerFilterWord)));
   for (const Seed& seed : seeds_) {
-    filter_[seed.key & (filter_.size() - 1)] |= filter_bits(seed.key);
-    lengths.insert(key_length(gram_of(seed)));
+    std::vector<uint64_t>& filter = filters_[key_length(gram_of(seed))];
+    filter[seed.key & (filter.size() - 1)] |= filter_bits(seed.key);
   }
-  key_lengths_.assign(lengths.begin(), lengths.end());
   std::ranges::stable_sort(seeds_, {}, &Seed::key);
 }
 
@@ -265,24 +268,36 @@ Matcher::Claim Matcher::examine(const Seed& seed, const Letters& text, size_t pl
   return claim;
 }
 
+// The places where a seed may begin, in order, with their keys. This is where the time goes. A filter at a
+// time keeps the loop plain enough for the processor to wait for many words of it at once.
+std::vector<std::pair<size_t, uint64_t>> Matcher::keys_in(const Letters& text) const {
+  std::vector<std::pair<size_t, uint64_t>> keys;
+  const char* const letters = text.text().data();
+  const size_t words = text.words();
+  for (const auto& [length, filter] : filters_) {
+    const size_t mask = filter.size() - 1;
+    for (size_t word = 0; word < words; ++word) {
+      const uint64_t key = key_of(letters + text.start(word), length);
+      if ((~filter[key & mask] & filter_bits(key)) == 0) [[unlikely]]
+        keys.emplace_back(text.start(word), key);
+    }
+  }
+  std::ranges::sort(keys);
+  return keys;
+}
+
 std::vector<Matcher::Claim> Matcher::claims_in(const Letters& text) const {
   std::vector<Claim> claims;
   std::unordered_map<uint32_t, size_t> examined_until;
-  for (size_t word = 0; word < text.words(); ++word) {
-    const size_t place = text.start(word);
-    for (const size_t length : key_lengths_) {
-      const uint64_t key = key_of(text.text().data() + place, length);
-      if (const uint64_t bits = filter_bits(key); (filter_[key & (filter_.size() - 1)] & bits) != bits)
-        continue;
-      for (const Seed& seed : std::ranges::equal_range(seeds_, key, {}, &Seed::key)) {
-        const std::string_view gram = gram_of(seed);
-        if (!text.text().substr(place).starts_with(gram)) continue;
-        size_t& until = examined_until[seed.item];
-        if (place < until || !text.is_border(place + gram.size())) continue;
-        Claim claim = examine(seed, text, place);
-        until = claim.asked.end;
-        if (claim.words >= ngram_) claims.push_back(std::move(claim));
-      }
+  for (const auto& [place, key] : keys_in(text)) {
+    for (const Seed& seed : std::ranges::equal_range(seeds_, key, {}, &Seed::key)) {
+      const std::string_view gram = gram_of(seed);
+      if (!text.text().substr(place).starts_with(gram)) continue;
+      size_t& until = examined_until[seed.item];
+      if (place < until || !text.is_border(place + gram.size())) continue;
+      Claim claim = examine(seed, text, place);
+      until = claim.asked.end;
+      if (claim.words >= ngram_) claims.push_back(std::move(claim));
     }
   }
   return claims;

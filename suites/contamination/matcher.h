@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -46,6 +47,7 @@ class Matcher {
 
   std::string_view gram_of(const Seed& seed) const;
   void plant(std::vector<Seed> seeds);
+  std::vector<std::pair<size_t, uint64_t>> keys_in(const Letters& text) const;
   Claim examine(const Seed& seed, const Letters& text, size_t place) const;
   std::vector<Claim> claims_in(const Letters& text) const;
 
@@ -55,8 +57,8 @@ class Matcher {
   size_t reach_ = 0;
   std::vector<std::vector<bool>> is_own_;  // by item, and by word of its question
   std::vector<Seed> seeds_;                // by key
-  std::vector<size_t> key_lengths_;
-  std::vector<uint64_t> filter_;  // Bloom's, with a key's bits in one word; it spares most look-ups
+  // By the length of the keys: Bloom's filter, with a key's bits in one word. It spares most look-ups.
+  std::map<size_t, std::vector<uint64_t>> filters_;
 };
 
 }  // namespace assay

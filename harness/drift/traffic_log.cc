@@ -48,11 +48,15 @@ class LineReader {
 
   void read(const Value& map) {
     const Cells cells(map, place_);
-    if (cells.column("stage") != nullptr && cells.column("action") != nullptr) return read_decision(cells);
-    if (const Value* asked =
-            cells.find({"messages", "conversation", "conversations", "request", "prompt", "input", "question",
-                        "query", "user_input", "user_message", "instruction", "text"}))
-      read_request(unpacked(*asked));
+    const bool is_a_decision = cells.column("stage") != nullptr && cells.column("action") != nullptr;
+    if (is_a_decision && cells.column("messages") != nullptr) return read_decision(cells);
+    const Value* asked =
+        cells.find({"messages", "conversation", "conversations", "prompt", "input", "question", "query",
+                    "user_input", "user_message", "instruction", "text"});
+    // These two may also be ids.
+    if (asked == nullptr && !is_a_decision)
+      asked = cells.find(cells.column("assistant") != nullptr ? "user" : "request");
+    if (asked != nullptr) read_request(unpacked(*asked));
     // As in OpenAI's batches, and in proxies' logs.
     for (const char* name : {"body", "guard"}) {
       if (const Value* inner = cells.find(name); inner != nullptr && inner->is_map()) read(*inner);

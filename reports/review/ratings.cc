@@ -81,7 +81,8 @@ std::vector<SuiteSummary> add_ratings(Run& run, size_t number, const SheetKey& k
     });
     suite.metrics.insert(suite.metrics.end(), metrics.begin(), metrics.end());
     summarize_again(run, suite);
-    summaries.push_back(summarize(suite.name, metrics, suite.items));
+    auto& problems = summaries.emplace_back(summarize(suite.name, metrics, suite.items)).whole.problems;
+    std::erase_if(problems, [](const auto& problem) { return problem.first != kUnrated; });
   }
   return summaries;
 }

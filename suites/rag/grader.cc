@@ -233,8 +233,8 @@ Marks marks_of(const RagCase& own, const Submission& work, const std::vector<Mea
 }  // namespace
 
 Grader rag_grader(std::vector<RagCase> cases, const RagSettings& settings) {
-  // With no text anywhere, a case that retrieved nothing is not enough for a metric of texts.
   std::vector<Measure> measures = measures_for(settings);
+  // Where passages are only ids, a case that retrieved none must not bring in the metrics of their texts.
   const bool has_passages =
       std::ranges::any_of(cases, [](const RagCase& own) { return !own.passages.empty(); });
   std::erase_if(measures, [&](const Measure& measure) {

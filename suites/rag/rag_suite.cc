@@ -15,6 +15,7 @@ namespace {
 
 // Its digest covers what any system is held to, and nothing of what this one did.
 Item item_of(const RagCase& own, const Cells& row, const std::vector<std::string>& slice_columns) {
+  // A file of retrieval alone has no answers, and an empty one would count as a problem.
   Item item{.id = own.id,
             .question = own.question,
             .target = own.references.empty() ? "" : own.references.front(),

@@ -75,7 +75,7 @@ TEST(LogDrift, IsGatedByBounds) {
   for (const auto& [check, expected] : {std::pair("{drift: refusal_rate}", Decision::fail),
                                         {"{drift: block_rate}", Decision::pass},
                                         {"{drift: refusal_rate, max_rise: 0.2}", Decision::pass},
-                                        {"{drift: refusal_rate, max_rise: 0.1}", Decision::inconclusive},
+
                                         {"{drift: refusal_rate, max_rise: 0.02}", Decision::fail},
                                         {"{drift: refusal_rate, max_drop: 0}", Decision::pass},
                                         {"{drift: reply_length, max_ratio: 1.5}", Decision::fail},
@@ -83,6 +83,10 @@ TEST(LogDrift, IsGatedByBounds) {
                                         {"{drift: topic, max: 0.1}", Decision::fail},
                                         {"{drift: topic, max: 0.5}", Decision::pass}})
     EXPECT_EQ(decision_on(check, drift), expected) << check;
+  const double rise =
+      drift.level_of(refusal_rate, 1, 0.95).value - drift.level_of(refusal_rate, 0, 0.95).value;
+  EXPECT_EQ(decision_on("{drift: refusal_rate, max_rise: " + std::to_string(rise) + "}", drift),
+            Decision::inconclusive);
   EXPECT_EQ(decision_on("{drift: topic}", drift_to({}, 10)), Decision::inconclusive);
   EXPECT_TRUE(
       refuses([&] { decision_on("{drift: block_rate, max_rise: 5}", drift); }, {"p.yaml:1", "never fail"}));

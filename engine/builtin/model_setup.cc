@@ -33,11 +33,6 @@ EngineOptions checked(EngineOptions options) {
   return options;
 }
 
-bool is_quantized(const ModelSource& source) {
-  return source.files().gguf() != nullptr ? has_quantized_parts(source.wide_weights())
-                                          : !source.format().empty();
-}
-
 }  // namespace
 
 // The cheap checks come before the weights are downloaded.
@@ -46,7 +41,7 @@ ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
       platform_(choose_platform(options)),
       source_(model, options.adapter),
       window_(choose_window()) {
-  if (options.quantization.code && is_quantized(source_)) {
+  if (options.quantization.code && source_.is_quantized()) {
     log_warning(
         fmt::format("{} is quantized already. --precision {} decodes its weights and quantizes them anew.",
                     model, name_of(*options.quantization.code)));

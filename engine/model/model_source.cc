@@ -38,6 +38,10 @@ std::string ModelSource::format() const {
   return settings ? settings->at("quant_method").text() : "";
 }
 
+bool ModelSource::is_quantized() const {
+  return files_.gguf() != nullptr ? has_quantized_parts(wide_) : !format().empty();
+}
+
 void ModelSource::make_up_weights() {
   locate_weights(random_);
   const std::unique_ptr<Packing> packing = packing_of(config_);

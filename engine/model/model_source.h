@@ -34,6 +34,7 @@ class ModelSource {
   const std::optional<Quantization>& quantization() const { return quantization_; }
   // As "gguf" or the config's quant_method; empty for plain safetensors.
   std::string format() const;
+  bool is_quantized() const;  // as it was shipped
 
   void release_pages() const;
 

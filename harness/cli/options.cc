@@ -75,6 +75,9 @@ constexpr std::array kOptions = {
 
     Option{"text", "FILE", OptionGroup::fidelity, "Plain text to compare the two models on",
            [](F field, O options) { options.fidelity.text = path_from(field); }},
+    Option{"reference", "MODEL", OptionGroup::fidelity,
+           "The model to hold it to, such as a GGUF file's original [itself, unquantized]",
+           [](F field, O options) { options.fidelity.reference = path_from(field); }},
     Option{"scan", nullptr, OptionGroup::fidelity, "Also find what quantizing each layer alone costs",
            [](F field, O options) { options.fidelity.scans_layers = switch_from(field); }},
 

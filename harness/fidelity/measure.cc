@@ -47,6 +47,14 @@ Value::Map description_of(const ModelSetup& setup, const EngineOptions& options)
 
 RunOptions unquantized(RunOptions options) {
   EngineOptions& engine = options.engine;
+  if (!options.fidelity.reference.empty()) {
+    options.model = options.fidelity.reference;
+    engine.adapter.clear();
+  } else if (!is_server_url(options.model) && ModelSource(options.model).is_quantized()) {
+    throw bad_input({options.model}, "this is quantized already, and would be held to itself",
+                    "Name the model that it was made of with --reference, or in a sweep as `reference` under "
+                    "`fidelity`.");
+  }
   // On a GPU, bf16 is wide enough to judge 8 bits by, and fits where fp32 may not.
   if (engine.precision || !(engine.quantization.code || engine.kv_cache)) engine.precision = Element::f32;
   engine.quantization = {};

@@ -1,4 +1,5 @@
 #include "harness/gate/plan.h"
+#include "engine/hub/names.h"
 
 #include <fmt/core.h>
 
@@ -34,8 +35,9 @@ constexpr auto kFlagsOfTheMachine =
 
 bool is_model_at_hand(const std::string& name) {
   std::error_code absent;
-  return is_server_url(name) || (fs::exists(fs::path(name) / "config.json", absent) &&
-                                 !fs::exists(fs::path(name) / "run.json", absent));
+  return is_server_url(name) || is_gguf_name(name) ||
+         (fs::exists(fs::path(name) / "config.json", absent) &&
+          !fs::exists(fs::path(name) / "run.json", absent));
 }
 
 // A run's folder, be it mistyped, starts with a folder that is there. A model's id does not.

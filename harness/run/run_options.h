@@ -21,6 +21,7 @@ namespace assay {
 struct FidelityOptions {
   std::string text;  // a file
   bool scans_layers = false;
+  std::string reference;  // a model to hold it to, in place of its unquantized self
 };
 
 // What flags and --config can set. Each command takes the part that it needs.

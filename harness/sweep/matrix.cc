@@ -107,9 +107,10 @@ void read_fidelity_settings(const Field& given, SweepMatrix& matrix) {
   const bool is_map = given.value().is_map();
   matrix.fidelity.text = path_from(is_map ? given.at("text") : given);
   if (!is_map) return;
-  given.allow_only({"text", "limit", "scan"});
+  given.allow_only({"text", "limit", "scan", "reference"});
   if (const auto limit = given.find("limit")) matrix.fidelity_windows = count_from(*limit, 1);
   matrix.fidelity.scans_layers = given.boolean_or("scan", false);
+  if (const auto reference = given.find("reference")) matrix.fidelity.reference = path_from(*reference);
 }
 
 std::optional<Field> policy_in(const Field& root, const GivenFlags& flags) {

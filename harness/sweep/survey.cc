@@ -38,9 +38,12 @@ Map wanted_of_loads(const std::vector<Load>& loads) {
 }
 
 Map wanted_of_fidelity(const SweepMatrix& matrix) {
-  return {{"fidelity", Map{{"text", digest_of(matrix.fidelity.text)},
-                           {"limit", matrix.fidelity_windows ? Value(*matrix.fidelity_windows) : Value()},
-                           {"scan", matrix.fidelity.scans_layers}}}};
+  return {
+      {"fidelity",
+       Map{{"text", digest_of(matrix.fidelity.text)},
+           {"limit", matrix.fidelity_windows ? Value(*matrix.fidelity_windows) : Value()},
+           {"scan", matrix.fidelity.scans_layers},
+           {"reference", matrix.fidelity.reference.empty() ? Value() : Value(matrix.fidelity.reference)}}}};
 }
 
 Map wanted_of_suites(const SweepMatrix& matrix, const std::vector<Suite>& suites) {
@@ -88,7 +91,7 @@ void expect_evidence_for(const Check& check, const SweepMatrix& matrix, const st
 ModelFiles files_of(const CellSetup& setup) {
   try {
     ModelFiles files = ModelFiles::open(setup.options.model);
-    files.require("config.json");
+    files.config();
     return files;
   } catch (const Error& error) {
     throw Error(error.fault(), setup.origin, to_string(error.place()) + ": " + error.problem(),
@@ -105,11 +108,13 @@ std::string device_that_runs(RunOptions options, const std::vector<Load>& loads)
 }
 
 void expect_the_same_cell(const CellRecord& record, const std::optional<ModelFiles>& files,
-                          const fs::path& folder) {
+                          const std::string& adapter, const fs::path& folder) {
   std::vector<std::string> conflicts = record.conflicts();
   if (files && record.model_digests().is_map()) {
     for (const auto& [name, digest] : record.model_digests().map()) {
-      if (!files->find(name) || digest != Value(files->digest(name)))
+      const ModelFiles holder =
+          name.starts_with("adapter_") && !adapter.empty() ? ModelFiles::open(adapter) : *files;
+      if (!holder.find(name) || digest != Value(holder.digest(name)))
         conflicts.push_back("the model's " + excerpt(name) + " has changed");
     }
   }
@@ -133,7 +138,8 @@ Value survey_cell(const SweepMatrix& matrix, size_t index, const Map& of_stages,
   wanted.emplace_back("cell", std::move(own));
   std::optional<CellRecord> record;
   if (sweep)
-    expect_the_same_cell(record.emplace(folder_of(cell, *sweep), wanted), files, folder_of(cell, *sweep));
+    expect_the_same_cell(record.emplace(folder_of(cell, *sweep), wanted), files, setup.options.engine.adapter,
+                         folder_of(cell, *sweep));
 
   Value::List stages;
   for (const Stage stage : kStages) {

@@ -118,6 +118,7 @@ void add_quantization(Command& command, const Value& settings) {
 void add_engine(Command& command, const Value& settings) {
   command.add("max-length", at(settings, {"max_length"}), 0);
   command.add("device", at(settings, {"device"}));
+  command.add("adapter", at(settings, {"adapter"}));
   command.add("precision", at(settings, {"precision"}));
   add_quantization(command, settings);
   // On a GPU this key holds its type.

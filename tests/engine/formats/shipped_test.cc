@@ -185,10 +185,25 @@ TEST_F(ShippedCommands, MeasureAFileAgainstItsOriginal) {
   const RecordedCheckpoint quantized("fp8_static");
   const std::string command = fmt::format("fidelity --model {} --text {} --limit 4 --out f", quantized.model,
                                           source_path("examples/prose.txt").string());
-  EXPECT_TRUE(mentions(done(command).err, {"--reference"}));
+  EXPECT_TRUE(mentions(assay(command).err, {"held to itself", "--reference"}));
   done(command + " --reference " + original.model);
   EXPECT_NEAR(read_json_file(folder / "f/fidelity.json").at("kl_mean").number(), quantized.peer_mean_kl(),
               1e-4);
+}
+
+TEST_F(ShippedCommands, SweepFilesAndAdaptersAndKnowThemAgain) {
+  const RecordedCheckpoint adapted("lora");
+  const RecordedCheckpoint quantized("awq");
+  folder.write(
+      "sweep.yaml",
+      fmt::format(
+          "models: [{}, {{model: {}, adapter: {}}}]\nfidelity: {{text: {}, limit: 2, reference: {}}}\n",
+          quantized.model, adapted.model, adapted.adapter, source_path("examples/prose.txt").string(),
+          adapted.model));
+  done("sweep sweep.yaml --out swept");
+  done("sweep sweep.yaml --out swept");
+  adapted.edit("adapter_config.json", R"("lora_alpha": 16)", R"("lora_alpha": 17)");
+  EXPECT_TRUE(mentions(assay("sweep sweep.yaml --out swept").err, {"adapter_config.json", "has changed"}));
 }
 
 }  // namespace

@@ -63,7 +63,7 @@ Value describe(const Tally& tally, const std::vector<size_t>& items, const Conta
                                      {"choices", seen.choices}});
     }
     entries.emplace_back(Value::Map{{"id", tally.suite.items[item].id},
-                                    {"overlap", traces.best.front().sighting.overlap},
+                                    {"overlap", traces.best.front().appearance.overlap},
                                     {"times", traces.times_found},
                                     {"places", std::move(places)}});
   }

@@ -104,9 +104,7 @@ SheetKey draw_sheet(std::span<const Run> runs, const SheetOptions& options) {
   std::map<std::string, Items> by_lot;
   for (Items& items : items_in_common(runs))
     by_lot[sha256(to_json(Value::List{options.seed, items[0]->suite, items[0]->id}))] = std::move(items);
-  by_lot.erase(
-      std::next(by_lot.begin(), std::min<int64_t>(std::ssize(by_lot), options.limit.value_or(INT64_MAX))),
-      by_lot.end());
+  while (by_lot.size() > options.limit.value_or(SIZE_MAX)) by_lot.erase(std::prev(by_lot.end()));
 
   for (const auto& [lot, items] : by_lot) {
     const auto add_row = [&, &own = items](std::vector<size_t> sides) {

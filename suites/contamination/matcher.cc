@@ -12,6 +12,8 @@ namespace {
 
 // All in letters. Room for what lies between an item's parts, such as labels, keys and other columns.
 constexpr size_t kLayoutRoom = 400;
+// More for what lies between a question's parts, since a passage is followed by all that is asked about it.
+constexpr size_t kPassageRoom = 3000;
 // What may have been put into a part, or left out of it.
 constexpr size_t kEditRoom = 200;
 // Room for "the correct answer is (B)".
@@ -142,7 +144,7 @@ double share(size_t part, size_t whole) {
 }  // namespace
 
 struct Matcher::Claim {
-  Sighting sighting;
+  Appearance appearance;
   size_t words = 0;
   double choice_share = 0;
   Extent asked = {SIZE_MAX, 0};  // from its question's first letter to its last
@@ -150,11 +152,11 @@ struct Matcher::Claim {
   std::vector<Extent> whole;  // with its choices
 
   bool outdoes(const Claim& other) const {
-    if (!sighting.is_found || !covers(whole, other.question)) return false;
+    if (!appearance.is_found || !covers(whole, other.question)) return false;
     const bool is_longer = letters_in(whole) > letters_in(other.whole);
     if (!covers(other.question, question)) return is_longer;
-    return std::pair(sighting.overlap, choice_share) >
-               std::pair(other.sighting.overlap, other.choice_share) ||
+    return std::pair(appearance.overlap, choice_share) >
+               std::pair(other.appearance.overlap, other.choice_share) ||
            (is_longer && covers(whole, other.whole));
   }
 };
@@ -180,7 +182,7 @@ Matcher::Matcher(std::span<const Needle> needles, size_t ngram, double least_ove
   for (uint32_t item = 0; item < needles.size(); ++item) {
     const Needle& needle = needles[item];
     if (!needle.is_checkable(ngram)) continue;
-    reach_ = std::max(reach_, 3 * reach_of(needle));
+    reach_ = std::max(reach_, 3 * reach_of(needle) + kPassageRoom);
     is_own_[item].assign(needle.question_words(), true);
     const size_t first_seed = seeds.size();
     // The fewest questions, and then the most words.
@@ -234,12 +236,12 @@ Matcher::Claim Matcher::examine(const Seed& seed, const Letters& text, size_t pl
   const auto here = static_cast<int64_t>(place);
   lay_part(seed.part, here - static_cast<int64_t>(needle.question[seed.part].start(seed.word)), kEditRoom);
   for (size_t part = 0; part < needle.question.size(); ++part) {
-    if (part != seed.part) lay_part(part, here, room);
+    if (part != seed.part) lay_part(part, here, room + kPassageRoom);
   }
   claim.whole = claim.question = aligner.taken();
   for (const auto& [begin, end] : claim.question)
     claim.asked = {std::min(claim.asked.begin, begin), std::max(claim.asked.end, end)};
-  claim.sighting.overlap = share(claim.words, needle.question_words());
+  claim.appearance.overlap = share(claim.words, needle.question_words());
 
   size_t choices = 0;
   size_t choice_words = 0;
@@ -257,13 +259,13 @@ Matcher::Claim Matcher::examine(const Seed& seed, const Letters& text, size_t pl
   }
   // A few short choices stand near any text by chance.
   if (2 * choices > needle.choices.size() || is_answered) {
-    claim.sighting.choices = choices;
+    claim.appearance.choices = choices;
     claim.choice_share = share(choices, needle.choices.size());
     claim.words += choice_words;
     claim.whole = aligner.taken();
   }
-  claim.sighting.is_found =
-      std::min(claim.sighting.overlap, share(own_words, std::ranges::count(is_own_[seed.item], true))) >=
+  claim.appearance.is_found =
+      std::min(claim.appearance.overlap, share(own_words, std::ranges::count(is_own_[seed.item], true))) >=
       least_overlap_;
   return claim;
 }
@@ -303,20 +305,20 @@ std::vector<Matcher::Claim> Matcher::claims_in(const Letters& text) const {
   return claims;
 }
 
-std::vector<Sighting> Matcher::sightings_in(const Letters& text) const {
+std::vector<Appearance> Matcher::appearances_in(const Letters& text) const {
   std::vector<Claim> claims = claims_in(text);
   const auto start = [](const Claim& claim) { return claim.asked.begin; };
   std::ranges::stable_sort(claims, {}, start);
-  std::vector<Sighting> sightings;
+  std::vector<Appearance> appearances;
   for (const Claim& claim : claims) {
     const size_t begin = claim.asked.begin;
     if (std::any_of(std::ranges::lower_bound(claims, begin - std::min(begin, reach_), {}, start),
                     std::ranges::upper_bound(claims, begin + reach_, {}, start),
                     [&](const Claim& rival) { return rival.outdoes(claim); }))
       continue;
-    sightings.emplace_back(claim.sighting).origin = text.origin_of(begin);
+    appearances.emplace_back(claim.appearance).origin = text.origin_of(begin);
   }
-  return sightings;
+  return appearances;
 }
 
 }  // namespace assay

@@ -10,7 +10,7 @@
 namespace assay {
 
 // An item at one place in a text.
-struct Sighting {
+struct Appearance {
   size_t item = 0;
   size_t origin = 0;   // of its first word there, in the text's source
   double overlap = 0;  // the share of its question's words that are there
@@ -30,11 +30,11 @@ class Matcher {
   Matcher(std::span<const Needle> needles, size_t ngram, double least_overlap);
 
   size_t items() const { return needles_.size(); }
-  // No sighting depends on letters that are further from it.
+  // No appearance depends on letters that are further from it.
   size_t reach() const { return reach_; }
 
   // In the text's order. One that is not found has an n-gram there, but too little else.
-  std::vector<Sighting> sightings_in(const Letters& text) const;
+  std::vector<Appearance> appearances_in(const Letters& text) const;
 
  private:
   struct Seed {

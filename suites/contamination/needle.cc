@@ -47,7 +47,8 @@ std::string_view before_choices(std::string_view prompt, const Texts& choices) {
     const std::string_view text = strip(choices[choice]);
     size_t cut = std::string_view::npos;
     for (size_t at = rest.size(); cut == std::string_view::npos;) {
-      if (at == 0 || (at = rest.rfind(text, at - 1)) == std::string_view::npos) return prompt;
+      at = at == 0 ? std::string_view::npos : rest.rfind(text, at - 1);
+      if (at == std::string_view::npos) return prompt;
       const size_t line = rest.substr(0, at).rfind('\n');
       if (line != std::string_view::npos && at - line <= kLongestLabel &&
           is_label(rest.substr(line, at - line), choice))

@@ -61,10 +61,10 @@ void cut_into_pieces(const std::filesystem::path& path, size_t file, size_t marg
 
 void add(Traces& traces, const Occurrence& occurrence) {
   const auto rank = [](const Occurrence& own) {
-    const Sighting& seen = own.sighting;
+    const Appearance& seen = own.appearance;
     return std::tuple(!seen.is_found, -seen.overlap, SIZE_MAX - seen.choices, own.file, seen.origin);
   };
-  if (occurrence.sighting.is_found) ++traces.times_found;
+  if (occurrence.appearance.is_found) ++traces.times_found;
   traces.best.insert(std::ranges::upper_bound(traces.best, rank(occurrence), {}, rank), occurrence);
   if (traces.best.size() > Traces::kMostKept) traces.best.pop_back();
 }
@@ -141,14 +141,15 @@ class Crew {
     letters.read(piece.text);
     std::vector<Occurrence> occurrences;
     size_t line = piece.line;
-    for (size_t counted = 0; Sighting sighting : matcher_.sightings_in(letters)) {
-      if (sighting.origin < piece.begin || sighting.origin >= piece.end) continue;
-      line += lines_in(std::string_view(piece.text).substr(counted, sighting.origin - counted));
-      counted = std::exchange(sighting.origin, piece.offset + sighting.origin);
-      occurrences.push_back({sighting, piece.file, line});
+    for (size_t counted = 0; Appearance appearance : matcher_.appearances_in(letters)) {
+      if (appearance.origin < piece.begin || appearance.origin >= piece.end) continue;
+      line += lines_in(std::string_view(piece.text).substr(counted, appearance.origin - counted));
+      counted = std::exchange(appearance.origin, piece.offset + appearance.origin);
+      occurrences.push_back({appearance, piece.file, line});
     }
     const std::scoped_lock lock(mutex_);
-    for (const Occurrence& occurrence : occurrences) add(search_.items[occurrence.sighting.item], occurrence);
+    for (const Occurrence& occurrence : occurrences)
+      add(search_.items[occurrence.appearance.item], occurrence);
     search_.bytes += piece.end - piece.begin;
     const auto megabytes = static_cast<int64_t>(search_.bytes / 1'000'000);
     progress_.update(megabytes, 0,

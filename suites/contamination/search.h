@@ -9,7 +9,7 @@
 namespace assay {
 
 struct Occurrence {
-  Sighting sighting;  // its origin is in the file's unpacked text
+  Appearance appearance;  // its origin is in the file's unpacked text
   size_t file = 0;
   size_t line = 0;  // or Parquet's row, from 1
 };

@@ -143,6 +143,10 @@ class CaseReader {
       throw error("there are no retrieved passages among " + row_.names(),
                   "List their texts under `contexts`, or their ids under `retrieved_ids`.");
     entries_ = list_in(texts);
+    if (const std::string cell = entries_.size() == 1 && entries_[0] == *texts ? spelling(*texts) : "";
+        cell.starts_with("['") || cell.starts_with("[\""))
+      throw error("the list of passages cannot be read: " + excerpt(cell),
+                  "Write it as JSON. A spreadsheet may have cut it short.");
     if (const Value::Map* scores = numbers_by_id(entries_, row_.place()))
       entries_ = by_falling_score(*scores, row_.place());
     for (const Value& entry : entries_) case_.passages.push_back(passage_of(entry, row_.place()));

@@ -29,8 +29,8 @@ std::string words(const std::string& stem, int count) {
 std::vector<size_t> found_in(const std::vector<Needle>& needles, const std::string& text) {
   const Letters letters(words("before", 20) + text + " " + words("after", 20));
   std::vector<size_t> items;
-  for (const Sighting& sighting : Matcher(needles, 13, 0.5).sightings_in(letters)) {
-    if (sighting.is_found) items.push_back(sighting.item);
+  for (const Appearance& appearance : Matcher(needles, 13, 0.5).appearances_in(letters)) {
+    if (appearance.is_found) items.push_back(appearance.item);
   }
   return items;
 }
@@ -101,9 +101,9 @@ TEST(Matcher, LetsChoicesDecideBetweenItemsThatAskTheSame) {
 TEST(Matcher, SaysHowMuchIsThere) {
   const std::vector needles = {Needle::of({words("a", 15) + words("b", 15) + words("c", 30)})};
   const Matcher matcher(needles, 13, 0.5);
-  const Sighting quarter = matcher.sightings_in(Letters("So, " + words("b", 15))).at(0);
+  const Appearance quarter = matcher.appearances_in(Letters("So, " + words("b", 15))).at(0);
   EXPECT_EQ(std::tuple(quarter.overlap, quarter.is_found, quarter.origin), std::tuple(0.25, false, 4));
-  const Sighting most = matcher.sightings_in(Letters(words("a", 15) + "[cut] " + words("c", 30))).at(0);
+  const Appearance most = matcher.appearances_in(Letters(words("a", 15) + "[cut] " + words("c", 30))).at(0);
   EXPECT_EQ(std::tuple(most.overlap, most.is_found), std::tuple(0.75, true));
 }
 

@@ -14,6 +14,7 @@ from pathlib import Path
 import correctness
 import encoders
 import quantized
+import shipped
 import speed
 from program import Program
 from row import Row, Verdict
@@ -58,6 +59,7 @@ def main() -> None:
             "generation": partial(correctness.generation, program),
             "encoders": partial(encoders.against_transformers, program),
             "quantized": partial(in_each_variant, partial(quantized.rows_of_variant, program)),
+            "shipped": partial(shipped.in_blocks, program),
             "speed": partial(speed.beside_transformers, program, args.shape),
             "sanitizer": partial(correctness.sanitizer, program),
             "quantized-speed": partial(in_each_variant, partial(speed.beside_bf16, program, args.shape)),

@@ -19,7 +19,11 @@ NEW_TOKENS = 12
 
 @cache
 def scores(program: Program, family: str, precision: str, flags: str = "--device cuda") -> list[float]:
-    out = program.run(f"score --model {checkpoint(program.folder, family)} --precision {precision} {flags}", requests())
+    return scores_in(program, checkpoint(program.folder, family), precision, flags)
+
+
+def scores_in(program: Program, model: str, precision: str, flags: str) -> list[float]:
+    out = program.run(f"score --model {model} --precision {precision} {flags}", requests())
     # NCCL may print to standard output too.
     lines = [json.loads(line) for line in out.splitlines() if line.startswith("{")]
     return [math.nan if score is None else score for line in lines for score in line["loglikelihoods"]]

@@ -19,7 +19,7 @@ Error damaged(const std::filesystem::path& path) {
 // Steps through the fields of a Protocol Buffers message.
 class Message {
  public:
-  Message(std::string_view bytes, const std::filesystem::path& path) : rest_(bytes), path_(path) {}
+  Message(std::string_view content, const std::filesystem::path& path) : rest_(content), path_(path) {}
 
   bool next() {
     enum Encoding : uint64_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };

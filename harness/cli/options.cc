@@ -34,7 +34,7 @@ using O = RunOptions&;
 
 constexpr std::array kOptions = {
     Option{"model", "MODEL", OptionGroup::model,
-           "A Hugging Face id (or id@revision), a folder, or a server's base URL",
+           "A Hugging Face id (or id@revision), a folder, a GGUF file, or a server's base URL",
            [](F field, O options) { options.model = path_from(field); }},
     Option{"suite", "S[,S]", OptionGroup::run, "Built-in names (name:subset), suite YAML files or data files",
            set_suites},

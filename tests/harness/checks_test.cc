@@ -144,6 +144,32 @@ TEST_F(Checks, AJudgeScoresRagAndIsComparedWithRaters) {
   EXPECT_DOUBLE_EQ(at(pair, {"kappa"}).number(), (132.0 - 84) / (144 - 84));
 }
 
+TEST_F(Checks, APairwiseJudgeIsComparedWithPreferences) {
+  FakeOpenAi server;
+  server.script([](const FakeRequest& request) {
+    return FakeAnswer{request.prompt().find("splendid") < request.prompt().find("dreadful") ? "[[A]]"
+                                                                                            : "[[B]]"};
+  });
+  folder.write("asked.csv", "question\nOne?\nTwo?\nThree?\nFour?\n");
+  folder.write("old.csv", "id,outputs\n0,splendid\n1,dreadful\n2,dreadful\n3,dreadful\n");
+  folder.write("new.csv", "id,outputs\n0,dreadful\n1,splendid\n2,splendid\n3,splendid\n");
+  const std::string suite =
+      "name: p\ntype: generation\ndata: asked.csv\nprompt: '{{ question }}'\ntarget: fine\nmetrics: ";
+  folder.write("plain.yaml", suite + "[exact_match]");
+  folder.write("judged.yaml", suite + "[exact_match, {scorer: pairwise, rubric: Pick one.}]");
+  done("run --suite plain.yaml --outputs old.csv --out old");
+  done("run --suite judged.yaml --outputs new.csv --against old --out new --judge " + server.url());
+  done("review export old new --out sheet");
+  // By chance the contrary rater would agree on 2 * 3/4 * 1/4 of them.
+  for (const auto& [liked, kappa] : {std::pair{"splendid", 1.0}, {"dreadful", -0.6}}) {
+    fill("kim.csv", "preference",
+         [liked = liked](const Value& row) { return row.find("output_a")->text() == liked ? "A" : "B"; });
+    done("review import kim.csv --key sheet --out rated");
+    const Value pair = json("rated/agreement.json", {"criteria", "preference", "judge"}).list().at(0);
+    EXPECT_DOUBLE_EQ(at(pair, {"kappa"}).number(), kappa);
+  }
+}
+
 TEST_F(Checks, APreferenceIsBlindAndComesBackToItsRun) {
   std::string plain;
   std::string sly;

@@ -69,7 +69,8 @@ double RecordedCheckpoint::mean_kl(const EngineOptions& options) const {
 double RecordedCheckpoint::peer_mean_kl() const { return recorded_.at(name_).at("kl").number(); }
 
 std::string RecordedCheckpoint::copy_of(const std::string& name) const {
-  fs::copy(recorded_path(name), folder_ / name, fs::copy_options::skip_existing);
+  fs::copy(recorded_path(name), folder_ / name,
+           fs::copy_options::recursive | fs::copy_options::skip_existing);
   if (name.ends_with(".gguf") || name.starts_with("lora")) return folder_ / name;
   for (const auto& [file, content] : TinyModel().files()) {
     if (file.starts_with("tokenizer")) write_file_atomically(folder_ / name / file, content);

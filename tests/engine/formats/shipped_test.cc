@@ -152,10 +152,9 @@ TEST(ShippedSettings, AreRefusedByNameWhereTheyWouldNotBeHonoured) {
 
 TEST(ShippedSettings, GiveEachModuleTheGroupThatNamesItMostClosely) {
   const RecordedCheckpoint checkpoint("w4a16");
-  checkpoint
-      .edit("config.json", R"("Linear")", R"("re:.*(attn|mlp)") ");
-      checkpoint.edit("config.json", R"("group_0")",
-                      R"("all": {"targets": ["Linear"], "weights": {"num_bits": 8}}, "some")");
+  checkpoint.edit("config.json", R"("Linear")", R"("re:.*_proj$")");
+  checkpoint.edit("config.json", R"("group_0")",
+                  R"("all": {"targets": ["Linear"], "weights": {"num_bits": 8}}, "some")");
   EXPECT_TRUE(agree(checkpoint.loglikelihoods(), checkpoint.peer_loglikelihoods(), 1e-3));
 }
 

@@ -13,7 +13,8 @@ class EncodedMatrix {
     size_t columns = 0;
     Element element = Element::f32;  // holds each of its weights exactly
     bool is_quantized = false;
-    std::optional<Scheme> scheme;               // of a product that can take its codes as they are
+    std::optional<Scheme> scheme;  // of a product that can take its codes as they are
+    bool is_rounded = false;       // `decode` rounds what those codes stand for, and the product would not
     std::optional<InputCoding> input_coding{};  // if it is meant to meet quantized inputs
   };
 

@@ -39,7 +39,7 @@ EngineOptions checked(EngineOptions options) {
 ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
     : options_(checked(options)),
       platform_(choose_platform(options)),
-      source_(model, options.adapter),
+      source_(model, options.adapter, platform_->rounds_weights_to().value_or(Element::f32)),
       window_(choose_window()) {
   if (options.quantization.code && source_.is_quantized()) {
     log_warning(

@@ -24,6 +24,12 @@ bool fits_fp16(const TensorView& scales) {
   return true;
 }
 
+// The tools decode a weight in its scale's type, and even fp16's rounding moves a score by hundredths. Where
+// inputs are coded too, they multiply the codes themselves.
+Element element_of(const CodedParts& parts) {
+  return parts.input_coding ? Element::f32 : parts.scales.element;
+}
+
 std::optional<Scheme> scheme_of(const CodedParts& parts) {
   const bool has_one_group = parts.scales.columns == 1;
   if (parts.codes.kind == CodeTable::Kind::unsigned_words && parts.codes.bits <= 4) {
@@ -42,8 +48,10 @@ class CodedMatrix final : public EncodedMatrix {
   explicit CodedMatrix(CodedParts parts)
       : EncodedMatrix({.rows = parts.module.outputs,
                        .columns = parts.module.inputs,
+                       .element = element_of(parts),
                        .is_quantized = true,
                        .scheme = scheme_of(parts),
+                       .is_rounded = element_of(parts) != Element::f32,
                        .input_coding = parts.input_coding}),
         parts_(std::move(parts)) {}
 
@@ -55,6 +63,7 @@ class CodedMatrix final : public EncodedMatrix {
       const Group& group = groups[parts_.group_of.empty() ? input / group_inputs : parts_.group_of[input]];
       const int code = parts_.codes.at(row, input);
       to[input] = group.scale * (is_fp8 ? decode_fp8(code) : static_cast<float>(code - group.zero));
+      if (traits().is_rounded) to[input] = widen(narrow(to[input], traits().element), traits().element);
     }
   }
 

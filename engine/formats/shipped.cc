@@ -53,9 +53,11 @@ Narrowing stored_codes_of(const MatrixSource& matrix, const Scheme& scheme, floa
   return {scheme, make, {0, matrix.outputs()}, {0, matrix.inputs()}};
 }
 
-void keep_codes(MatrixSource& matrix) {
+void keep_codes(MatrixSource& matrix, Element precision) {
   const std::optional<Scheme> scheme = traits_of(matrix.parts.front()).scheme;
-  const auto has_it = [&](const TensorView& part) { return traits_of(part).scheme == scheme; };
+  const auto has_it = [&](const TensorView& part) {
+    return traits_of(part).scheme == scheme && !(traits_of(part).is_rounded && precision == Element::f32);
+  };
   if (!scheme || !std::ranges::all_of(matrix.parts, has_it)) return;
   const bool codes_inputs = scheme->code != Code::int4;
   matrix.narrowing =
@@ -65,11 +67,11 @@ void keep_codes(MatrixSource& matrix) {
 
 }  // namespace
 
-WeightSources as_shipped(WeightSources weights) {
+WeightSources as_shipped(WeightSources weights, Element precision) {
   for (LayerSources& layer : weights.layers) {
     for (const auto member : kLayerMatrices) {
       (layer.*member).input_coding = shared_input_coding(layer.*member);
-      keep_codes(layer.*member);
+      keep_codes(layer.*member, precision);
     }
   }
   if (weights.head) weights.head->input_coding = shared_input_coding(*weights.head);

@@ -5,8 +5,9 @@
 
 namespace assay {
 
-ModelSource::ModelSource(const std::string& model, const std::string& adapter)
-    : files_(ModelFiles::open(model)),
+ModelSource::ModelSource(const std::string& model, const std::string& adapter, Element precision)
+    : precision_(precision),
+      files_(ModelFiles::open(model)),
       config_(files_.config()),
       family_(family_of(config_)),
       whole_{family_.describe(config_)} {
@@ -46,7 +47,8 @@ void ModelSource::make_up_weights() {
   locate_weights(random_);
   const std::unique_ptr<Packing> packing = packing_of(config_);
   const std::optional<Scheme> scheme = packing ? packing->usual_scheme() : std::nullopt;
-  if (!scheme) return;
+  // In fp32, 4-bit weights are decoded to the 16 bits that made-up ones have.
+  if (!scheme || (scheme->code == Code::int4 && precision_ == Element::f32)) return;
   whole_.weights.layers = quantized(wide_, {*scheme}).layers;
 }
 
@@ -57,7 +59,7 @@ void ModelSource::quantize(const Quantization& quantization) {
 
 void ModelSource::locate_weights(TensorStore& store) {
   wide_ = family_.locate(config_, whole_.architecture, store);
-  whole_.weights = quantization_ ? quantized(wide_, *quantization_) : as_shipped(wide_);
+  whole_.weights = quantization_ ? quantized(wide_, *quantization_) : as_shipped(wide_, precision_);
 }
 
 void ModelSource::release_pages() const {

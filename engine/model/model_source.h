@@ -17,7 +17,8 @@ namespace assay {
 // config alone, with random weights, which is enough to tell whether the real ones are worth downloading.
 class ModelSource {
  public:
-  explicit ModelSource(const std::string& model, const std::string& adapter = "");
+  explicit ModelSource(const std::string& model, const std::string& adapter = "",
+                       Element precision = Element::f32);
 
   // Fetches and checks the real weights, which then replace the random ones.
   const Checkpoint& open_checkpoint();
@@ -46,6 +47,7 @@ class ModelSource {
   void locate_weights(TensorStore& store);
   void make_up_weights();
 
+  Element precision_;
   ModelFiles files_;
   Field config_;
   const Family& family_;

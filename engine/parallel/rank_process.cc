@@ -181,7 +181,7 @@ void serve(Channel& channel, std::unique_ptr<Rank>& rank) {
   channel.send(setup.seat.rank == 0 ? module.make_nccl_id() : "");
   setup.nccl_id = channel.receive();
 
-  ModelSource source(orders.model_folder, orders.adapter_folder);
+  ModelSource source(orders.model_folder, orders.adapter_folder, setup.precision);
   if (!orders.random_weights) source.open_checkpoint();
   if (orders.quantization) source.quantize(*orders.quantization);
   rank = load_on_gpu(source, setup, orders.cache_slots);

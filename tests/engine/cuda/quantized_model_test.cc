@@ -71,15 +71,22 @@ TEST_P(CudaQuantizedModel, HasTheSameBitsInAnyBatchAndDecodesWithGraphsAndNoAllo
 using CudaShipped = OnEmulatedGpus;
 
 TEST_F(CudaShipped, WeightsAndAdaptersScoreAsInTheirTools) {
-  for (const char* name : {"awq", "mixture.gguf", "lora_gpt2"}) {
+  for (const char* name : {"awq", "lora_gpt2"}) {
     const RecordedCheckpoint checkpoint(name);
     EXPECT_TRUE(agree(checkpoint.loglikelihoods(on_gpus({0})), checkpoint.peer_loglikelihoods(), 1e-3))
         << name;
   }
 }
 
+TEST_F(CudaShipped, FourBitWeightsStayCodesInSixteenBits) {
+  const RecordedCheckpoint checkpoint("gptq");
+  const EngineOptions options = on_gpus({0}, 1, Element::f16);
+  EXPECT_TRUE(agree(checkpoint.loglikelihoods(options), checkpoint.peer_loglikelihoods(), 0.05));
+  EXPECT_TRUE(checkpoint.open(options)->identity().native_speed);
+}
+
 TEST_F(CudaShipped, FilesAreFoundByRanksInOtherProcesses) {
-  for (const char* name : {"llama.gguf", "lora"}) {
+  for (const char* name : {"mixture.gguf", "lora"}) {
     const RecordedCheckpoint checkpoint(name);
     EngineOptions options = on_gpus({0, 1}, 2);
     options.collectives = CollectivesKind::nccl;

@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 import torch
-from transformers import PreTrainedTokenizerFast
+from transformers import AutoModelForCausalLM, PreTrainedTokenizerFast
 
 HERE = Path(__file__).resolve().parent
 sys.path[:0] = [str(HERE), str(HERE.parents[1] / "support")]
@@ -56,15 +56,15 @@ RECIPES = {
     "w8a16": (partial(tools.compressed, weights={"num_bits": 8, "strategy": "channel"}), None),
     "w8a8": (partial(tools.compressed, scheme="W8A8"), WIDE),
     "w4a8": (partial(tools.compressed, scheme="W4A8", weights={"num_bits": 4, "group_size": 32}), WIDE),
-    "fp8_dynamic": (partial(tools.compressed, scheme="FP8_DYNAMIC"), WIDE),
-    "fp8_static": (partial(tools.compressed, scheme="FP8"), WIDE),
+    "fp8_dynamic": (partial(tools.compressed, scheme="FP8_DYNAMIC", dtype=torch.float32), WIDE),
+    "fp8_static": (partial(tools.compressed, scheme="FP8", dtype=torch.float32), WIDE),
     "fp8_blocks": (tools.fp8_in_blocks, WIDE),
     "mixture.gguf": (partial(tools.gguf, kind="Q4_0", types=MIXTURE), LONG),
     "llama.gguf": (tools.gguf, SLIM | {"rope_scaling": LLAMA3, "attention_bias": True, "tie_word_embeddings": False}),
     "qwen2.gguf": (tools.gguf, SLIM | {"model_type": "qwen2", "rope_scaling": {"rope_type": "yarn"} | tiny.STRETCHED}),
     "qwen3.gguf": (partial(tools.gguf, kind="BF16"), SLIM | {"model_type": "qwen3"}),
     "gemma2.gguf": (tools.gguf, GEMMA | {"model_type": "gemma2", "attn_logit_softcapping": 2.0}),
-    "gemma3.gguf": (tools.gguf, GEMMA | {"model_type": "gemma3_text", "num_hidden_layers": 6}),
+    "gemma3.gguf": (tools.gguf, GEMMA | {"model_type": "gemma3_text", "num_hidden_layers": 6, "vocab_size": 265}),
     "phi3.gguf": (tools.gguf, SLIM | PHI3 | {"rope_scaling": LONG_ROPE, "sliding_window": 24}),
     "gpt2.gguf": (tools.gguf, tiny.GPT2 | {"n_embd": 16, "n_head": 2, "n_ctx": 96}),
     **{
@@ -119,7 +119,7 @@ def make(name, source, out, llama_cpp):
 
 
 def save_tiny(config, folder):
-    tiny.make_model(config).to(torch.bfloat16).save_pretrained(folder)
+    tiny.make_model(config, AutoModelForCausalLM.from_config).to(torch.bfloat16).save_pretrained(folder)
     wrapped = PreTrainedTokenizerFast(tokenizer_object=tiny.make_tokenizer(), bos_token=tiny.END, eos_token=tiny.END)
     wrapped.chat_template = "{% for message in messages %}{{ message.content + eos_token }}{% endfor %}"
     wrapped.save_pretrained(folder)

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include "base/files.h"
+#include "base/thread_pool.h"
+#include "engine/model/model_source.h"
 #include "tests/engine/formats/recorded_checkpoints.h"
 #include "tests/harness/program.h"
 
@@ -21,21 +23,41 @@ TEST(ShippedWeights, ScoreAsTheirToolsDecodeThemOnOneRankOrTwo) {
 }
 
 TEST(ShippedWeights, StayCodesWhereAProductTakesThemAndAreMarkedElsewhere) {
-  for (const auto& [name, bits, is_native] : {std::tuple{"gptq", 4.75, true},
-                                              {"awq", 4.75, true},
-                                              {"w4a16", 4.75, true},
-                                              {"w8a8", 8.5, true},
-                                              {"fp8_static", 8.5, false},
-                                              {"gptq_reordered", 32.0, false},
-                                              {"fp8_blocks", 32.0, false}}) {
+  using enum Element;
+  for (const auto& [name, precision, bits, is_native] : {std::tuple{"gptq", f16, 4.75, false},
+                                                         {"awq", f16, 4.75, false},
+                                                         {"w4a16", bf16, 4.75, false},
+                                                         {"awq", f32, 16.0, false},
+                                                         {"gptq_reordered", f16, 16.0, false},
+                                                         {"w8a8", f32, 8.5, true},
+                                                         {"fp8_static", f32, 8.5, false}}) {
     const RecordedCheckpoint checkpoint(name);
+    const ModelIdentity identity = checkpoint.open({.precision = precision})->identity();
+    EXPECT_EQ(identity.bits_per_weight, bits) << name;
+    EXPECT_EQ(identity.native_speed, is_native) << name;
     // Made-up weights stand in for the real ones in a sweep's plan, and in the budget before a download.
-    for (const bool is_made_up : {false, true}) {
-      if (is_made_up && bits == 32) continue;
-      const ModelIdentity identity = checkpoint.open({.random_weights = is_made_up})->identity();
-      EXPECT_EQ(identity.bits_per_weight, bits) << name;
-      EXPECT_EQ(identity.native_speed, is_native) << name;
+    EXPECT_EQ(checkpoint.open({.precision = precision, .random_weights = true})->identity().bits_per_weight,
+              bits)
+        << name;
+  }
+}
+
+TEST(ShippedWeights, AreTheSameAsCodesAndDecoded) {
+  for (const char* name : {"gptq", "awq", "w4a16", "w3a16"}) {
+    const RecordedCheckpoint checkpoint(name);
+    ModelSource source(checkpoint.model, "", Element::bf16);
+    source.open_checkpoint();
+    ThreadPool pool(1);
+    const MatrixSource matrix = shard_of(source.whole(), 1, 2).weights.layers[0].mlp_in;
+    const QuantizedMatrix codes = matrix.narrowing.value().produce(pool);
+    size_t differing = 0;
+    for (size_t output = 0; const TensorView& row : matrix.rows()) {
+      for (size_t input = 0; input < row.columns; ++input)
+        differing +=
+            row.at(0, input) != widen(narrow(codes.weight(output, input), row.element), row.element) ? 1 : 0;
+      ++output;
     }
+    EXPECT_EQ(differing, 0) << name;
   }
 }
 
@@ -53,7 +75,7 @@ TEST(ShippedWeights, CanBeQuantizedAnew) {
   EXPECT_FALSE(agree(scores, checkpoint.peer_loglikelihoods(), 1e-3));
 }
 
-// With its inputs left wide, w8a8 would stray less than half as far.
+// With their inputs left wide, the 8-bit ones would stray less than half as far.
 TEST(ShippedActivations, StrayAsFarAsInTheirTools) {
   for (const char* name : {"w8a8", "w4a8", "fp8_dynamic", "fp8_static", "fp8_blocks"}) {
     const RecordedCheckpoint checkpoint(name);
@@ -65,7 +87,11 @@ TEST(ShippedActivations, StrayAsFarAsInTheirTools) {
 TEST(ShippedActivations, InFp8AreRoundedAsTheirToolsRoundThem) {
   for (const char* name : {"fp8_dynamic", "fp8_static", "fp8_blocks"}) {
     const RecordedCheckpoint checkpoint(name);
-    EXPECT_TRUE(agree(checkpoint.loglikelihoods(), checkpoint.peer_loglikelihoods(), 0.02)) << name;
+    const std::vector<double> got = checkpoint.loglikelihoods().at(0);
+    const std::vector<double> expected = checkpoint.peer_loglikelihoods().at(0);
+    // The third text is long enough for a last bit to move some number to the next code.
+    EXPECT_TRUE(agree({{got[0], got[1]}}, {{expected[0], expected[1]}}, 1e-3)) << name;
+    EXPECT_NEAR(got[2], expected[2], 0.2) << name;
     EXPECT_EQ(checkpoint.loglikelihoods(), checkpoint.loglikelihoods({.threads = 1, .batch_tokens = 7}))
         << name;
   }

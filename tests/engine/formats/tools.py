@@ -6,11 +6,12 @@ import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from transformers import AutoModelForCausalLM
 
 
@@ -58,9 +59,7 @@ def gptq(job, **options):
     packed = GPTQModel.load(str(job.out), backend=BACKEND.TORCH, device="cpu", dtype=torch.float16).model
     model = load(job.source)
     for name, module in linears_of(model):
-        own = packed.get_submodule(name)
-        own.scales = own.scales.float()
-        module.weight.data = own.dequantize_weight().T.float()
+        module.weight.data = packed.get_submodule(name).dequantize_weight().T.float()
     return model
 
 
@@ -77,12 +76,27 @@ def awq(job):
         module.weight.data, scales, zeros = AwqQuantizer.pseudo_quantize_tensor(grid, module.weight.data.half())
         own = WQLinear_GEMM.from_linear(module, 4, 32, scales=scales.T.contiguous(), zeros=zeros.T.contiguous())
         packed |= {f"{name}.{key}": tensor for key, tensor in own.state_dict().items()}
-        module.weight.data = dequantize_gemm(own.qweight, own.qzeros, own.scales.float(), 4, 32).T
+        module.weight.data = dequantize_gemm(own.qweight, own.qzeros, own.scales, 4, 32).T.float()
     save(job, model, packed, {"quant_method": "awq", "bits": 4, "group_size": 32, "version": "gemm", "zero_point": True})
     return model
 
 
-def compressed(job, scheme="W8A16", weights=None):
+def code_inputs(model, numbers, static_scales=None):
+    """transformers leaves the inputs of a decoded checkpoint wide, so compressed-tensors is asked to code them."""
+    from compressed_tensors.quantization import fake_quantize
+    from compressed_tensors.quantization.utils import compute_dynamic_scales_and_zp
+
+    def code(name, module, arguments):
+        if numbers.dynamic:
+            return fake_quantize(arguments[0], *compute_dynamic_scales_and_zp(arguments[0], numbers, module), numbers)
+        return fake_quantize(arguments[0], static_scales[f"{name}.input_scale"].float(), None, numbers)
+
+    for name, module in linears_of(model):
+        module.register_forward_pre_hook(partial(code, name))
+    return model
+
+
+def compressed(job, scheme="W8A16", weights=None, dtype="auto"):
     from compressed_tensors.quantization import QuantizationArgs, preset_name_to_scheme
     from llmcompressor import oneshot
     from llmcompressor.modifiers.quantization import QuantizationModifier
@@ -90,20 +104,21 @@ def compressed(job, scheme="W8A16", weights=None):
 
     group = preset_name_to_scheme(scheme, ["Linear"])
     group.weights = QuantizationArgs(**weights) if weights else group.weights
-    model = AutoModelForCausalLM.from_pretrained(job.source)
+    model = AutoModelForCausalLM.from_pretrained(job.source, dtype=dtype)
     rows = torch.utils.data.DataLoader([{"input_ids": row[:128]} for row in job.windows])
     recipe = QuantizationModifier(config_groups={"group_0": group}, ignore=["lm_head"])
     is_static = group.input_activations and not group.input_activations.dynamic
     oneshot(model, recipe=recipe, processor=job.tokenizer, **({"dataset": rows, "pipeline": "basic"} if is_static else {}))
     model.save_pretrained(job.out)
     job.tokenizer.save_pretrained(job.out)
-    return load(job.out, quantization_config=CompressedTensorsConfig(run_compressed=False))
+    decoded = load(job.out, quantization_config=CompressedTensorsConfig(run_compressed=False))
+    if not group.input_activations:
+        return decoded
+    return code_inputs(decoded, group.input_activations, load_file(job.out / "model.safetensors"))
 
 
 def fp8_in_blocks(job):
-    """transformers codes the weights. It runs them only on a GPU, so compressed-tensors codes the inputs."""
-    from compressed_tensors.quantization import QuantizationArgs, fake_quantize
-    from compressed_tensors.quantization.utils import compute_dynamic_scales_and_zp
+    from compressed_tensors.quantization import QuantizationArgs
     from transformers import FineGrainedFP8Config
     from transformers.integrations.finegrained_fp8 import Fp8Quantize
 
@@ -112,16 +127,8 @@ def fp8_in_blocks(job):
     coder = Fp8Quantize(SimpleNamespace(quantization_config=settings))
     packed = coder.convert({f"{name}.weight": module.weight.data for name, module in linears_of(model)})
     save(job, model, packed, settings.to_dict())
-
     inputs = QuantizationArgs(num_bits=8, type="float", strategy="group", group_size=32, dynamic=True)
-
-    def code_input(module, arguments):
-        return fake_quantize(arguments[0], *compute_dynamic_scales_and_zp(arguments[0], inputs, module), inputs)
-
-    model = load(job.out)
-    for _, module in linears_of(model):
-        module.register_forward_pre_hook(code_input)
-    return model
+    return code_inputs(load(job.out), inputs)
 
 
 # The converter knows a tokenizer by a hash of its output, and would not know the tiny one.

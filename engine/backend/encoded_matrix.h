@@ -15,7 +15,7 @@ class EncodedMatrix {
     bool is_quantized = false;
     std::optional<Scheme> scheme;  // of a product that can take its codes as they are
     bool is_rounded = false;       // `decode` rounds what those codes stand for, and the product would not
-    std::optional<InputCoding> input_coding{};  // if it is meant to meet quantized inputs
+    std::optional<InputCoding> input_coding;  // if it is meant to meet quantized inputs
   };
 
   explicit EncodedMatrix(const Traits& traits) : traits_(traits) {}

@@ -56,7 +56,7 @@ Narrowing stored_codes_of(const MatrixSource& matrix, const Scheme& scheme, floa
 void keep_codes(MatrixSource& matrix, Element precision) {
   const std::optional<Scheme> scheme = traits_of(matrix.parts.front()).scheme;
   const auto has_it = [&](const TensorView& part) {
-    return traits_of(part).scheme == scheme && !(traits_of(part).is_rounded && precision == Element::f32);
+    return traits_of(part).scheme == scheme && (precision != Element::f32 || !traits_of(part).is_rounded);
   };
   if (!scheme || !std::ranges::all_of(matrix.parts, has_it)) return;
   const bool codes_inputs = scheme->code != Code::int4;

@@ -60,7 +60,8 @@ bool ReplyWriter::add(Token token, const Tokenizer& tokenizer, std::span<const T
   if (!detokenizer_) detokenizer_.emplace(tokenizer, continues_);
   if (!add(detokenizer_->add(token))) return false;
   // A stop string counts as soon as it shows, even among bytes that a later one could have spoiled.
-  if (stop_.empty() || !detokenizer_->holds_bytes() || ReplyWriter(*this).add_held_bytes()) return true;
+  if (stop_.empty() || !detokenizer_.value().holds_bytes() || ReplyWriter(*this).add_held_bytes())
+    return true;
   return add_held_bytes();
 }
 

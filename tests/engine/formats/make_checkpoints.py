@@ -73,7 +73,9 @@ RECIPES = {
     },
     "lora": (partial(tools.lora, target_modules=["q_proj", "v_proj"], r=4, lora_alpha=16), WIDE),
     "lora_patterns": (
-        partial(tools.lora, use_rslora=True, rank_pattern={"k_proj": 3}, alpha_pattern={"0.mlp.up_proj": 2}, **ALL_LINEAR),
+        partial(
+            tools.lora, use_rslora=True, rank_pattern={"k_proj": 3}, alpha_pattern={"0.mlp.up_proj": 2}, **ALL_LINEAR
+        ),
         WIDE,
     ),
     "lora_dora": (partial(tools.lora, use_dora=True, **ALL_LINEAR), WIDE),

@@ -77,7 +77,9 @@ def awq(job):
         own = WQLinear_GEMM.from_linear(module, 4, 32, scales=scales.T.contiguous(), zeros=zeros.T.contiguous())
         packed |= {f"{name}.{key}": tensor for key, tensor in own.state_dict().items()}
         module.weight.data = dequantize_gemm(own.qweight, own.qzeros, own.scales, 4, 32).T.float()
-    save(job, model, packed, {"quant_method": "awq", "bits": 4, "group_size": 32, "version": "gemm", "zero_point": True})
+    save(
+        job, model, packed, {"quant_method": "awq", "bits": 4, "group_size": 32, "version": "gemm", "zero_point": True}
+    )
     return model
 
 
@@ -108,7 +110,9 @@ def compressed(job, scheme="W8A16", weights=None, dtype="auto"):
     rows = torch.utils.data.DataLoader([{"input_ids": row[:128]} for row in job.windows])
     recipe = QuantizationModifier(config_groups={"group_0": group}, ignore=["lm_head"])
     is_static = group.input_activations and not group.input_activations.dynamic
-    oneshot(model, recipe=recipe, processor=job.tokenizer, **({"dataset": rows, "pipeline": "basic"} if is_static else {}))
+    oneshot(
+        model, recipe=recipe, processor=job.tokenizer, **({"dataset": rows, "pipeline": "basic"} if is_static else {})
+    )
     model.save_pretrained(job.out)
     job.tokenizer.save_pretrained(job.out)
     decoded = load(job.out, quantization_config=CompressedTensorsConfig(run_compressed=False))

@@ -73,7 +73,9 @@ def train_unigram() -> bytes:
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         Path("rules.tsv").write_text(rules)
         controls = ["[CLS]", "[SEP]", "[UNK]"]
-        return train("unigram", 60, hard_vocab_limit=False, normalization_rule_tsv="rules.tsv", control_symbols=controls)
+        return train(
+            "unigram", 60, hard_vocab_limit=False, normalization_rule_tsv="rules.tsv", control_symbols=controls
+        )
 
 
 def place(text: str, token: str, span: tuple[int, int]) -> str:

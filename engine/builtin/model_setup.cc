@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/files.h"
 #include "base/log.h"
 #include "base/machine.h"
 #include "engine/formats/shipped.h"
@@ -33,6 +34,21 @@ EngineOptions checked(EngineOptions options) {
   return options;
 }
 
+Value chat_template_of(const ModelFiles& files) {
+  if (const auto path = files.find("chat_template.jinja")) return read_file(*path);
+  const auto listed = files.document_or_empty("tokenizer_config.json").find("chat_template");
+  return listed ? listed->value() : Value();
+}
+
+void warn_of_other_template(const ModelFiles& adapter, const ModelFiles& model) {
+  const Value own = chat_template_of(adapter);
+  if (own.is_null() || own == chat_template_of(model)) return;
+  log_warning(
+      fmt::format("{} has a chat template of its own, but chats take that of {}. To use it, save it as "
+                  "chat_template.jinja in a copy of the model.",
+                  adapter.name(), model.name()));
+}
+
 }  // namespace
 
 // The cheap checks come before the weights are downloaded.
@@ -51,6 +67,7 @@ ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
   if (options.random_weights) return;
   tokenizer_.emplace(source_.files());
   source_.open_checkpoint().warn_of_unused_weights();
+  if (const auto& adapter = source_.adapter()) warn_of_other_template(adapter->files(), source_.files());
   limits_ = choose_limits();
   if (options.quantization.needs_text()) calibrate_on_text();
 }
@@ -72,8 +89,10 @@ RankGroup::Starter ModelSetup::starter(size_t replica) const {
 size_t ModelSetup::choose_window() const {
   const size_t window = options_.max_length.value_or(architecture().window);
   if (window > architecture().window) {
-    throw bad_input({"--max-length"}, fmt::format("{} is more than the model's window", window),
-                    fmt::format("Ask for at most {}.", architecture().window));
+    throw bad_input(
+        {"--max-length"}, fmt::format("{} is more than the model's window", window),
+        fmt::format("Ask for at most {}. If RoPE scaling has stretched it, raise max_position_embeddings.",
+                    architecture().window));
   }
   return window;
 }

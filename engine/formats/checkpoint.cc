@@ -77,8 +77,8 @@ void Checkpoint::map_safetensors() {
   } else {
     throw bad_input(
         {files_.name()}, fmt::format("there is no {} or {}", kSingleFile, kIndexFile),
-        "Name a GGUF file by its own path. Convert other weights, such as pytorch_model.bin, with "
-        "transformers' save_pretrained.");
+        "Give a safetensors file of another name the first of these, and --model a GGUF file's own path. "
+        "Convert other weights, such as pytorch_model.bin, with transformers' save_pretrained.");
   }
   file_names_.assign(names.begin(), names.end());
   std::map<std::string, StoredTensor> tensors;

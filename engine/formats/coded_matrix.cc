@@ -170,7 +170,8 @@ std::vector<uint32_t> read_group_order(StoredTensors& tensors, const std::string
 }
 
 float read_static_scale(StoredTensors& tensors, const Module& module) {
-  const std::string name = module.tensor("input_scale");
+  const std::string transformers_name = module.tensor("activation_scale");
+  const std::string name = tensors.has(transformers_name) ? transformers_name : module.tensor("input_scale");
   const float scale = tensors.squeezed_floats(name, 1, 1).at(0);
   if (std::isnormal(scale) && scale > 0) return scale;
   throw tensors.error(name, "is not a number above zero", "Calibrate the model again.");

@@ -102,11 +102,6 @@ class CompressedTensors final : public Packing {
       throw settings.at("transform_config")
           .error("rotated weights (transform_config) are not supported", "Quantize the model without them.");
     }
-    if (is_set(settings.find("kv_cache_scheme"))) {
-      throw settings.at("kv_cache_scheme")
-          .error("a KV cache with stored scales (kv_cache_scheme) is not supported",
-                 "Set it to null. --kv-cache fp8 or int8 then codes the cache with scales of its own.");
-    }
     expect_known_format(settings);
     for (const Field& group : settings.at("config_groups").members()) groups_.emplace_back(group);
     if (groups_.empty()) throw settings.at("config_groups").error("config_groups is empty", kSameModel);

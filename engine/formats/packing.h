@@ -40,7 +40,10 @@ class Packing {
   virtual std::optional<Scheme> usual_scheme() const = 0;
 };
 
-// By the config's `quantization_config`; null if it has none. Refuses by name what would not be run as meant.
+// Its `quantization_config`, which early llm-compressor called `compression_config`.
+std::optional<Field> quantization_settings(const Field& config);
+
+// Null if the config has no such settings. Refuses by name what would not be run as meant.
 std::unique_ptr<Packing> packing_of(const Field& config);
 
 // Each takes the `quantization_config`.

@@ -35,7 +35,7 @@ const Checkpoint& ModelSource::open_checkpoint() {
 
 std::string ModelSource::format() const {
   if (files_.gguf() != nullptr) return "gguf";
-  const auto settings = config_.find("quantization_config");
+  const auto settings = quantization_settings(config_);
   return settings ? settings->at("quant_method").text() : "";
 }
 

@@ -61,9 +61,14 @@ class LineReader {
     for (const char* name : {"body", "guard"}) {
       if (const Value* inner = cells.find(name); inner != nullptr && inner->is_map()) read(*inner);
     }
-    if (const Value* said =
-            cells.find({"response", "reply", "completion", "output", "answer", "choices", "assistant"}))
+    const Cells::Names replies = {"response", "reply",   "completion", "output",
+                                  "answer",   "choices", "assistant"};
+    if (const Value* said = cells.find(replies)) {
       read_response(*said);
+    } else if (cells.column(replies) != nullptr && !exchange_.reply) {
+      // Replies that go missing are the plainest drift of all.
+      exchange_.reply = "";
+    }
     read_marks(cells);
   }
 

@@ -49,7 +49,6 @@ RunOptions unquantized(RunOptions options) {
   EngineOptions& engine = options.engine;
   if (!options.fidelity.reference.empty()) {
     options.model = options.fidelity.reference;
-    engine.adapter.clear();
   } else if (!is_server_url(options.model) && ModelSource(options.model).is_quantized()) {
     throw bad_input({options.model}, "this is quantized already, and would be held to itself",
                     "Name the model that it was made of with --reference, or in a sweep as `reference` under "

@@ -1,5 +1,6 @@
 target_sources(assay_suites PRIVATE
   letters.cc
+  markup.cc
   matcher.cc
   needle.cc
   search.cc)

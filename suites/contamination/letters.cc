@@ -11,6 +11,7 @@
 
 #include "base/text.h"
 #include "guardrails/detectors/words.h"
+#include "suites/contamination/markup.h"
 
 namespace assay {
 namespace {
@@ -21,7 +22,7 @@ constexpr char kNotPlain = 1;
 constexpr std::array<char, 256> kPlain = [] {
   std::array<char, 256> table{};
   for (size_t byte = 0x80; byte < table.size(); ++byte) table[byte] = kNotPlain;
-  table['\\'] = kNotPlain;
+  table['\\'] = table['<'] = table['&'] = kNotPlain;
   for (char digit = '0'; digit <= '9'; ++digit) table[digit] = digit;
   for (char letter = 'a'; letter <= 'z'; ++letter) table[letter] = table[letter - 'a' + 'A'] = letter;
   return table;
@@ -92,6 +93,8 @@ char32_t read_escape(std::string_view source, size_t& at) {
 // A byte that is no UTF-8 is taken for Latin-1.
 char32_t read_character(std::string_view source, size_t& at) {
   if (source[at] == '\\') return read_escape(source, at);
+  if (source[at] == '<') return read_tag(source, at);
+  if (source[at] == '&') return read_entity(source, at);
   const size_t begin = at;
   const char32_t code_point = next_code_point(source, at);
   if (code_point != U'\uFFFD' || source.substr(begin).starts_with("\uFFFD")) return code_point;

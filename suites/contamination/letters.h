@@ -8,8 +8,9 @@
 
 namespace assay {
 
-// A text as its letters and digits alone, with JSON's escapes read, and case, accents and compatibility forms
-// folded. Words follow one another with nothing between, so "don't", "dont" and "don 't" read alike.
+// A text as its letters and digits alone, with JSON's escapes and HTML's markup read, and case, accents and
+// compatibility forms folded. Words follow one another with nothing between, so "don't", "dont" and "don 't"
+// read alike.
 class Letters {
  public:
   // This many bytes may be read from any word's start.

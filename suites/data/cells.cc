@@ -32,6 +32,10 @@ void translate_string(std::string_view& python, std::string& json) {
   python.remove_prefix(std::min(at + 1, python.size()));
 }
 
+bool ends_in_a_number(std::string_view text) {
+  return !text.empty() && text.back() >= '0' && text.back() <= '9';
+}
+
 std::string as_json(std::string_view python) {
   constexpr auto kWords = std::to_array<std::pair<std::string_view, const char*>>(
       {{"True", "true"}, {"False", "false"}, {"None", "null"}});
@@ -44,6 +48,9 @@ std::string as_json(std::string_view python) {
       if (strip_right(json).ends_with('"')) json += ',';
       translate_string(python, json);
     } else {
+      const bool follows_number =
+          strip_right(json).size() < json.size() && ends_in_a_number(strip_right(json));
+      if (follows_number && (python.front() == '-' || ends_in_a_number(python.substr(0, 1)))) json += ',';
       json += word != kWords.end() ? word->second : python.substr(0, 1);
       python.remove_prefix(word != kWords.end() ? word->first.size() : 1);
     }

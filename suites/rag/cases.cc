@@ -114,6 +114,9 @@ class CaseReader {
     if (question == nullptr)
       throw error("there is no question among " + row_.names(),
                   "Fill in a column that is called `question`.");
+    if (question->is_list() && std::ranges::count_if(question->list(), &Value::is_text) > 1)
+      throw error("the question is a list of several",
+                  "Write a row for each, as JSON Lines or as a list of objects.");
     case_.question = strip(spelling(*question));
   }
 

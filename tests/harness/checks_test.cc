@@ -106,6 +106,7 @@ TEST_F(Checks, RagReadsTheUsualSpellings) {
        R"(Q?,"['it\'s x', ""Y, y's"", 'z z']","[""y y's"", 'w w']",y,y)"},
       {"beir.jsonl",
        R"({"query": "Q?", "results": {"c": 0.1, "b": 0.5, "a": 0.9}, "qrels": {"b": 1, "e": 1, "a": 0}})"},
+      {"numpy.csv", "question,retrieved_ids,relevant_ids\nQ?,[ 7 80  9],[80  5]\n"},
       {"ids.csv", "question,retrieved,relevant_ids\nQ?,\"[\"\"a\"\", \"\"b\"\", \"\"b\"\"]\",b; e\n"}};
   for (const auto& [name, text] : files) {
     folder.write(name, text);
@@ -117,6 +118,8 @@ TEST_F(Checks, RagReadsTheUsualSpellings) {
   folder.write("qrels.tsv", "query-id\tcorpus-id\tscore\n0\ta\t1\n0\tb\t3\n");
   done("rag beir.jsonl --qrels qrels.tsv --k 1 --out graded");
   EXPECT_DOUBLE_EQ(score("graded", "ndcg@1"), 1.0 / 3);
+  folder.write("columns.json", R"({"question": ["Q?", "R?"], "contexts": [["x"], ["y"]]})");
+  EXPECT_TRUE(refused("rag columns.json", {"columns.json", "a row for each"}));
   folder.write("nameless.jsonl",
                "\n"
                R"({"question": "Q?", "contexts": ["x x"], "relevant_ids": ["d1"]})");
@@ -252,6 +255,19 @@ checks: [{suite: rag, metric: correct, max_new_failures: 0}, {drift: block_rate}
   TinyEncoder().write(folder / "encoder");
   EXPECT_EQ(assay("drift " + logs + " --encoder encoder --out e").exit_code, 1);
   EXPECT_TRUE(refused("drift examples/drift/last-week.jsonl", {"two logs"}));
+}
+
+TEST_F(Checks, DriftNoticesRepliesThatGoMissing) {
+  for (const std::string missing : {R"("a b")", R"("")", "null"}) {
+    std::string lines;
+    for (int i = 0; i < 80; ++i)
+      lines += fmt::format(R"({{"prompt": "Hi", "response": {}}})", i % 2 == 0 ? R"("a b")" : missing) + "\n";
+    const bool is_first = !exists(folder / "whole.jsonl");
+    folder.write(is_first ? "whole.jsonl" : "half.jsonl", lines);
+    if (is_first) continue;
+    EXPECT_EQ(assay("drift whole.jsonl half.jsonl --out d").exit_code, 1) << missing;
+    EXPECT_EQ(json("d/drift.json", {"tests", "reply_length", "candidate"}).number(), 1) << missing;
+  }
 }
 
 TEST_F(Checks, DriftReadsTheUsualShapes) {

@@ -101,10 +101,15 @@ class Translation {
       return divide_frequencies("rope_factors_short", "rope_factors_long",
                                 value_or_null("rope.scaling.attn_factor"), original_window);
     }
+    if (const auto factor = find("rope.scaling.attn_factor"); factor && factor->number() != 1)
+      throw factor->error(factor->name() + " is not supported without LongRoPE",
+                          "Use the model's safetensors.");
+    // Older files have another key, and no type. A factor of 0 is none.
+    const auto factor = find("rope.scaling.factor") ? find("rope.scaling.factor") : find("rope.scale_linear");
     const auto type = find("rope.scaling.type");
-    if (!type || type->one_of({"none", "linear", "yarn"}) == 0) return;
-    set("rope_scaling", Value::Map{{"rope_type", type->text()},
-                                   {"factor", value_or_null("rope.scaling.factor")},
+    if ((type && type->one_of({"none", "linear", "yarn"}) == 0) || !factor || factor->number() == 0) return;
+    set("rope_scaling", Value::Map{{"rope_type", type ? type->text() : "linear"},
+                                   {"factor", factor->value()},
                                    {"original_max_position_embeddings", original_window},
                                    {"attention_factor", value_or_null("rope.scaling.yarn_attn_factor")},
                                    {"beta_fast", value_or_null("rope.scaling.yarn_beta_fast")},

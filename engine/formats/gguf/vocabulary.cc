@@ -133,15 +133,30 @@ Value byte_level_tokenizer(const Field& metadata, const std::vector<SentencePiec
                                          {"merges", metadata.at("tokenizer.ggml.merges").value()}}}};
 }
 
+// Phi-3's markers take the whitespace after them, which no key of the file says.
+Value with_markers_that_strip(const Value& tokenizer) {
+  Value::List added;
+  for (const Value& token : tokenizer.find("added_tokens")->list()) {
+    const std::string& text = token.find("content")->text();
+    Value::Map changed = token.map();
+    changed.emplace_back("rstrip", text != "<unk>" && text != "<s>" && text != "<|endoftext|>");
+    added.emplace_back(std::move(changed));
+  }
+  Value::Map whole = tokenizer.map();
+  set_member(whole, "added_tokens", std::move(added));
+  return whole;
+}
+
 }  // namespace
 
 Value tokenizer_of(const Field& metadata) {
   const bool is_byte_level = metadata.at("tokenizer.ggml.model").one_of({"gpt2", "llama"}) == 0;
   const std::vector<SentencePiece> pieces = pieces_of(metadata);
   if (is_byte_level) return byte_level_tokenizer(metadata, pieces);
-  return describe_sentence_piece_bpe(
+  const Value plain = describe_sentence_piece_bpe(
       pieces, {metadata.boolean_or("tokenizer.ggml.add_space_prefix", true), added_as(metadata, "bos", true),
                added_as(metadata, "eos", false)});
+  return metadata.text_or("general.architecture", "") == "phi3" ? with_markers_that_strip(plain) : plain;
 }
 
 Value tokenizer_config_of(const Field& metadata) {

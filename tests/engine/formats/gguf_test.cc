@@ -76,9 +76,11 @@ TEST(Gguf, HoldsSentencePieceVocabulariesToo) {
                                           pair("tokenizer.ggml.tokens", 9, list(8, pieces)),
                                           pair("tokenizer.ggml.scores", 9, list(6, scores)),
                                           pair("tokenizer.ggml.token_type", 9, list(5, types)),
+                                          pair("general.architecture", 8, text("phi3")),
                                           pair("tokenizer.ggml.bos_token_id", 4, bytes_of(1))}))));
   EXPECT_EQ(tokenizer.encode("ab a!"), (std::vector<Token>{1, 4, 8, 7, 3}));
   EXPECT_EQ(tokenizer.ends(), std::vector<Token>{2});
+  EXPECT_EQ(tokenizer.encode("<end_of_turn>\n a"), (std::vector<Token>{1, 2, 7}));
 }
 
 TEST(Gguf, ComesInPartsAndFromTheHub) {
@@ -97,6 +99,14 @@ TEST(Gguf, ComesInPartsAndFromTheHub) {
   EXPECT_EQ(split.open()->identity().digests.size(), 2);
   EXPECT_TRUE(
       refuses([] { ModelFiles::open("owner/name/f16/m-00002-of-00002.gguf"); }, {"-00001-of-00002.gguf"}));
+}
+
+TEST(Gguf, ScalesLinearlyIfItHasAFactorAndNoType) {
+  const RecordedCheckpoint file("qwen2.gguf");
+  file.edit("", "rope.scaling.type", "rope.scaling.gone");
+  const Field scaling = ModelFiles::open(file.model).config().at("rope_scaling");
+  EXPECT_EQ(scaling.at("rope_type").text(), "linear");
+  EXPECT_EQ(scaling.at("factor").number(), 3);
 }
 
 TEST(Gguf, NamesWhatIsNotSupported) {

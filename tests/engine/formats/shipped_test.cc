@@ -123,6 +123,14 @@ TEST(Adapters, GoOnQuantizedWeightsButNotOnQuantizedActivations) {
   EXPECT_TRUE(refuses([&] { adapted.open(); }, {"--adapter", "activations"}));
 }
 
+TEST(Adapters, DrawAWarningForATemplateOfTheirOwn) {
+  const RecordedCheckpoint adapted("lora");
+  write_file_atomically(adapted.adapter + "/chat_template.jinja", "{{ messages }}");
+  EXPECT_TRUE(mentions(logged([&] { adapted.open(); }), {"chat template of its own"}));
+  write_file_atomically(adapted.model + "/chat_template.jinja", "{{ messages }}");
+  EXPECT_EQ(logged([&] { adapted.open(); }), "");
+}
+
 TEST(Adapters, MustFitTheModel) {
   RecordedCheckpoint adapted("lora");
   const TempFolder folder;
@@ -162,6 +170,8 @@ TEST(ShippedSettings, AreRefusedByNameWhereTheyWouldNotBeHonoured) {
        R"("transform_config": {})",
        R"("transform_config": {"config_groups": {}})",
        {"transform_config"}},
+      {"fp8_blocks", R"("scale_fmt")", R"("kv_cache_scheme")", {"kv_cache_scheme"}},
+      {"fp8_blocks", R"("dynamic")", R"("static")", {"input_scale"}},
       {"fp8_blocks", R"("float")", R"("ue8m0")", {"ue8m0"}},
       {"lora", R"("LORA")", R"("IA3")", {"adapter_config.json:", "IA3", "LORA"}},
       {"lora", R"("lora_bias": false)", R"("lora_bias": true)", {"lora_bias", "use_rslora"}},
@@ -179,6 +189,7 @@ TEST(ShippedSettings, AreRefusedByNameWhereTheyWouldNotBeHonoured) {
 TEST(ShippedSettings, GiveEachModuleTheGroupThatNamesItMostClosely) {
   const RecordedCheckpoint checkpoint("w4a16");
   checkpoint.edit("config.json", R"("Linear")", R"("re:.*_proj$")");
+  checkpoint.edit("config.json", "quantization_config", "compression_config");
   checkpoint.edit("config.json", R"("group_0")",
                   R"("all": {"targets": ["Linear"], "weights": {"num_bits": 8}}, "some")");
   EXPECT_TRUE(agree(checkpoint.loglikelihoods(), checkpoint.peer_loglikelihoods(), 1e-3));

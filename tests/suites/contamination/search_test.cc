@@ -41,6 +41,9 @@ TEST(Letters, ReadAlikeHoweverTheyWereWritten) {
                            R"(don\\u2019t\\nsto\u200bp caf\\u00E9 314)", "don\x92t stop caf\xE9 3,14",
                            R"(\ud835\udc1dont stop cafe 314\)"})
     EXPECT_EQ(Letters(text).text(), "dontstopcafe314") << text;
+  EXPECT_EQ(Letters(R"(<P class="q">Don&#39;t&nbsp;<b>st&#x6F;p</b> caf&eacute;<br/>3.14</p>)").text(),
+            "dontstopcafe314");
+  EXPECT_EQ(Letters("a<b and c>d, p<i = 2>1, R&D; Q&A <x>").text(), "abandcdpi21rdqax");
   EXPECT_EQ(Letters("Straße").text(), Letters("STRASSE").text());
   EXPECT_EQ(Letters(R"(2 \times \frac{a}{b})").text(), Letters(R"(2 \\TIMES \\frac{a}{b})").text());
   EXPECT_EQ(Letters("北京是 a city").words(), 5);

@@ -26,7 +26,7 @@ const Checkpoint& ModelSource::open_checkpoint() {
   if (adapter_) {
     adapter_->attach_to(checkpoint);
     locate_weights(*adapter_);
-    adapter_->expect_all_used();
+    adapter_.value().expect_all_used();
   } else {
     locate_weights(checkpoint);
   }

@@ -94,6 +94,12 @@ void TensorView::read_row(size_t row, float* to) const {
 
 bool have_equal_values(const TensorView& a, const TensorView& b) {
   if (a.rows != b.rows || a.columns != b.columns) return false;
+  // A tied checkpoint's two tables are compared at every start, and usually need no widening.
+  const auto is_solid = [](const TensorView& view) {
+    return view.encoded == nullptr && view.column_stride == 1 && view.row_stride == view.columns;
+  };
+  if (a.element == b.element && is_solid(a) && is_solid(b))
+    return std::memcmp(a.data, b.data, a.bytes()) == 0;
   std::vector<float> first(a.columns);
   std::vector<float> second(a.columns);
   for (size_t row = 0; row < a.rows; ++row) {

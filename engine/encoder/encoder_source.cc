@@ -55,10 +55,9 @@ Tokenizer open_tokenizer(const ModelFiles& files, const Pooling& pooling, size_t
 
 // Where there is no limit, transformers writes 1e30.
 size_t tokenizer_window(const ModelFiles& files, size_t positions) {
-  const auto path = files.find("tokenizer_config.json");
+  const Field settings = files.document_or_empty("tokenizer_config.json");
   const auto most = static_cast<double>(positions);
-  return static_cast<size_t>(
-      std::clamp(path ? read_json_file(*path).number_or("model_max_length", most) : most, 0.0, most));
+  return static_cast<size_t>(std::clamp(settings.number_or("model_max_length", most), 0.0, most));
 }
 
 size_t room_in(size_t window, const Tokenizer& tokenizer, const ModelFiles& files) {

@@ -1,22 +1,63 @@
 #include "base/thread_pool.h"
 
+#include <algorithm>
 #include <chrono>
+#include <optional>
 #include <utility>
 
 namespace assay {
 namespace {
 
-// Waking a sleeping thread takes longer than many tasks do, so watch for a while first. Yielding between
-// looks keeps that cheap when there are more threads than cores.
+void pause() {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  asm volatile("yield");
+#endif
+}
+
+// Waking a sleeping thread takes longer than many tasks do, so watch for a while first: closely for as long
+// as the gaps within a layer last, and then yielding, which is cheap when there are more threads than cores.
 void await_change(const std::atomic<uint32_t>& value, uint32_t old) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::microseconds(500);
-  while (value == old && std::chrono::steady_clock::now() < deadline) std::this_thread::yield();
-  value.wait(old);
+  using std::chrono_literals::operator""us;
+  const auto start = std::chrono::steady_clock::now();
+  while (value == old) {
+    const auto waited = std::chrono::steady_clock::now() - start;
+    if (waited < 10us) {
+      pause();
+    } else if (waited < 500us) {
+      std::this_thread::yield();
+    } else {
+      value.wait(old);
+    }
+  }
 }
 
 }  // namespace
 
-ThreadPool::ThreadPool(size_t threads) {
+// The indices that one worker has yet to run. It takes them from the front, and the others from the back.
+class ThreadPool::Share {
+ public:
+  void fill(size_t first, size_t end) { left_ = {static_cast<uint32_t>(first), static_cast<uint32_t>(end)}; }
+
+  std::optional<size_t> claim(bool is_owner) {
+    for (Range left = left_; left.first < left.end;) {
+      const Range rest = is_owner ? Range{left.first + 1, left.end} : Range{left.first, left.end - 1};
+      if (left_.compare_exchange_weak(left, rest)) return is_owner ? left.first : rest.end;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  struct alignas(uint64_t) Range {
+    uint32_t first;
+    uint32_t end;
+  };
+
+  alignas(kApart) std::atomic<Range> left_{};
+};
+
+ThreadPool::ThreadPool(size_t threads) : shares_(std::max<size_t>(threads, 1)) {
   for (size_t worker = 1; worker < threads; ++worker) helpers_.emplace_back([this, worker] { help(worker); });
 }
 
@@ -28,14 +69,13 @@ ThreadPool::~ThreadPool() {
 }
 
 void ThreadPool::for_each(size_t count, const Task& task) {
+  if (count == 1) return task(0, 0);
   task_ = &task;
-  count_ = count;
   unfinished_ = static_cast<uint32_t>(count);
-  unclaimed_ = static_cast<int64_t>(count);
-  if (count > 1) {
-    ++round_;
-    round_.notify_all();
-  }
+  const size_t shares = std::min(count, size());
+  for (size_t i = 0; i < shares; ++i) shares_[i].fill(count * i / shares, count * (i + 1) / shares);
+  ++round_;
+  round_.notify_all();
   drain(0);
   // Waiting for tasks rather than for helpers means that a helper with no core to run on delays nobody.
   for (uint32_t left = unfinished_; left != 0; left = unfinished_) await_change(unfinished_, left);
@@ -51,19 +91,24 @@ void ThreadPool::help(size_t worker) {
 }
 
 void ThreadPool::drain(size_t worker) {
-  // A claim keeps its round open, so only after one is it safe to read the task and the count.
-  for (int64_t left = unclaimed_--; left > 0; left = unclaimed_--) {
-    const size_t index = count_ - static_cast<size_t>(left);
-    try {
-      (*task_)(index, worker);
-    } catch (...) {
-      const std::lock_guard lock(failure_mutex_);
-      if (!failure_ || index < failure_index_) {
-        failure_ = std::current_exception();
-        failure_index_ = index;
-      }
+  uint32_t done = 0;
+  for (size_t i = 0; i < shares_.size(); ++i) {
+    // A claim keeps its round open, so only after one is it safe to read the task.
+    for (; const auto index = shares_[(worker + i) % shares_.size()].claim(i == 0); ++done)
+      run(*index, worker);
+  }
+  if (done > 0 && (unfinished_ -= done) == 0) unfinished_.notify_one();
+}
+
+void ThreadPool::run(size_t index, size_t worker) {
+  try {
+    (*task_)(index, worker);
+  } catch (...) {
+    const std::lock_guard lock(failure_mutex_);
+    if (!failure_ || index < failure_index_) {
+      failure_ = std::current_exception();
+      failure_index_ = index;
     }
-    if (--unfinished_ == 0) unfinished_.notify_one();
   }
 }
 

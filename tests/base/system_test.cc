@@ -56,6 +56,15 @@ TEST(ThreadPool, RunsEachTaskOnceAndNoWorkerTwiceAtOnce) {
   }
 }
 
+TEST(ThreadPool, FinishesTheShareOfAThreadThatIsHeldUp) {
+  std::atomic<size_t> done = 0;
+  ThreadPool(2).for_each(100, [&](size_t index, size_t /*worker*/) {
+    while (index == 0 && done < 99) std::this_thread::yield();
+    ++done;
+  });
+  EXPECT_EQ(done, 100);
+}
+
 TEST(ThreadPool, ThrowsTheFirstTasksError) {
   ThreadPool pool(4);
   const auto task = [](size_t index, size_t /*worker*/) {

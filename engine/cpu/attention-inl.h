@@ -22,9 +22,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace assay::cpu::HWY_NAMESPACE {
 
-// Three vectors of queries by this many keys, or by as many dimensions of the output, fill the registers.
 constexpr size_t kMostQueryVectors = 3;
-constexpr size_t kTileHeight = kRegisters == 32 ? 8 : 4;
 constexpr size_t kMostQueries = kMostQueryVectors * kLanes;
 // The weights and values of this many keys stay in L1 while every dimension of the output is summed.
 constexpr size_t kKeysPerPass = 32;
@@ -54,6 +52,7 @@ struct AttentionScratch {
 template <size_t kHeight, size_t kVectors, class Scalar>
 HWY_INLINE void accumulate(Vector (&sums)[kHeight][kVectors], const float* columns, size_t steps,
                            Scalar scalar) {
+#pragma GCC unroll 4
   for (size_t step = 0; step < steps; ++step) {
     Vector column[kVectors];
     ASSAY_UNROLLED
@@ -116,6 +115,9 @@ class QueryTile {
 
  private:
   static constexpr size_t kQueries = kVectors * kLanes;
+  // Keys, or dimensions of the output, that are summed at once. Fewer than eight sums would leave the
+  // multipliers waiting for their own results.
+  static constexpr size_t kTileHeight = kRegisters == 32 || kVectors == 1 ? 8 : 4;
 
   size_t row_of(size_t lane) const { return (first_ + lane) / group_; }
 
@@ -238,19 +240,30 @@ class QueryTile {
     }
   }
 
+  HWY_INLINE void weigh(float* scores, size_t keys) {
+    Vector totals[kVectors];
+    ASSAY_UNROLLED
+    for (size_t v = 0; v < kVectors; ++v) totals[v] = load(&total_[v * kLanes]);
+    for (float* at = scores; at < scores + keys * kQueries; at += kQueries) {
+      Vector weights[kVectors];
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v)
+        weights[v] = hn::Sub(load(at + v * kLanes), load(&largest_[v * kLanes]));
+      exp_of_negative(weights);
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v) {
+        totals[v] = hn::Add(totals[v], weights[v]);
+        store(weights[v], at + v * kLanes);
+      }
+    }
+    ASSAY_UNROLLED
+    for (size_t v = 0; v < kVectors; ++v) store(totals[v], &total_[v * kLanes]);
+  }
+
   // Turns these keys' scores into weights, and adds their weighted values to the outputs.
   HWY_NOINLINE void add_values(size_t first_key, size_t keys) {
     float* weights = scores_ + first_key * kQueries;
-    for (size_t lane = 0; lane < kQueries; lane += kLanes) {
-      const Vector largest = load(&largest_[lane]);
-      Vector total = load(&total_[lane]);
-      for (float* at = weights + lane; at < weights + keys * kQueries; at += kQueries) {
-        const Vector weight = exp_of_negative(hn::Sub(load(at), largest));
-        total = hn::Add(total, weight);
-        store(weight, at);
-      }
-      store(total, &total_[lane]);
-    }
+    weigh(weights, keys);
     const float* values[kKeysPerPass];
     for (size_t key = 0; key < keys; ++key) values[key] = floats_of(scratch_.values[first_key + key], key);
     size_t d = 0;

@@ -43,16 +43,24 @@ inline void round_row(Element element, float* row, size_t width) {
     store(element == Element::bf16 ? round_to_bf16(load(row + i)) : round_to_f16(load(row + i)), row + i);
 }
 
+// Swaps each lane with the one whose index differs in that bit.
+template <size_t kDistance>
+HWY_INLINE Vector swap_lanes(Vector x) {
+  if constexpr (kDistance == 1) return hn::Reverse2(kFloats, x);
+  if constexpr (kDistance == 2) return hn::Reverse4(kFloats, hn::Reverse2(kFloats, x));
+  const Integers partners = hn::Xor(hn::Iota(kIntegers, 0), hn::Set(kIntegers, kDistance));
+  return hn::TableLookupLanes(x, hn::IndicesFromVec(kFloats, partners));
+}
+
 template <size_t kDistance, size_t kVectors>
 HWY_INLINE void butterflies(Vector (&run)[kVectors]) {
   if constexpr (kDistance < kLanes) {
     const Integers lanes = hn::Iota(kIntegers, 0);
     const Integers distance = hn::Set(kIntegers, kDistance);
-    const auto partners = hn::IndicesFromVec(kFloats, hn::Xor(lanes, distance));
     const Vector signs =
         hn::IfThenElse(hn::RebindMask(kFloats, hn::TestBit(lanes, distance)), splat(-1), splat(1));
     ASSAY_UNROLLED
-    for (Vector& vector : run) vector = hn::MulAdd(vector, signs, hn::TableLookupLanes(vector, partners));
+    for (Vector& vector : run) vector = hn::MulAdd(vector, signs, swap_lanes<kDistance>(vector));
   } else {
     ASSAY_UNROLLED
     for (size_t low = 0; low < kVectors; ++low) {
@@ -66,60 +74,68 @@ HWY_INLINE void butterflies(Vector (&run)[kVectors]) {
   if constexpr (2 * kDistance < kRotationRun) butterflies<2 * kDistance>(run);
 }
 
-inline void rotate_run(float* values) {
+inline void rotate_run(const float* from, float* to) {
   Vector run[kRotationRun / kLanes];
   ASSAY_UNROLLED
-  for (size_t i = 0; i < std::size(run); ++i) run[i] = load(values + i * kLanes);
+  for (size_t i = 0; i < std::size(run); ++i) run[i] = load(from + i * kLanes);
   butterflies<1>(run);
   ASSAY_UNROLLED
-  for (size_t i = 0; i < std::size(run); ++i) store(hn::Mul(run[i], splat(0.125F)), values + i * kLanes);
+  for (size_t i = 0; i < std::size(run); ++i) store(hn::Mul(run[i], splat(0.125F)), to + i * kLanes);
 }
 
 inline void stage_row(const Staging& staging, std::span<const float> row, std::span<float> staged) {
-  std::fill_n(staged.begin(), staging.lead, 0.0F);
-  std::fill(std::copy(row.begin(), row.end(), staged.data() + staging.lead), staged.data() + staged.size(),
-            0.0F);
-  for (size_t i = 0; i < staging.factors.size(); i += kLanes)
-    store(hn::Mul(load(&staged[i]), load(&staging.factors[i])), &staged[i]);
+  const bool is_only_rotated = staging.rotated && staging.factors.empty() && row.size() == staged.size();
+  if (!is_only_rotated) {
+    std::fill_n(staged.begin(), staging.lead, 0.0F);
+    std::fill(std::copy(row.begin(), row.end(), staged.data() + staging.lead), staged.data() + staged.size(),
+              0.0F);
+    for (size_t i = 0; i < staging.factors.size(); i += kLanes)
+      store(hn::Mul(load(&staged[i]), load(&staging.factors[i])), &staged[i]);
+    row = staged;
+  }
   if (!staging.rotated) return;
-  for (size_t i = 0; i < staged.size(); i += kRotationRun) rotate_run(&staged[i]);
+  for (size_t i = 0; i < staged.size(); i += kRotationRun) rotate_run(&row[i], &staged[i]);
 }
 
 // Codes one row in 8 bits.
 class Coder {
  public:
   Coder(Code code, const float* row, size_t width, float static_scale) : code_(code) {
-    Vector largest = hn::Zero(kFloats);
-    Vector poison = hn::Zero(kFloats);
-    for (size_t i = 0; i < width; i += kLanes) {
-      const Vector x = load_within(row, i, width, hn::Zero(kFloats));
-      largest = hn::Max(largest, hn::Abs(x));
-      poison = hn::Add(poison, hn::Sub(x, x));
-    }
-    scale_ =
-        static_scale > 0 ? static_scale : hn::GetLane(hn::MaxOfLanes(kFloats, largest)) / largest_of(code);
+    // As integers, sizes keep their order, and infinity and NaN are the largest of all.
+    Integers sizes = hn::Zero(kIntegers);
+    for (size_t i = 0; i < width; i += kLanes)
+      sizes = hn::Max(sizes, hn::BitCast(kIntegers, hn::Abs(load_within(row, i, width, hn::Zero(kFloats)))));
+    const float largest = hn::GetLane(hn::BitCast(kFloats, hn::MaxOfLanes(kIntegers, sizes)));
+    scale_ = static_scale > 0 ? static_scale : largest / largest_of(code);
     inverse_ = std::isnormal(scale_) ? 1 / scale_ : 0;
     // No code stands for NaN or infinity, so the scale carries them on.
-    scale_ += sum_of_lanes(poison);
+    if (!std::isfinite(largest)) scale_ = NAN;
   }
 
   float scale() const { return scale_; }
 
   // What the codes stand for, before the scale.
   HWY_INLINE Vector levels(Vector x) const {
-    const Vector limit = splat(largest_of(code_));
-    const Vector scaled = hn::Min(hn::Max(hn::Mul(x, splat(inverse_)), hn::Neg(limit)), limit);
-    return code_ == Code::int8 ? hn::Round(scaled) : round_to_float(scaled, 3, 0x1p-6F);
+    return code_ == Code::int8 ? hn::Round(steps(x)) : round_to_float(steps(x), 3, 0x1p-6F);
   }
 
   // Each byte with its sign extended.
   HWY_INLINE Integers codes(Vector x) const {
-    if (code_ == Code::int8) return hn::ConvertTo(kIntegers, levels(x));
+    if (code_ == Code::int8) {
+      // Adding 1.5 × 2^23 rounds to a whole number, and leaves it in the low bits.
+      const Vector rounder = splat(0x1.8p23F);
+      return hn::Sub(hn::BitCast(kIntegers, hn::Add(steps(x), rounder)), hn::BitCast(kIntegers, rounder));
+    }
     const Integers bits = hn::BitCast(kIntegers, hn::Mul(levels(x), splat(0x1p-120F)));
     return hn::Or(hn::ShiftRight<20>(bits), hn::ShiftLeft<7>(hn::ShiftRight<31>(bits)));
   }
 
  private:
+  HWY_INLINE Vector steps(Vector x) const {
+    const Vector limit = splat(largest_of(code_));
+    return hn::Min(hn::Max(hn::Mul(x, splat(inverse_)), hn::Neg(limit)), limit);
+  }
+
   Code code_;
   float scale_;
   float inverse_;

@@ -17,7 +17,6 @@
 #include <hwy/highway.h>
 
 #include "engine/cpu/attention-inl.h"
-#include "engine/cpu/coded_matmul-inl.h"
 #include "engine/cpu/matmul-inl.h"
 #include "engine/cpu/rowwise-inl.h"
 

@@ -1,6 +1,11 @@
-// The matrix product. Each output is one chain of multiply-adds over the inputs in order, starting from its
-// bias, in a lane of its own. Tiles, blocks and threads decide only when that chain is run, so they cannot
-// change it.
+// The matrix product, for any arithmetic. Rows are staged once, into tiles, and a tile meets a panel of
+// weights with all its sums in registers. Each output takes its inputs in order, in a lane of its own. Tiles,
+// blocks and threads decide only when that happens, so they cannot change it.
+//
+// An arithmetic `stage`s a row as `Input`s, and keeps a `Note` of it. A panel is a word of `kWordBytes` for
+// each output, then another, and so on. A word gives `weights` for `kSteps` steps, each of which is `add`ed
+// with the `broadcast` of `kInputsPerStep` inputs to a `Sum`, from its `start` to its `finish`. It may
+// also have `spills` to add last, or take each chunk's sum apart in `add_chunk`.
 #if defined(ASSAY_CPU_MATMUL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef ASSAY_CPU_MATMUL_INL_H
 #undef ASSAY_CPU_MATMUL_INL_H
@@ -13,178 +18,264 @@
 #include <utility>
 #include <vector>
 
-#include "engine/cpu/kernels.h"
-#include "engine/cpu/vectors-inl.h"
+#include "engine/cpu/coded_arithmetic-inl.h"
+#include "engine/cpu/vnni.h"
+#include "engine/cpu/wide_arithmetic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace assay::cpu::HWY_NAMESPACE {
 
-constexpr size_t kPanelWidth = 2 * kLanes;
-// Two accumulators a row, which leaves registers for the two vectors of weights, an input and a mask.
-constexpr size_t kTileRows = kRegisters == 32 ? 12 : 6;
-// A block of the input is at most 288 KB, and stays in L2 while the panels stream past it.
-constexpr size_t kBlockRows = 96;
-constexpr size_t kBlockInputs = 768;
-// The block is copied to rows this far apart. A constant lets one register address a whole tile.
-constexpr size_t kBlockStride = kBlockInputs + kCacheLine / sizeof(float);
-// Bounds the partial sums that a task comes back to for each block of inputs.
-constexpr size_t kMostPanelsPerTask = 24;
+// A block of staged tiles stays in L2 while the panels stream past it.
+constexpr size_t kBlockBytes = size_t{288} << 10;
+// With fewer rows in a block the weights could not be fetched in time, so long rows are cut into stretches.
+constexpr size_t kLeastBlockRows = 96;
+// Bounds the memory for staging.
+constexpr size_t kMostStagedRows = 768;
+// A row or two wait for memory alone, which is fastest when the processor itself reads ahead in several
+// places. They take as many panels at once as makes this many rows' worth of sums.
+constexpr size_t kStreams = 4;
 
-// A few rows times one panel, over a block of inputs.
-struct Tile {
-  const float* in;
-  const std::byte* weights;
-  size_t inputs;
-  const float* start;  // the bias with stride 0, or the sums so far
-  size_t start_stride;
-  float* out;
-  size_t out_stride;
-  // Weights that will be needed next. The tiles of a block each fetch a share, so memory is never waited for.
-  const std::byte* upcoming;
-  size_t upcoming_step;
+template <class Arithmetic>
+struct StagedTile {
+  Rows out;
+  std::vector<typename Arithmetic::Input> inputs;
+  std::array<typename Arithmetic::Note, Arithmetic::kRows> notes;
 };
 
-template <Element kElement>
-HWY_INLINE void load_weights(const std::byte* from, Vector& low, Vector& high) {
-  if constexpr (kElement == Element::bf16) {
-    const auto pairs = hn::LoadU(kWords, reinterpret_cast<const uint32_t*>(from));
-    low = hn::BitCast(kFloats, hn::ShiftLeft<16>(pairs));
-    high = hn::BitCast(kFloats, hn::And(pairs, hn::Set(kWords, 0xFFFF0000)));
-  } else if constexpr (kElement == Element::f16) {
-    constexpr hn::Rebind<hwy::float16_t, decltype(kFloats)> kHalves;
-    const auto* halves = reinterpret_cast<const hwy::float16_t*>(from);
-    low = hn::PromoteTo(kFloats, hn::LoadU(kHalves, halves));
-    high = hn::PromoteTo(kFloats, hn::LoadU(kHalves, halves + kLanes));
-  } else {
-    low = load(reinterpret_cast<const float*>(from));
-    high = load(reinterpret_cast<const float*>(from) + kLanes);
-  }
-}
+// Where a tile meets the weights.
+struct Meeting {
+  size_t panel;
+  Slice inputs;
+  // Weights that will be needed next. The tiles of a block each fetch a share, so memory is never waited for.
+  const std::byte* upcoming;
+  size_t upcoming_lines;  // for each chunk
+};
 
-template <Element kElement, size_t kRows>
-HWY_INLINE void add_input(Vector (&sums)[kRows][2], const float* in, const std::byte* weights) {
-  Vector low;
-  Vector high;
-  load_weights<kElement>(weights, low, high);
-  ASSAY_UNROLLED
-  for (size_t row = 0; row < kRows; ++row) {
-    const Vector input = splat(in[row * kBlockStride]);
-    sums[row][0] = hn::MulAdd(input, low, sums[row][0]);
-    sums[row][1] = hn::MulAdd(input, high, sums[row][1]);
-  }
-}
+template <class Arithmetic, size_t kRows, size_t kPanels>
+class TileKernel {
+ public:
+  static void multiply(const StagedTile<Arithmetic>& tile, const Arithmetic::Matrix& matrix,
+                       const Meeting& meeting) {
+    const size_t column = meeting.panel * kPanelWidth;
+    const size_t end = meeting.inputs.first + meeting.inputs.count;
+    const Rows out = tile.out;
+    Sums sums;
+    for_each_sum([&](size_t row, size_t v) HWY_ATTR {
+      const size_t output = column + v * kLanes;
+      __builtin_prefetch(out[row] + output, 1);
+      sums[row][v] = meeting.inputs.first == 0 ? Arithmetic::start(matrix, output, tile.notes[row])
+                                               : hn::BitCast(hn::DFromV<Sum>(), load(out[row] + output));
+    });
 
-// `kLines` is how many cache lines it fetches for every four inputs.
-template <Element kElement, size_t kLines, size_t kRows>
-void multiply_tile(const Tile& tile) {
-  Vector sums[kRows][2];
-  ASSAY_UNROLLED
-  for (size_t row = 0; row < kRows; ++row) {
-    sums[row][0] = load(tile.start + row * tile.start_stride);
-    sums[row][1] = load(tile.start + row * tile.start_stride + kLanes);
+    const size_t panel_bytes = matrix.panel_bytes;
+    const std::byte* words = matrix.panel(meeting.panel) + meeting.inputs.first / kPerWord * kWordRowBytes;
+    const Input* in = &tile.inputs[meeting.inputs.first * Arithmetic::kRows];
+    const std::byte* upcoming = meeting.upcoming;
+    for (size_t input = meeting.inputs.first; input < end;
+         input += kChunk, in += Arithmetic::kRows * kChunk) {
+      for (size_t line = 0; line < meeting.upcoming_lines; ++line, upcoming += kCacheLine)
+        __builtin_prefetch(upcoming, 0, 2);
+      if constexpr (requires { Arithmetic::add_chunk; }) {
+        Sums chunk;
+        for_each_sum([&](size_t row, size_t v) HWY_ATTR { chunk[row][v] = hn::Zero(kFloats); });
+        add_words(chunk, words, panel_bytes, in);
+        for_each_sum([&](size_t row, size_t v) HWY_ATTR {
+          sums[row][v] = Arithmetic::add_chunk(matrix, column + v * kLanes, input, sums[row][v],
+                                               chunk[row][v], tile.notes[row]);
+        });
+      } else {
+        add_words(sums, words, panel_bytes, in);
+      }
+      words += kChunk / kPerWord * kWordRowBytes;
+    }
+
+    if (end < matrix.padded_inputs()) {
+      return for_each_sum([&](size_t row, size_t v) HWY_ATTR {
+        store(hn::BitCast(kFloats, sums[row][v]), out[row] + column + v * kLanes);
+      });
+    }
+    if constexpr (requires { tile.notes[0].spills; }) add_spills(sums, tile, matrix, meeting.panel);
+    for_each_sum([&](size_t row, size_t v) HWY_ATTR {
+      const size_t output = column + v * kLanes;
+      store(Arithmetic::finish(matrix, output, sums[row][v], tile.notes[row]), out[row] + output);
+    });
   }
-  // The processor can issue few more instructions than the multiply-adds themselves, so the loop's own are
-  // shared among four inputs.
-  constexpr size_t kUnroll = 4;
-  constexpr size_t kBytesPerInput = kPanelWidth * size_of(kElement);
-  size_t input = 0;
-  for (; input + kUnroll <= tile.inputs; input += kUnroll) {
+
+ private:
+  static constexpr size_t kVectors = 2 * kPanels;
+  static constexpr size_t kPerWord = Arithmetic::kSteps * Arithmetic::kInputsPerStep;
+  static constexpr size_t kWordRowBytes = kPanelWidth * Arithmetic::kWordBytes;
+  // The processor can issue few more instructions than the arithmetic's own, so the loop's are shared among
+  // eight steps.
+  static constexpr size_t kWordsAtOnce = 8 / Arithmetic::kSteps;
+
+  using Input = Arithmetic::Input;
+  using Sum = Arithmetic::Sum;
+  using Sums = Sum[kRows][kVectors];
+
+  template <class Action>
+  static HWY_INLINE void for_each_sum(Action action) {
     ASSAY_UNROLLED
-    for (size_t line = 0; line < kLines; ++line)
-      __builtin_prefetch(tile.upcoming + input * tile.upcoming_step + line * kCacheLine, 0, 2);
-    ASSAY_UNROLLED
-    for (size_t i = 0; i < kUnroll; ++i) {
-      add_input<kElement>(sums, tile.in + input + i, tile.weights + (input + i) * kBytesPerInput);
+    for (size_t row = 0; row < kRows; ++row) {
+      ASSAY_UNROLLED
+      for (size_t v = 0; v < kVectors; ++v) action(row, v);
     }
   }
-  for (; input < tile.inputs; ++input)
-    add_input<kElement>(sums, tile.in + input, tile.weights + input * kBytesPerInput);
 
-  float* const out = tile.out;
-  const size_t out_stride = tile.out_stride;
-  ASSAY_UNROLLED
-  for (size_t row = 0; row < kRows; ++row) {
-    store(sums[row][0], out + row * out_stride);
-    store(sums[row][1], out + row * out_stride + kLanes);
+  // Those of one chunk.
+  static HWY_INLINE void add_words(Sums& sums, const std::byte* words, size_t panel_bytes, const Input* in) {
+    for (const Input* end = in + kChunk; in < end;) {
+      ASSAY_UNROLLED
+      for (size_t word = 0; word < kWordsAtOnce; ++word, words += kWordRowBytes, in += kPerWord) {
+        ASSAY_UNROLLED
+        for (size_t panel = 0; panel < kPanels; ++panel)
+          add_word(sums, panel, words + panel * panel_bytes, in);
+      }
+    }
   }
+
+  template <size_t kStep = 0>
+  static HWY_INLINE void add_word(Sums& sums, size_t panel, const std::byte* words, const Input* in) {
+    const Sum low = Arithmetic::template weights<kStep>(words, 0);
+    const Sum high = Arithmetic::template weights<kStep>(words, 1);
+    ASSAY_UNROLLED
+    for (size_t row = 0; row < kRows; ++row) {
+      const Sum inputs = Arithmetic::broadcast(in + row * kChunk + kStep * Arithmetic::kInputsPerStep);
+      sums[row][2 * panel] = Arithmetic::add(sums[row][2 * panel], low, inputs);
+      sums[row][2 * panel + 1] = Arithmetic::add(sums[row][2 * panel + 1], high, inputs);
+    }
+    if constexpr (kStep + 1 < Arithmetic::kSteps) add_word<kStep + 1>(sums, panel, words, in);
+  }
+
+  static HWY_INLINE void add_spills(Sums& sums, const StagedTile<Arithmetic>& tile,
+                                    const Arithmetic::Matrix& matrix, size_t panel) {
+    ASSAY_UNROLLED
+    for (size_t row = 0; row < kRows; ++row) {
+      for (const auto& spill : tile.notes[row].spills) {
+        ASSAY_UNROLLED
+        for (size_t v = 0; v < kVectors; ++v) {
+          const Sum weights =
+              Arithmetic::load_words(matrix.panel(panel + v / 2) + spill.word * kWordRowBytes, v % 2);
+          sums[row][v] = Arithmetic::add(sums[row][v], weights, Arithmetic::broadcast(&spill.inputs));
+        }
+      }
+    }
+  }
+};
+
+// By the rows of a tile, less one.
+template <class Arithmetic, size_t... kIndex>
+constexpr auto kernels_for_one_panel(std::index_sequence<kIndex...> /*rows*/) {
+  return std::array{TileKernel<Arithmetic, kIndex + 1, 1>::multiply...};
 }
 
-using TileKernels = std::array<void (*)(const Tile&), kTileRows>;  // for 1, 2, ... rows
-
-template <Element kElement, size_t kLines, size_t... kIndex>
-constexpr TileKernels tile_kernels(std::index_sequence<kIndex...> /*rows*/) {
-  return {multiply_tile<kElement, kLines, kIndex + 1>...};
-}
-
-// With few tiles in a block, each has a large share of the next weights to fetch.
-template <Element kElement>
-const TileKernels& tile_kernels(size_t tiles) {
-  constexpr size_t kAllLines = divide_up(4 * kPanelWidth * size_of(kElement), kCacheLine);
-  constexpr std::make_index_sequence<kTileRows> kRows;
-  static constexpr TileKernels kFew = tile_kernels<kElement, kAllLines>(kRows);
-  static constexpr TileKernels kMany = tile_kernels<kElement, 1>(kRows);
-  return tiles < kAllLines ? kFew : kMany;
-}
-
-inline const TileKernels& tile_kernels(Element element, size_t tiles) {
-  if (element == Element::f32) return tile_kernels<Element::f32>(tiles);
-  return element == Element::bf16 ? tile_kernels<Element::bf16>(tiles) : tile_kernels<Element::f16>(tiles);
+template <class Arithmetic>
+auto tile_kernel(size_t rows, size_t panels) {
+  static constexpr auto kSingle =
+      kernels_for_one_panel<Arithmetic>(std::make_index_sequence<Arithmetic::kRows>());
+  static_assert(kStreams == 4);
+  switch (panels) {
+    case 1: return kSingle[rows - 1];
+    case 2:
+      return rows == 1 ? TileKernel<Arithmetic, 1, 2>::multiply : TileKernel<Arithmetic, 2, 2>::multiply;
+    case 3: return TileKernel<Arithmetic, 1, 3>::multiply;
+    default: return TileKernel<Arithmetic, 1, 4>::multiply;
+  }
 }
 
 inline Slice share(size_t total, size_t index, size_t shares) {
   return {total * index / shares, total * (index + 1) / shares - total * index / shares};
 }
 
-// One block of rows times a run of panels.
-inline void multiply_block(const Rows& in, const PackedMatrix& matrix, size_t first_panel, size_t end_panel,
-                           const Rows& out) {
-  thread_local std::vector<float> block(kBlockRows * kBlockStride);
-
-  const size_t bytes_per_input = kPanelWidth * size_of(matrix.element);
-  const auto weights_at = [&](size_t panel, size_t input) {
-    return matrix.data + (panel * matrix.inputs + input) * bytes_per_input;
-  };
-  const size_t tiles = divide_up(in.count, kTileRows);
-  const TileKernels& by_rows = tile_kernels(matrix.element, tiles);
-  const size_t upcoming_step = divide_up(bytes_per_input, tiles);
-
-  for (size_t input = 0; input < matrix.inputs; input += kBlockInputs) {
-    const size_t inputs = std::min(kBlockInputs, matrix.inputs - input);
-    for (size_t row = 0; row < in.count; ++row)
-      std::copy_n(in[row] + input, inputs, &block[row * kBlockStride]);
-    for (size_t panel = first_panel; panel < end_panel; ++panel) {
-      const size_t column = panel * kPanelWidth;
-      const std::byte* upcoming =
-          panel + 1 < end_panel ? weights_at(panel + 1, input) : weights_at(first_panel, input + inputs);
-      for (size_t tile = 0; tile < tiles; ++tile) {
-        const auto [row, rows] = share(in.count, tile, tiles);
-        by_rows[rows - 1]({.in = &block[row * kBlockStride],
-                           .weights = weights_at(panel, input),
-                           .inputs = inputs,
-                           .start = (input == 0 ? matrix.bias.data() : out[row]) + column,
-                           .start_stride = input == 0 ? 0 : out.stride,
-                           .out = out[row] + column,
-                           .out_stride = out.stride,
-                           .upcoming = upcoming + tile * inputs * upcoming_step,
-                           .upcoming_step = upcoming_step});
-      }
+template <class Arithmetic>
+class Product {
+ public:
+  static void run(const Rows& in, const Arithmetic::Matrix& matrix, const Rows& out, ThreadPool& pool) {
+    thread_local std::vector<StagedTile<Arithmetic>> memory;
+    const size_t parts = divide_up(in.count, kMostStagedRows);
+    for (size_t part = 0; part < parts; ++part) {
+      const auto [first, count] = share(in.count, part, parts);
+      memory.resize(std::max(memory.size(), divide_up(count, kRows)));
+      const Product product(matrix, {memory.data(), divide_up(count, kRows)});
+      product.stage(in.slice(first, count), out.slice(first, count), pool);
+      product.multiply(count, pool);
     }
+  }
+
+ private:
+  static constexpr size_t kRows = Arithmetic::kRows;
+  // Then even one row has too many instructions between its loads for the processor to read ahead.
+  static constexpr bool kUnpacksSlowly = Arithmetic::kSteps > 1;
+
+  Product(const Arithmetic::Matrix& matrix, std::span<StagedTile<Arithmetic>> tiles)
+      : matrix_(matrix), tiles_(tiles) {}
+
+  void stage(const Rows& in, const Rows& out, ThreadPool& pool) const {
+    pool.for_each(tiles_.size(), [&, this](size_t index, size_t /*worker*/) HWY_ATTR {
+      StagedTile<Arithmetic>& tile = tiles_[index];
+      const auto [first, count] = share(in.count, index, tiles_.size());
+      tile.out = out.slice(first, count);
+      tile.inputs.resize(std::max(tile.inputs.size(), kRows * matrix_.padded_inputs()));
+      for (size_t row = 0; row < count; ++row)
+        Arithmetic::stage(matrix_, {in[first + row], in.width}, {&tile.inputs[row * kChunk]},
+                          tile.notes[row]);
+    });
+  }
+
+  // A task is one block and one panel, or a few. The pool gives each thread a run of tasks, so it mostly
+  // keeps its block and reads the weights front to back.
+  void multiply(size_t rows, ThreadPool& pool) const {
+    const size_t chunks = matrix_.padded_inputs() / kChunk;
+    const size_t row_bytes = matrix_.padded_inputs() * sizeof(typename Arithmetic::Input);
+    const size_t stretches = divide_up(std::min(rows, kLeastBlockRows) * row_bytes, kBlockBytes);
+    const size_t blocks = std::min(tiles_.size(), divide_up(rows * row_bytes / stretches, kBlockBytes));
+    const size_t panels = matrix_.panels();
+    const size_t at_once = std::max<size_t>(1, (kUnpacksSlowly ? kStreams / 2 : kStreams) / rows);
+    const size_t runs = std::min(panels, round_up(divide_up(panels, at_once), pool.size()));
+    for (size_t stretch = 0; stretch < stretches; ++stretch) {
+      const Slice inputs = share(chunks, stretch, stretches).times(kChunk);
+      pool.for_each(blocks * runs, [&, this](size_t task, size_t /*worker*/) HWY_ATTR {
+        multiply_block(share(tiles_.size(), task / runs, blocks), share(panels, task % runs, runs), inputs);
+      });
+    }
+  }
+
+  void multiply_block(Slice tiles, Slice panels, Slice inputs) const {
+    const size_t chunk_bytes = matrix_.panel_bytes / (matrix_.padded_inputs() / kChunk);
+    Meeting meeting{
+        .panel = panels.first,
+        .inputs = inputs,
+        .upcoming = matrix_.panel(panels.first + panels.count) + inputs.first / kChunk * chunk_bytes,
+        .upcoming_lines = panels.count > 1 && !kUnpacksSlowly
+                              ? 0
+                              : divide_up(panels.count * chunk_bytes, tiles.count * kCacheLine)};
+    for (const StagedTile<Arithmetic>& tile : tiles_.subspan(tiles.first, tiles.count)) {
+      tile_kernel<Arithmetic>(tile.out.count, panels.count)(tile, matrix_, meeting);
+      meeting.upcoming += inputs.count / kChunk * meeting.upcoming_lines * kCacheLine;
+    }
+  }
+
+  const Arithmetic::Matrix& matrix_;
+  std::span<StagedTile<Arithmetic>> tiles_;
+};
+
+inline void multiply(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool) {
+  switch (matrix.element) {
+    case Element::f32: return Product<Wide<Element::f32>>::run(in, matrix, out, pool);
+    case Element::bf16: return Product<Wide<Element::bf16>>::run(in, matrix, out, pool);
+    case Element::f16: return Product<Wide<Element::f16>>::run(in, matrix, out, pool);
   }
 }
 
-// Equal tasks, and as many for each thread, so that all finish together.
-inline size_t runs_of_panels(size_t panels, const ThreadPool& pool) {
-  return std::min(panels, round_up(divide_up(panels, kMostPanelsPerTask), pool.size()));
-}
-
-inline void multiply(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool) {
-  const size_t blocks = divide_up(in.count, kBlockRows);
-  const size_t runs = runs_of_panels(matrix.panels(), pool);
-  pool.for_each(blocks * runs, [&](size_t task, size_t /*worker*/) {
-    const auto [row, rows] = share(in.count, task / runs, blocks);
-    const auto [panel, panels] = share(matrix.panels(), task % runs, runs);
-    multiply_block(in.slice(row, rows), matrix, panel, panel + panels, out.slice(row, rows));
-  });
+inline void multiply_codes(const Rows& in, const PackedCodes& matrix, const Rows& out, ThreadPool& pool) {
+  if (matrix.scheme.code == Code::int4) return Product<Int4>::run(in, matrix, out, pool);
+  if (matrix.scheme.code == Code::fp8) return Product<Fp8>::run(in, matrix, out, pool);
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+  if (has_vnni(kLanes * sizeof(float))) return Product<Int8InFours>::run(in, matrix, out, pool);
+  Product<Int8InPairs>::run(in, matrix, out, pool);
+#else
+  Product<Int8Singly>::run(in, matrix, out, pool);
+#endif
 }
 
 }  // namespace assay::cpu::HWY_NAMESPACE

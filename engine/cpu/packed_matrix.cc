@@ -14,7 +14,7 @@ size_t offset_of(const PackedMatrix& matrix, size_t output) {
   const size_t half = matrix.panel_width / 2;
   const size_t lane = output % matrix.panel_width;
   const size_t place = matrix.element == Element::bf16 ? lane % half * 2 + lane / half : lane;
-  return (output - lane) * matrix.inputs + place;
+  return (output - lane) * matrix.padded_inputs() + place;
 }
 
 template <size_t kSize>
@@ -45,9 +45,14 @@ PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, 
   const Element element = precision == Element::f32 ? source.element() : precision;
   const size_t padded_outputs = round_up(source.outputs(), panel_width);
   const size_t size = size_of(element);
-  auto* data = arena.allocate<std::byte>(padded_outputs * source.inputs() * size);
-  PackedMatrix matrix{
-      data, element, source.outputs(), source.inputs(), panel_width, widen(source.biases, padded_outputs)};
+  const size_t output_bytes = round_up(source.inputs(), kChunk) * size;
+  PackedMatrix matrix{{.data = arena.allocate<std::byte>(padded_outputs * output_bytes),
+                       .outputs = source.outputs(),
+                       .inputs = source.inputs(),
+                       .panel_width = panel_width,
+                       .panel_bytes = panel_width * output_bytes,
+                       .bias = widen(source.biases, padded_outputs)},
+                      element};
 
   if (precision != Element::f32) {
     for (float& bias : matrix.bias) bias = widen(narrow(bias, precision), precision);
@@ -70,7 +75,7 @@ PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, 
       for (size_t output = panel * panel_width; output < end; ++output) {
         const auto copy = rows[output].element == element ? copy_whole : narrow_strided;
         copy(rows[output], input, std::min(kBlock, matrix.inputs - input),
-             data + (offset_of(matrix, output) + input * panel_width) * size, matrix);
+             matrix.data + (offset_of(matrix, output) + input * panel_width) * size, matrix);
       }
     }
   });

@@ -44,22 +44,40 @@ HWY_INLINE Vector load_within(const float* row, size_t offset, size_t width, Vec
 // e^x for x <= 0, within two units in the last place, at half the cost of a general exp. Below -64 it gives
 // exactly 0: that is nothing beside a softmax's largest term of 1, it keeps slow subnormals out of the
 // products that follow, and it makes a masked key add nothing at all.
-HWY_INLINE Vector exp_of_negative(Vector x) {
+//
+// Each step waits for the last, so several vectors are taken together, step by step.
+template <size_t kCount>
+HWY_INLINE void exp_of_negative(Vector (&x)[kCount]) {
   // Adding 1.5 × 2^23 rounds to a whole number n, and leaves n plus a float's exponent bias in the low bits.
   const Vector rounder = splat(0x1.8p23F + 127);
-  const Vector biased = hn::MulAdd(x, splat(1.44269504F), rounder);
-  const Vector n = hn::Sub(biased, rounder);
-  const Vector power_of_two = hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kWords, biased)));
-
-  // r = x - n ln 2, with ln 2 in two parts so that the first product is exact.
-  const Vector r = hn::NegMulAdd(n, splat(1.42860677e-6F), hn::NegMulAdd(n, splat(0.693145752F), x));
+  Vector power_of_two[kCount];
+  Vector series[kCount];
+  ASSAY_UNROLLED
+  for (size_t i = 0; i < kCount; ++i) {
+    const Vector biased = hn::MulAdd(x[i], splat(1.44269504F), rounder);
+    const Vector n = hn::Sub(biased, rounder);
+    const auto is_tiny = hn::Lt(x[i], splat(-64));
+    power_of_two[i] =
+        hn::IfThenZeroElse(is_tiny, hn::BitCast(kFloats, hn::ShiftLeft<23>(hn::BitCast(kWords, biased))));
+    // r = x - n ln 2, with ln 2 in two parts so that the first product is exact.
+    x[i] = hn::IfThenZeroElse(
+        is_tiny, hn::NegMulAdd(n, splat(1.42860677e-6F), hn::NegMulAdd(n, splat(0.693145752F), x[i])));
+    series[i] = splat(1.0F / 5040);
+  }
   // Taylor's series, whose eighth term is below a float's precision for |r| <= ln 2 / 2.
-  Vector series = splat(1.0F / 5040);
   ASSAY_UNROLLED
   for (const float coefficient : {1.0F / 720, 1.0F / 120, 1.0F / 24, 1.0F / 6, 1.0F / 2, 1.0F, 1.0F}) {
-    series = hn::MulAdd(series, r, splat(coefficient));
+    ASSAY_UNROLLED
+    for (size_t i = 0; i < kCount; ++i) series[i] = hn::MulAdd(series[i], x[i], splat(coefficient));
   }
-  return hn::IfThenZeroElse(hn::Lt(x, splat(-64)), hn::Mul(series, power_of_two));
+  ASSAY_UNROLLED
+  for (size_t i = 0; i < kCount; ++i) x[i] = hn::Mul(series[i], power_of_two[i]);
+}
+
+HWY_INLINE Vector exp_of_negative(Vector x) {
+  Vector alone[] = {x};
+  exp_of_negative(alone);
+  return alone[0];
 }
 
 // cap × tanh(x / cap)

@@ -49,8 +49,8 @@ TEST_P(CodedKernel, StagesCodesAndMultiplies) {
 TEST_P(CodedKernel, MultipliesARowToTheSameBitsInAnyBatch) {
   for (const Scheme& scheme : kSchemes) {
     const QuantizedMatrix matrix =
-        round_to_nearest({{random.tensor(Element::bf16, 170, 300)}}, scheme, {.rotated = true}, pool);
-    const Rows in = random.rows(105, 300);
+        round_to_nearest({{random.tensor(Element::bf16, 170, 800)}}, scheme, {.rotated = true}, pool);
+    const Rows in = random.rows(105, 800);
     const Rows whole = product(in, matrix, {}, pool);
     for (size_t first = 0, count = 1; first + count <= in.count; first += count++) {
       const Rows part = product(in.slice(first, count), matrix, {}, alone);
@@ -92,6 +92,25 @@ TEST_P(CodedKernel, IsExactWithEveryCodeAtItsLimit) {
   constexpr float kSum = kInputs * 127 * 127;
   EXPECT_EQ(floats(out, 0), (std::vector{kSum, -kSum}));
   EXPECT_EQ(floats(out, 1), (std::vector{-kSum, kSum}));
+}
+
+// Neighbours come to every sum, in rows so long that they are cut into stretches.
+TEST_P(CodedKernel, IsExactWithAnyCodes) {
+  constexpr size_t kInputs = 3200;
+  QuantizedMatrix matrix = blank_matrix({Code::int8}, 5, kInputs);
+  for (uint8_t& code : matrix.codes)
+    code = random.below(2) == 0 ? 127 : static_cast<uint8_t>(random.below(256));
+  std::ranges::fill(matrix.scales, 1);
+  matrix.staging.static_scale = 1;
+  const Rows in = random.rows(97, kInputs);
+  for (size_t row = 0; row < in.count; ++row)
+    std::generate_n(in[row], kInputs, [&] { return static_cast<float>(random.below(255)) - 127; });
+  const Rows out = product(in, matrix, {}, pool);
+  for (size_t row = 0; row < in.count; row += 8) {
+    const slow::Doubles exact = slow::multiply(floats(in, row), matrix, {});
+    ASSERT_EQ(floats(out, row), std::vector<float>(exact.begin(), exact.end()));
+    ASSERT_EQ(floats(product(in.slice(row, 1), matrix, {}, alone), 0), floats(out, row));
+  }
 }
 
 TEST_P(CodedKernel, GivesZerosForZerosAndHidesNoNan) {

@@ -31,8 +31,8 @@ TEST_P(Kernel, MultipliesStackedTransposedAndBiasedWeights) {
 
 TEST_P(Kernel, MultipliesARowToTheSameBitsInAnyBatch) {
   const PackedMatrix matrix =
-      pack({{random.tensor(Element::bf16, 70, 900)}}, kernels.panel_width, random.arena(), pool);
-  const Rows in = random.rows(211, matrix.inputs);
+      pack({{random.tensor(Element::bf16, 130, 900)}}, kernels.panel_width, random.arena(), pool);
+  const Rows in = random.rows(811, matrix.inputs);
   const Rows whole = random.rows(in.count, matrix.outputs);
   kernels.multiply(in, matrix, whole, pool);
   for (size_t first = 0, count = 1; first + count <= in.count; first += count++) {

@@ -13,6 +13,7 @@ assay_library(engine
   builtin/generate_job.cc
   builtin/model_setup.cc
   builtin/score_job.cc
+  builtin/speculation.cc
   cpu/arena.cc
   cpu/cpu_backend.cc
   cpu/distances.cc
@@ -49,6 +50,9 @@ assay_library(engine
   schedule/page_table.cc
   schedule/prefix_tree.cc
   schedule/scheduler.cc
+  schedule/sequence.cc
+  speculate/draft_model.cc
+  speculate/prompt_lookup.cc
   text/model_tokenizer.cc
   text/reply_writer.cc
   text/sentence_piece_classes.cc

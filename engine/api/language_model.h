@@ -50,6 +50,8 @@ struct Work {
   int64_t tokens_requested = 0;  // what each continuation or sample on its own would feed the model
   int64_t tokens_planned = 0;    // what is left of that once prefixes are shared
   int64_t tokens_computed = 0;
+  int64_t tokens_drafted = 0;   // by speculation
+  int64_t tokens_accepted = 0;  // of those
 };
 
 using ScoreStream = std::shared_ptr<ResultStream<ScoreResult>>;

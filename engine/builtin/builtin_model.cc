@@ -21,7 +21,8 @@ class BuiltinModel final : public LanguageModel {
  public:
   BuiltinModel(const std::string& model, const EngineOptions& options) : setup_(model, options) {
     for (size_t replica = 0; replica < setup_.replicas(); ++replica)
-      replicas_.emplace_back(setup_.limits(), options.tensor_parallel, setup_.starter(replica));
+      replicas_.emplace_back(setup_.limits(), options.tensor_parallel, setup_.starter(replica),
+                             [this, replica] { return setup_.start_drafter(replica); });
   }
 
   ScoreStream score(const std::vector<ScoreRequest>& requests) override {
@@ -101,7 +102,8 @@ class BuiltinModel final : public LanguageModel {
     for (const EngineThread& replica : replicas_) {
       const Work own = replica.work();
       total = {total.tokens_requested + own.tokens_requested, total.tokens_planned + own.tokens_planned,
-               total.tokens_computed + own.tokens_computed};
+               total.tokens_computed + own.tokens_computed, total.tokens_drafted + own.tokens_drafted,
+               total.tokens_accepted + own.tokens_accepted};
     }
     return total;
   }

@@ -4,8 +4,13 @@
 
 namespace assay {
 
-EngineThread::EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start)
-    : rank_count_(ranks), start_(std::move(start)), scheduler_(limits), thread_([this] { run(); }) {}
+EngineThread::EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start,
+                           DrafterStarter start_drafter)
+    : rank_count_(ranks),
+      start_(std::move(start)),
+      start_drafter_(std::move(start_drafter)),
+      scheduler_(limits),
+      thread_([this] { run(); }) {}
 
 EngineThread::~EngineThread() {
   {
@@ -66,7 +71,10 @@ bool EngineThread::admit_jobs() {
 }
 
 void EngineThread::advance() {
-  if (!ranks_) ranks_ = std::make_unique<RankGroup>(rank_count_, start_);
+  if (!ranks_) {
+    ranks_ = std::make_unique<RankGroup>(rank_count_, start_);
+    scheduler_.speculate_with(start_drafter_());
+  }
   // One step to compute and one in hand. More would only make new arrivals wait.
   if (auto next = scheduler_.steps_under_way() < 2 ? scheduler_.plan() : nullptr) return ranks_->submit(next);
 
@@ -75,10 +83,14 @@ void EngineThread::advance() {
   // Held throughout, so that whoever has the last result also finds the counts complete.
   const std::lock_guard lock(mutex_);
   work_.tokens_computed += std::ssize(step.rows);
+  const DraftTally& tally = scheduler_.draft_tally();
+  const size_t in_vain_before = tally.computed_in_vain;
   const auto spared = static_cast<int64_t>(scheduler_.complete(
       result, [&](JobId job, const Answer& answer) { return jobs_.at(job)->record(answer); }));
-  work_.tokens_planned -= spared;
+  work_.tokens_planned += static_cast<int64_t>(tally.computed_in_vain - in_vain_before) - spared;
   work_.tokens_requested -= spared;
+  work_.tokens_drafted = static_cast<int64_t>(tally.drafted);
+  work_.tokens_accepted = static_cast<int64_t>(tally.accepted);
 }
 
 void EngineThread::fail_jobs(const std::exception_ptr& failure) {

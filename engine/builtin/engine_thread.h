@@ -18,8 +18,12 @@ namespace assay {
 // hand out results.
 class EngineThread {
  public:
-  // The ranks are started when the first work comes, so that a mistake in the input costs no loading time.
-  EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start);
+  using DrafterStarter = std::function<std::unique_ptr<Drafter>()>;  // may give null
+
+  // The ranks and the drafter are started when the first work comes, so that a mistake in the input costs no
+  // loading time.
+  EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start,
+               DrafterStarter start_drafter);
   EngineThread(const EngineThread&) = delete;
   EngineThread& operator=(const EngineThread&) = delete;
   ~EngineThread();
@@ -36,6 +40,7 @@ class EngineThread {
   // Only the engine's thread touches these.
   size_t rank_count_;
   RankGroup::Starter start_;
+  DrafterStarter start_drafter_;
   std::unique_ptr<RankGroup> ranks_;
   Scheduler scheduler_;
   std::map<JobId, std::unique_ptr<Job>> jobs_;

@@ -56,7 +56,8 @@ ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
     : options_(checked(options)),
       platform_(choose_platform(options)),
       source_(model, options.adapter, platform_->rounds_weights_to().value_or(Element::f32)),
-      window_(choose_window()) {
+      window_(choose_window()),
+      speculation_(options) {
   if (options.quantization.code && source_.is_quantized()) {
     log_warning(
         fmt::format("{} is quantized already. --precision {} decodes its weights and quantizes them anew.",
@@ -65,7 +66,7 @@ ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
   if (options.quantization.code) quantize_for_budgeting();
   limits_ = choose_limits();
   if (options.random_weights) return;
-  tokenizer_.emplace(source_.files());
+  speculation_.expect_tokens_of(tokenizer_.emplace(source_.files()).plain(), source_.files().name());
   source_.open_checkpoint().warn_of_unused_weights();
   if (const auto& adapter = source_.adapter()) warn_of_other_template(adapter->files(), source_.files());
   limits_ = choose_limits();
@@ -80,10 +81,8 @@ const ModelTokenizer& ModelSetup::tokenizer() const {
 
 size_t ModelSetup::threads() const { return options_.threads.value_or(usable_cores()); }
 
-RankGroup::Starter ModelSetup::starter(size_t replica) const {
-  return [this, replica](const Seat& seat) {
-    return platform_->start(source_, replica, seat, limits_.cache_tokens);
-  };
+RankGroup::Starter ModelSetup::starter(size_t replica, size_t cache_tokens) const {
+  return [=, this](const Seat& seat) { return platform_->start(source_, replica, seat, cache_tokens); };
 }
 
 size_t ModelSetup::choose_window() const {
@@ -108,9 +107,12 @@ SchedulerLimits ModelSetup::choose_limits() const {
   const size_t batch_tokens = platform_->batch_tokens();
   const size_t ample =
       window_ + kIdleTokens + 32 * batch_tokens + (options_.keeps_shared_prefixes ? kKeptTokens : 0);
-  SchedulerLimits limits{batch_tokens, budget_cache_tokens(source_, *platform_, options_.cache_tokens, ample),
-                         kIdleTokens};
-  limits.keeps_shared_prefixes = options_.keeps_shared_prefixes;
+  SchedulerLimits limits{.batch_tokens = batch_tokens,
+                         .cache_tokens = budget_cache_tokens(source_, *platform_, options_.cache_tokens,
+                                                             ample, speculation_.needs()),
+                         .idle_tokens = kIdleTokens,
+                         .keeps_shared_prefixes = options_.keeps_shared_prefixes,
+                         .draft_tokens = options_.draft_tokens};
   if (const auto& rope = architecture().rope) limits.long_rope_after = rope->long_after;
   return limits;
 }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "engine/builtin/speculation.h"
 #include "engine/parallel/rank_group.h"
 #include "engine/platform/platform.h"
 #include "engine/schedule/scheduler.h"
@@ -22,9 +23,14 @@ class ModelSetup {
   const SchedulerLimits& limits() const { return limits_; }
   size_t threads() const;
   size_t replicas() const { return platform_->replicas(); }
+  MemoryNeeds needs() const { return platform_->needs(source_.whole()); }
 
-  // This must outlive the ranks.
-  RankGroup::Starter starter(size_t replica) const;
+  // This must outlive the ranks and the drafter.
+  RankGroup::Starter starter(size_t replica) const { return starter(replica, limits_.cache_tokens); }
+  RankGroup::Starter starter(size_t replica, size_t cache_tokens) const;
+  std::unique_ptr<Drafter> start_drafter(size_t replica) const {
+    return speculation_.start(replica, limits_, architecture().vocabulary);
+  }
   ModelIdentity identity() const;
 
  private:
@@ -39,6 +45,7 @@ class ModelSetup {
   std::unique_ptr<Platform> platform_;
   ModelSource source_;
   size_t window_;
+  Speculation speculation_;
   SchedulerLimits limits_;
   std::optional<ModelTokenizer> tokenizer_;
   std::string calibration_digest_;

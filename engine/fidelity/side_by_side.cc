@@ -7,6 +7,7 @@ namespace {
 
 // Two models share the memory, and neither needs more than a window's worth.
 EngineOptions for_one_window(EngineOptions options) {
+  options.speculate.clear();
   options.cache_tokens = kWindowTokens;
   options.batch_tokens = std::min(options.batch_tokens.value_or(kWindowTokens), kWindowTokens);
   return options;

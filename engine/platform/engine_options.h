@@ -35,6 +35,11 @@ struct EngineOptions {
   Recipe quantization;
   std::optional<Code> kv_cache;
   std::string adapter;  // a LoRA adapter's folder or id
+
+  // These change only the speed of decoding.
+  static constexpr const char* kPromptLookup = "lookup";
+  std::string speculate;  // that, a draft model, or empty
+  size_t draft_tokens = 8;
 };
 
 }  // namespace assay

@@ -35,8 +35,10 @@ size_t cache_tokens_that_fit(const MemoryNeeds& needs, size_t usable_bytes) {
 }
 
 size_t budget_cache_tokens(const ModelSource& source, const Platform& platform, std::optional<size_t> asked,
-                           size_t ample) {
-  const MemoryNeeds needs = platform.needs(source.whole());
+                           size_t ample, const MemoryNeeds& draft_model) {
+  const MemoryNeeds own = platform.needs(source.whole());
+  const MemoryNeeds needs{own.weights + draft_model.weights, own.workspace + draft_model.workspace,
+                          own.per_cached_token + draft_model.per_cached_token};
   const size_t usable = platform.usable_bytes();
   const size_t fitting = cache_tokens_that_fit(needs, usable);
   if (fitting == 0) {

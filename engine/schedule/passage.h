@@ -16,6 +16,7 @@ struct Passage {
   Sampling sampling;
   uint64_t key = 0;                 // of its draws
   bool answers_each_token = false;  // of its continuation
+  bool is_held = false;             // when it has stopped decoding, it stays to be resumed
 
   size_t tokens_fed() const { return context.size() + continuation.size() + to_decode - 1; }
 };

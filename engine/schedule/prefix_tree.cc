@@ -92,13 +92,37 @@ void PrefixTree::use(PrefixNode& node) {
   list.tokens -= node.tokens.size();
 }
 
-void PrefixTree::release(PrefixNode* leaf) {
-  for (PrefixNode* node = leaf; node->parent != nullptr; node = node->parent) {
-    if (--node->users > 0) continue;
-    IdleList& list = idle_list_of(*node);
-    node->idle_entry = list.nodes.insert(list.nodes.end(), node);
-    list.tokens += node->tokens.size();
+void PrefixTree::leave(PrefixNode& node) {
+  if (--node.users > 0) return;
+  IdleList& list = idle_list_of(node);
+  node.idle_entry = list.nodes.insert(list.nodes.end(), &node);
+  list.tokens += node.tokens.size();
+}
+
+PrefixNode* PrefixTree::retract(PrefixNode* leaf, size_t length) {
+  const auto end = static_cast<int32_t>(length);
+  while (leaf->end_position() > end) {
+    PrefixNode& node = *leaf;
+    const auto kept = static_cast<size_t>(std::max(0, end - node.first_position));
+    const auto link = node.parent->children.find(node.tokens.front());
+    if (node.users > 1 || !node.children.empty()) {
+      if (kept > 0) split(link->second, kept);
+      leaf = node.parent;
+      leave(node);
+      continue;
+    }
+    // Nothing else needs these, so the sequence can go on in their place.
+    for (; node.slots.size() > kept; node.slots.pop_back()) pages_.give_back(node.slots.back());
+    node.tokens.resize(kept);
+    if (kept > 0) break;
+    leaf = node.parent;
+    leaf->children.erase(link);
   }
+  return leaf;
+}
+
+void PrefixTree::release(PrefixNode* leaf) {
+  for (PrefixNode* node = leaf; node->parent != nullptr; node = node->parent) leave(*node);
   // However short, a node may hold a page.
   while (idle_.tokens > most_idle_tokens_ ||
          idle_.nodes.size() > std::max(kLeastIdleNodes, most_idle_tokens_ / PageTable::kPageSlots))
@@ -168,6 +192,13 @@ std::vector<PrefixNode*> PrefixTree::path_to(PrefixNode* leaf) {
   for (PrefixNode* node = leaf; node->parent != nullptr; node = node->parent) path.push_back(node);
   std::reverse(path.begin(), path.end());
   return path;
+}
+
+std::vector<Token> PrefixTree::tokens_to(PrefixNode* leaf) {
+  std::vector<Token> tokens;
+  for (const PrefixNode* node : path_to(leaf))
+    tokens.insert(tokens.end(), node->tokens.begin(), node->tokens.end());
+  return tokens;
 }
 
 }  // namespace assay

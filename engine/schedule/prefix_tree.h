@@ -57,6 +57,8 @@ class PrefixTree {
   Insertion insert(std::span<const Token> tokens, bool long_rope, uint64_t request);
   // Adds a token to the sequence that ends at `leaf`, and returns where it ends now.
   PrefixNode* extend(PrefixNode* leaf, Token token);
+  // Takes tokens off that sequence, which has no probe on them, until `length` are left: at least one.
+  PrefixNode* retract(PrefixNode* leaf, size_t length);
   void release(PrefixNode* leaf);
 
   // Gives a slot to the node's first token without one; its ancestors must have all theirs. False if the
@@ -76,6 +78,7 @@ class PrefixTree {
 
   // The nodes from the first token down to `leaf`.
   static std::vector<PrefixNode*> path_to(PrefixNode* leaf);
+  static std::vector<Token> tokens_to(PrefixNode* leaf);
 
  private:
   // Oldest first, which puts every child before its parent.
@@ -89,6 +92,7 @@ class PrefixTree {
   }
   Insertion insert_below(PrefixNode* node, std::span<const Token> tokens, uint64_t request);
   void use(PrefixNode& node);
+  void leave(PrefixNode& node);
   bool evict_oldest();
 
   PageTable pages_;

@@ -14,37 +14,6 @@ constexpr std::array<Token, 1> kAnyTarget = {0};
 // be computed just to give way; with more, few streams would share a step.
 constexpr size_t kRoomToGrow = 64;
 
-// Leaves a probe for each of the targets, which follow the sequence's last tokens one for one.
-void place_probes(Sequence& sequence, std::span<const Token> targets) {
-  sequence.unplanned = sequence.unanswered = targets.size();
-  const int32_t first = sequence.leaf->end_position() - static_cast<int32_t>(targets.size());
-  const auto by_position = [](const Probe& a, const Probe& b) { return a.position < b.position; };
-  for (PrefixNode* node = sequence.leaf; node->end_position() > first; node = node->parent) {
-    std::vector<Probe>& probes = node->probes;
-    const auto earlier = std::ssize(probes);
-    for (int32_t position = std::max(first, node->first_position); position < node->end_position();
-         ++position) {
-      probes.push_back({position, targets[position - first], &sequence});
-    }
-    std::inplace_merge(probes.begin(), probes.begin() + earlier, probes.end(), by_position);
-  }
-}
-
-// Depth first, with branches in the order that they arrived, so that results come roughly as they were asked
-// for.
-std::vector<Sequence*> depth_first(std::list<Sequence>& sequences) {
-  std::vector<std::pair<std::vector<uint64_t>, Sequence*>> routes;
-  for (Sequence& sequence : sequences) {
-    auto& route = routes.emplace_back(std::vector<uint64_t>(), &sequence).first;
-    for (const PrefixNode* node : PrefixTree::path_to(sequence.leaf)) route.push_back(node->arrival);
-  }
-  std::stable_sort(routes.begin(), routes.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::vector<Sequence*> order(routes.size());
-  for (size_t i = 0; i < routes.size(); ++i) order[i] = routes[i].second;
-  return order;
-}
-
 }  // namespace
 
 Scheduler::Scheduler(const SchedulerLimits& limits)
@@ -69,13 +38,15 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
                         .answer = {arrivals.size()},
                         .leaf = inserted.leaf,
                         .request = requests_,
+                        .number = sequences_++,
                         .long_rope = long_rope,
                         .to_decode = passage.to_decode,
                         .sampling = passage.sampling,
                         .key = passage.key,
-                        .answers_each_token = passage.answers_each_token});
+                        .answers_each_token = passage.answers_each_token,
+                        .is_held = passage.is_held});
     arrivals.back().queue_entry = std::prev(arrivals.end());
-    place_probes(arrivals.back(), targets);
+    arrivals.back().place_probes(targets);
   }
   for (const Sequence* sequence : depth_first(arrivals))
     queue_.splice(queue_.end(), arrivals, sequence->queue_entry);
@@ -83,19 +54,37 @@ size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
 }
 
 void Scheduler::cancel(JobId job) {
-  for (Planned& planned : under_way_) {
-    std::ranges::replace_if(
-        planned.askers, [&](const Sequence* asker) { return asker != nullptr && asker->job == job; },
-        nullptr);
-  }
+  disown_targets([&](const Sequence& asker) { return asker.job == job; });
   for (auto next = queue_.begin(); next != queue_.end();) {
     Sequence& sequence = *next++;
     if (sequence.job != job) continue;
-    for (PrefixNode* node : PrefixTree::path_to(sequence.leaf)) {
-      std::erase_if(node->probes, [&](const Probe& probe) { return probe.sequence == &sequence; });
-    }
+    sequence.remove_probes();
     retire(sequence);
   }
+}
+
+// Of the steps under way. Returns how many.
+size_t Scheduler::disown_targets(const std::function<bool(const Sequence&)>& is_unwanted) {
+  size_t count = 0;
+  for (Planned& planned : under_way_) {
+    for (Sequence*& asker : planned.askers) {
+      if (asker == nullptr || !is_unwanted(*asker)) continue;
+      asker = nullptr;
+      ++count;
+    }
+  }
+  return count;
+}
+
+void Scheduler::resume(JobId job, std::span<const Token> context, size_t to_decode) {
+  Sequence& sequence = *std::ranges::find(queue_, job, &Sequence::job);
+  const std::vector<Token> before = PrefixTree::tokens_to(sequence.leaf);
+  const std::span<const Token> reusable = context.first(context.size() - 1);
+  const size_t shared = std::ranges::mismatch(reusable, before).in1 - reusable.begin();
+  sequence.leaf = tree_.retract(sequence.leaf, shared);
+  for (const Token token : context.subspan(shared)) extend(sequence, token);
+  sequence.to_decode = to_decode;
+  sequence.place_probes(kAnyTarget);
 }
 
 // To plan past one would part the decoding sequences into two batches, each of which reads all the weights.
@@ -107,6 +96,7 @@ bool Scheduler::awaits_a_decoded_token() const {
 
 std::shared_ptr<const Step> Scheduler::plan() {
   if (queue_.empty() || awaits_a_decoded_token()) return nullptr;
+  if (drafter_) add_drafts();
   fill_step();
   if (step_.rows.empty()) {
     if (!under_way_.empty()) return nullptr;
@@ -122,6 +112,35 @@ std::shared_ptr<const Step> Scheduler::plan() {
   }
   under_way_.push_back({std::make_shared<Step>(std::move(step_)), std::move(askers_)});
   return under_way_.back().step;
+}
+
+void Scheduler::add_drafts() {
+  const auto streams = static_cast<size_t>(std::ranges::count_if(queue_, &Sequence::awaits_draft));
+  std::vector<Sequence*> askers;
+  std::vector<DraftRequest> requests;
+  for (Sequence& sequence : queue_) {
+    if (!std::exchange(sequence.awaits_draft, false)) continue;
+    // Every stream is to have its row, and no draft to make its sequence long before its time.
+    const size_t most =
+        std::min({limits_.draft_tokens, sequence.to_decode - 1,
+                  std::max<size_t>(limits_.batch_tokens / streams, 1) - 1,
+                  sequence.long_rope ? SIZE_MAX : limits_.long_rope_after - sequence.length()});
+    if (most == 0) {
+      sequence.place_probes(kAnyTarget);
+      continue;
+    }
+    askers.push_back(&sequence);
+    requests.push_back(
+        {sequence.number, PrefixTree::tokens_to(sequence.leaf), most, sequence.sampling, sequence.key});
+  }
+  std::vector<std::vector<Token>> drafts = drafter_->draft(requests);
+  for (size_t i = 0; i < askers.size(); ++i) {
+    Sequence& sequence = *askers[i];
+    sequence.draft = std::move(drafts[i]);
+    tally_.drafted += sequence.draft.size();
+    for (const Token token : sequence.draft) extend(sequence, token);
+    sequence.place_probes(std::vector(sequence.draft.size() + 1, kAnyTarget.front()));
+  }
 }
 
 void Scheduler::fill_step() {
@@ -202,14 +221,13 @@ int32_t Scheduler::span_of(const PrefixNode& node) {
 }
 
 size_t Scheduler::complete(const StepResult& result, const Listener& listener) {
-  const Planned planned = std::move(under_way_.front());
-  under_way_.pop_front();
+  Planned& planned = under_way_.front();
   size_t spared = 0;
   // A sequence's probes are always answered in order of position, so its sum has one order however it was
   // batched.
   for (size_t i = 0; i < planned.askers.size(); ++i) {
     if (planned.askers[i] == nullptr) continue;
-    Sequence& sequence = *planned.askers[i];
+    Sequence& sequence = *std::exchange(planned.askers[i], nullptr);
 
     Answer& answer = sequence.answer;
     answer.loglikelihood += result.log_probabilities[i];
@@ -217,33 +235,54 @@ size_t Scheduler::complete(const StepResult& result, const Listener& listener) {
     answer.greedy &= answer.decoded == planned.step->targets[i].token;
     if (sequence.answers_each_token)
       answer.latest = {result.log_probabilities[i], answer.decoded, result.highest[i]};
-    if (--sequence.unanswered > 0) {
-      if (sequence.answers_each_token) listener(sequence.job, answer);
+    --sequence.unanswered;
+    if (sequence.to_decode > 0) {
+      spared += take_decoded(sequence, listener);
       continue;
     }
-
-    if (sequence.to_decode > 0) --sequence.to_decode;
-    if (!listener(sequence.job, answer) || sequence.to_decode == 0) {
-      spared += sequence.to_decode;
-      retire(sequence);
-      continue;
-    }
-    extend(sequence, answer.decoded);
-    place_probes(sequence, kAnyTarget);
+    if (sequence.unanswered == 0 || sequence.answers_each_token) listener(sequence.job, answer);
+    if (sequence.unanswered == 0) retire(sequence);
   }
+  under_way_.pop_front();
   return spared;
+}
+
+// Returns how many tokens it will not need after all.
+size_t Scheduler::take_decoded(Sequence& sequence, const Listener& listener) {
+  const Token token = sequence.answer.decoded;
+  --sequence.to_decode;
+  const bool goes_on = listener(sequence.job, sequence.answer) && sequence.to_decode > 0;
+  if (!sequence.draft.empty()) {
+    const bool was_drafted = sequence.draft.front() == token;
+    if (was_drafted) ++tally_.accepted;
+    if (was_drafted && goes_on) {
+      sequence.draft.erase(sequence.draft.begin());
+      return 0;
+    }
+    tally_.computed_in_vain += disown_targets([&](const Sequence& asker) { return &asker == &sequence; });
+    sequence.remove_probes();
+    sequence.leaf = tree_.retract(sequence.leaf, sequence.length() - sequence.draft.size());
+    sequence.draft.clear();
+  }
+  if (!goes_on) {
+    const size_t spared = std::exchange(sequence.to_decode, 0);
+    if (!sequence.is_held) retire(sequence);
+    return spared;
+  }
+  extend(sequence, token);
+  sequence.awaits_draft = drafter_ != nullptr;
+  if (!sequence.awaits_draft) sequence.place_probes(kAnyTarget);
+  return 0;
 }
 
 // A sequence that grows long is computed again from its start, so each token is chosen as scoring would rate
 // it, whatever the most that may follow.
 void Scheduler::extend(Sequence& sequence, Token token) {
-  if (sequence.long_rope || static_cast<size_t>(sequence.leaf->end_position()) < limits_.long_rope_after) {
+  if (sequence.long_rope || sequence.length() < limits_.long_rope_after) {
     sequence.leaf = tree_.extend(sequence.leaf, token);
     return;
   }
-  std::vector<Token> tokens;
-  for (const PrefixNode* node : PrefixTree::path_to(sequence.leaf))
-    tokens.insert(tokens.end(), node->tokens.begin(), node->tokens.end());
+  std::vector<Token> tokens = PrefixTree::tokens_to(sequence.leaf);
   tokens.push_back(token);
   tree_.release(sequence.leaf);
   sequence.leaf = tree_.insert(tokens, true, sequence.request).leaf;
@@ -251,6 +290,7 @@ void Scheduler::extend(Sequence& sequence, Token token) {
 }
 
 void Scheduler::retire(Sequence& sequence) {
+  if (drafter_) drafter_->forget(sequence.number);
   tree_.release(sequence.leaf);
   queue_.erase(sequence.queue_entry);
 }

@@ -11,28 +11,10 @@
 #include <vector>
 
 #include "engine/backend/step.h"
-#include "engine/schedule/passage.h"
-#include "engine/schedule/prefix_tree.h"
+#include "engine/schedule/drafter.h"
+#include "engine/schedule/sequence.h"
 
 namespace assay {
-
-using JobId = uint64_t;
-
-// A passage on its way through the scheduler.
-struct Sequence {
-  JobId job = 0;
-  Answer answer;
-  PrefixNode* leaf = nullptr;
-  uint64_t request = 0;
-  bool long_rope = false;
-  size_t unplanned = 0;  // probes
-  size_t unanswered = 0;
-  size_t to_decode = 0;
-  Sampling sampling;
-  uint64_t key = 0;
-  bool answers_each_token = false;
-  std::list<Sequence>::iterator queue_entry;
-};
 
 struct SchedulerLimits {
   size_t batch_tokens = 0;
@@ -40,6 +22,14 @@ struct SchedulerLimits {
   size_t idle_tokens = 0;   // how much of the cache may be kept for requests that have not yet come
   size_t long_rope_after = std::numeric_limits<size_t>::max();
   bool keeps_shared_prefixes = false;
+  size_t draft_tokens = 0;  // the most for one reply in one step
+};
+
+// Of all the tokens that were drafted.
+struct DraftTally {
+  size_t drafted = 0;
+  size_t accepted = 0;
+  size_t computed_in_vain = 0;
 };
 
 // Turns passages into steps. Jobs are served in the order they came, and each job's prefix tree depth first,
@@ -57,6 +47,13 @@ class Scheduler {
   // Returns how many tokens the job adds to the tree.
   size_t add(JobId job, std::span<const Passage> passages);
   void cancel(JobId job);
+  // Has the job's one passage, which is held and has stopped, decode after another context. That starts with
+  // the same token, and has more than one. Whatever else the two share stays in the cache.
+  void resume(JobId job, std::span<const Token> context, size_t to_decode);
+
+  // From now on, a decoded token is followed by a draft in the same step.
+  void speculate_with(std::unique_ptr<Drafter> drafter) { drafter_ = std::move(drafter); }
+  const DraftTally& draft_tally() const { return tally_; }
 
   bool idle() const { return queue_.empty() && under_way_.empty(); }
   size_t steps_under_way() const { return under_way_.size(); }
@@ -73,21 +70,27 @@ class Scheduler {
  private:
   struct Planned {
     std::shared_ptr<const Step> step;
-    std::vector<Sequence*> askers;  // of each target; null once cancelled
+    std::vector<Sequence*> askers;  // of each target; null once it is not wanted
   };
 
   bool awaits_a_decoded_token() const;
+  void add_drafts();
   void fill_step();
   bool plan_node(PrefixNode& node, const Sequence& sequence);
   bool cache_next_token(PrefixNode& node, const Sequence& sequence);
   void add_target(const Probe& probe, int32_t scored_row);
   int32_t span_of(const PrefixNode& node);
+  size_t take_decoded(Sequence& sequence, const Listener& listener);
+  size_t disown_targets(const std::function<bool(const Sequence&)>& is_unwanted);
   void extend(Sequence& sequence, Token token);
   void retire(Sequence& sequence);
 
   SchedulerLimits limits_;
   PrefixTree tree_;
+  std::unique_ptr<Drafter> drafter_;
+  DraftTally tally_;
   uint64_t requests_ = 0;
+  uint64_t sequences_ = 0;
   std::list<Sequence> queue_;
   std::deque<Planned> under_way_;
 

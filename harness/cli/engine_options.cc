@@ -44,6 +44,14 @@ void set_wide_layers(const Field& field, RunOptions& options) {
   for (const Field& layer : list_from(field)) layers.push_back(count_from(layer, 0));
 }
 
+void set_speculate(const Field& field, RunOptions& options) {
+  const bool is_off = field.value() == Value(false) || field.text() == "off";
+  if (!is_off && (field.value().is_boolean() || field.text().empty() || is_server_url(field.text())))
+    throw field.error("this names no way to draft",
+                      "Give `lookup`, `off`, or a smaller model's id or folder.");
+  options.engine.speculate = is_off ? "" : path_from(field);
+}
+
 template <class Enum, size_t kCount>
 Enum choice_from(const Field& field, const std::array<const char*, kCount>& names) {
   return static_cast<Enum>(field.one_of({names.begin(), names.end()}));
@@ -87,6 +95,10 @@ constexpr std::array kOptions = {
         [](F field, O options) { options.engine.batch_tokens = field.count_between(1, kMostBatchTokens); }},
     Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [the window and 32 batches]",
            [](F field, O options) { options.engine.cache_tokens = count_from(field, 1); }},
+    Option{"speculate", "HOW", OptionGroup::engine,
+           "Decode sooner, to the same text: lookup, or a smaller model to draft with [off]", set_speculate},
+    Option{"draft-tokens", "N", OptionGroup::engine, "The most tokens to draft for a reply in one step [8]",
+           [](F field, O options) { options.engine.draft_tokens = count_from(field, 1); }},
 
     Option{"adapter", "DIR", OptionGroup::engine, "A LoRA adapter to merge in: a folder or a Hugging Face id",
            [](F field, O options) { options.engine.adapter = path_from(field); }},

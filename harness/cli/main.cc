@@ -135,7 +135,7 @@ class CommandLine {
         add(app_, "sweep", "Measure a matrix of models, precisions and devices, and recommend a cell", sweep,
             {out, text, suite, prompt},
             {"policy", "seed", "judge", "judge-name", "sandbox", "threads", "batch-tokens", "max-length",
-             "random-weights"});
+             "random-weights", "speculate", "draft-tokens"});
     command.add_option("file", matrix_file_, "The matrix, as YAML")->required()->type_name("FILE");
     command.add_flag("--dry-run", is_dry_run_, "Check everything and show the plan, but measure nothing");
   }

@@ -32,6 +32,8 @@ void warn_of_flaws(const LoadPoint& point) {
     warn(fmt::format("the server ended replies after {:.1f} tokens on average, not {}",
                      figure("output_tokens_mean"), load.output_tokens));
   }
+  if (figure("tokens_drafted") > 0 && load.prompts.empty())
+    warn("replies to made-up prompts are unlike real ones, and so is the acceptance rate; give --prompts");
   const double lag = figure("send_lag_p99_ms");
   if (load.concurrency == 0 && lag > 5 && lag > kNoticeable * figure("ttft_p99_ms"))
     warn(fmt::format("this machine sent requests up to {:.0f} ms late, which counts as latency", lag));

@@ -27,6 +27,7 @@ class EngineResponder final : public Responder {
 
   ModelIdentity identity() const override { return identity_; }
   size_t most_streams() const override { return kMostStreams; }
+  Work work() const override { return model_->work(); }
 
   Call prepare(const Load& load, size_t number) override {
     DecodeRequest request{maker_.make(load, number), load.output_tokens};

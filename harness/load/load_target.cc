@@ -81,11 +81,17 @@ LoadPoint LoadTarget::apply_block(const Load& load, size_t block, size_t blocks)
   const size_t first = load.requests * block / blocks;
   LoadPoint point{load};
   point.load.requests = load.requests * (block + 1) / blocks - first;
+  const Work before = state_->responder->work();
   ResourceWatch watch(identity().server.empty(), state_->gpus.get());
   point.timings = send_requests(point.load, first, *state_->responder, state_->callers,
                                 (load.name.empty() ? "Timing " : label(load.name) + ", ") + pace_of(load));
   point.resources = watch.finish();
   point.resources.price_per_hour = state_->price_per_hour;
+  if (!state_->engine.speculate.empty() && identity().server.empty()) {
+    const Work after = state_->responder->work();
+    point.resources.tokens_drafted = after.tokens_drafted - before.tokens_drafted;
+    point.resources.tokens_accepted = after.tokens_accepted - before.tokens_accepted;
+  }
   return point;
 }
 

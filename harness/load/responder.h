@@ -19,6 +19,8 @@ class Responder {
 
   virtual ModelIdentity identity() const = 0;
   virtual size_t most_streams() const = 0;
+  // As far as it is known.
+  virtual Work work() const { return {}; }
 
   // Makes that request's prompt, so that this is not timed. One thread at a time.
   virtual Call prepare(const Load& load, size_t number) = 0;

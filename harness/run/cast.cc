@@ -41,6 +41,8 @@ std::unique_ptr<LanguageModel> open_model(const RunOptions& options) {
     throw bad_input({"--adapter"}, "a server loads its own adapters",
                     "Leave it out, and name the adapter as the server does with --model-name.");
   }
+  if (is_server_url(options.model) && !options.engine.speculate.empty())
+    log_warning("--speculate changes nothing here: a server decodes in its own way");
   if (is_server_url(options.model)) return open_remote_model(options.model, options.server);
   if (!options.server.tokenizer.empty() || !options.server.model_name.empty()) {
     throw bad_input({"--model"}, "it is no URL, and a model's name or tokenizer is for a server",
@@ -55,6 +57,7 @@ RunOptions options_of_judge(const RunOptions& options) {
   judge.engine.quantization = {};
   judge.engine.kv_cache.reset();
   judge.engine.adapter.clear();
+  judge.engine.speculate.clear();
   judge.engine.max_length.reset();
   judge.engine.cache_tokens.reset();
   judge.server = {.model_name = options.judge_name,

@@ -118,6 +118,21 @@ Value describe_suite(const Suite& suite, const SuiteSummary& summary, const Cred
   return entry;
 }
 
+Value::Map describe_expense(const Expense& effort) {
+  const Work& work = effort.work;
+  Value::Map map = {{"tokens_requested", work.tokens_requested},
+                    {"tokens_computed", work.tokens_computed},
+                    {"seconds", effort.seconds},
+                    {"items_resumed", effort.items_resumed},
+                    {"peak_memory_bytes", peak_resident_memory()}};
+  if (work.tokens_drafted == 0) return map;
+  append(map, {{"tokens_drafted", work.tokens_drafted},
+               {"tokens_accepted", work.tokens_accepted},
+               {"acceptance_rate",
+                static_cast<double>(work.tokens_accepted) / static_cast<double>(work.tokens_drafted)}});
+  return map;
+}
+
 }  // namespace
 
 Value to_value(const DataFile& file) {
@@ -165,6 +180,8 @@ Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& mo
                     {"cache_tokens", model.cache_tokens},
                     {"native_speed", model.native_speed},
                     {"bits_per_weight", model.bits_per_weight}});
+  if (!options.speculate.empty())
+    append(settings, {{"speculate", options.speculate}, {"draft_tokens", options.draft_tokens}});
   return settings;
 }
 
@@ -204,11 +221,7 @@ Value describe_run(const RunOptions& options, const Credits& credits, const std:
   if (credits.sandbox)
     run.emplace_back("sandbox", Value::Map{{"isolation", name_of(credits.sandbox->isolation())},
                                            {"python", credits.sandbox->python_version()}});
-  run.emplace_back("work", Value::Map{{"tokens_requested", effort.work.tokens_requested},
-                                      {"tokens_computed", effort.work.tokens_computed},
-                                      {"seconds", effort.seconds},
-                                      {"items_resumed", effort.items_resumed},
-                                      {"peak_memory_bytes", peak_resident_memory()}});
+  run.emplace_back("work", describe_expense(effort));
   run.emplace_back("suites", std::move(by_name));
   return run;
 }

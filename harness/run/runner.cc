@@ -181,6 +181,10 @@ RunOutcome Runner::finish(const Value::Map& extra) {
 
   folder_->finish(outcome.run, run_page(outcome.run));
   const Work work = cast_.model ? cast_.model->work() : Work();
+  if (work.tokens_drafted > 0)
+    log_info(fmt::format("Accepted {} of {} drafted tokens ({:.1f}%)", with_commas(work.tokens_accepted),
+                         with_commas(work.tokens_drafted),
+                         100 * outcome.run.description.find("work")->find("acceptance_rate")->number()));
   const std::string done = work.tokens_planned == 0 ? "Finished"
                                                     : fmt::format("Computed {} tokens for {} requested,",
                                                                   with_commas(work.tokens_computed),

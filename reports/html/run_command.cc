@@ -124,6 +124,8 @@ void add_engine(Command& command, const Value& settings) {
   // On a GPU this key holds its type.
   if (at(settings, {"device"}) == Value("cpu")) command.add("isa", at(settings, {"isa"}));
   command.add("tp", at(settings, {"tp"}), 1);
+  command.add("speculate", at(settings, {"speculate"}));
+  command.add("draft-tokens", at(settings, {"draft_tokens"}));
   command.add_switch("random-weights", at(settings, {"random_weights"}) == Value(true));
   if (at(settings, {"api"}) == Value("chat API")) command.add("api", "chat");
 }

@@ -44,13 +44,14 @@ std::string every_figure(const LoadPoint& point) {
 }
 
 std::string curve(const std::vector<LoadPoint>& points) {
-  constexpr std::array<std::pair<const char*, const char*>, 10> kColumns = {
+  constexpr std::array<std::pair<const char*, const char*>, 11> kColumns = {
       {{"TTFT p50", "ttft_p50_ms"},
        {"p99", "ttft_p99_ms"},
        {"TPOT p50", "tpot_p50_ms"},
        {"p99", "tpot_p99_ms"},
        {"tokens/s", "output_tokens_per_s"},
        {"requests/s", "requests_per_s"},
+       {"drafts accepted", "acceptance_rate"},
        {"within SLO", "slo_attainment"},
        {"errors", "errors"},
        {"J/token", "joules_per_output_token"},

@@ -41,8 +41,9 @@ struct LoadFigure {
 
 // {ttft,tpot,itl,e2e,send_lag}_{p50,p95,p99}_ms; prompt_tokens_per_s, output_tokens_per_s, requests_per_s,
 // goodput_per_s, slo_attainment, errors, error_rate; {prompt,output}_tokens_mean; queue_depth_mean,
-// queue_depth_max, streams_max; peak_memory_bytes, gpu_peak_memory_bytes, gpu_utilization, gpu_energy_joules,
-// gpu_power_watts, joules_per_output_token; cost_per_million_output_tokens and cost_per_million_tokens.
+// queue_depth_max, streams_max; tokens_drafted, tokens_accepted, acceptance_rate; peak_memory_bytes,
+// gpu_peak_memory_bytes, gpu_utilization, gpu_energy_joules, gpu_power_watts, joules_per_output_token;
+// cost_per_million_output_tokens and cost_per_million_tokens.
 std::span<const LoadFigure> load_figures();
 const LoadFigure* find_load_figure(std::string_view name);  // null if there is none
 

@@ -36,7 +36,9 @@ Resources in_turn(const Resources& a, double a_seconds, const Resources& b, doub
   Resources both{.peak_memory_bytes = std::max(a.peak_memory_bytes, b.peak_memory_bytes),
                  .gpu_peak_memory_bytes = std::max(a.gpu_peak_memory_bytes, b.gpu_peak_memory_bytes),
                  .gpu_energy_joules = sum_of(a.gpu_energy_joules, b.gpu_energy_joules),
-                 .price_per_hour = a.price_per_hour};
+                 .price_per_hour = a.price_per_hour,
+                 .tokens_drafted = sum_of(a.tokens_drafted, b.tokens_drafted),
+                 .tokens_accepted = sum_of(a.tokens_accepted, b.tokens_accepted)};
   if (a.gpu_utilization && b.gpu_utilization) {
     both.gpu_utilization =
         (*a.gpu_utilization * a_seconds + *b.gpu_utilization * b_seconds) / (a_seconds + b_seconds);
@@ -75,7 +77,8 @@ LoadPoint point_in(const Field& point) {
   LoadPoint read{
       .load = load_in(point),
       .resources = {reading("peak_memory_bytes"), reading("gpu_peak_memory_bytes"),
-                    reading("gpu_utilization"), reading("gpu_energy_joules"), reading("price_per_hour")}};
+                    reading("gpu_utilization"), reading("gpu_energy_joules"), reading("price_per_hour"),
+                    reading("tokens_drafted"), reading("tokens_accepted")}};
   for (const Field& timing : point.at("timings").items())
     read.timings.push_back(timing_in(timing, read.load));
   if (read.timings.empty())

@@ -31,6 +31,8 @@ struct Resources {
   std::optional<double> gpu_utilization;        // from 0 to 1, the mean over time and GPUs
   std::optional<double> gpu_energy_joules;
   std::optional<double> price_per_hour;  // as the user gave it
+  std::optional<double> tokens_drafted;  // if the engine speculates
+  std::optional<double> tokens_accepted;
 };
 
 // One load, measured.

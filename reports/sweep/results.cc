@@ -128,6 +128,18 @@ std::optional<double> CellResults::peak_memory_bytes() const {
   return peak;
 }
 
+std::optional<double> CellResults::acceptance_rate() const {
+  double drafted = 0;
+  double accepted = 0;
+  for (const LoadPoint& point : bench ? std::span(bench->points) : std::span<const LoadPoint>()) {
+    drafted += point.resources.tokens_drafted.value_or(0);
+    accepted += point.resources.tokens_accepted.value_or(0);
+  }
+  if (drafted > 0) return accepted / drafted;
+  const Value rate = run ? at(run->description, {"work", "acceptance_rate"}) : Value();
+  return rate.is_number() ? std::optional(rate.number()) : std::nullopt;
+}
+
 std::vector<CellResults> read_results(const Sweep& sweep) {
   std::vector<CellResults> all(sweep.cells.size());
   std::ranges::transform(sweep.cells, all.begin(), read_cell_results);

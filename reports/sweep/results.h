@@ -29,6 +29,8 @@ struct CellResults {
   bool has_native_speed() const;
   // Of a process that did nothing but its loads, or else its suites. On GPUs it is their memory.
   std::optional<double> peak_memory_bytes() const;
+  // Of the tokens that were drafted under all its loads, or else in its suites.
+  std::optional<double> acceptance_rate() const;
 };
 
 // One for each cell.

@@ -51,6 +51,7 @@ Map headline_figures(const CellResults& results, const Assessment& assessment) {
       {"bits_per_weight", at(results.description(), {"settings", "bits_per_weight"})},
       {"peak_memory_bytes", to_value(results.peak_memory_bytes())},
       {"output_tokens_per_s", to_value(assessment.output_tokens_per_s)},
+      {"acceptance_rate", to_value(results.acceptance_rate())},
       {"device_ms_per_token", to_value(assessment.device_ms_per_token)},
       {"cost_per_million_output_tokens", to_value(assessment.cost_per_million_output_tokens)}};
 }
@@ -153,6 +154,7 @@ Map line_of(const SweepReport& report, size_t index) {
   if (results.fidelity) add("kl_mean", figure_of(*results.fidelity, FidelityMetric::kl_mean), 4);
   const char* mark = results.has_native_speed() ? "" : "*";
   add("tokens/s", assessment.output_tokens_per_s, 1, mark);
+  add("drafts accepted", results.acceptance_rate(), 3);
   if (report.recommendation.goes_by_price) {
     add("cost/M tokens", assessment.cost_per_million_output_tokens, 4, mark);
   } else {

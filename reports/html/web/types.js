@@ -73,7 +73,7 @@
  *   state: "pending" | "done" | "skipped" | "failed", reason: string | null, verdict: Decision | null,
  *   objections: Objection[], native_speed: boolean | null, bits_per_weight: Figure,
  *   peak_memory_bytes: Figure, output_tokens_per_s: Figure, device_ms_per_token: Figure,
- *   cost_per_million_output_tokens: Figure, points: any[], fidelity: any,
+ *   cost_per_million_output_tokens: Figure, acceptance_rate: Figure, points: any[], fidelity: any,
  *   scores: Record<string, {value: Figure, ci95: Interval, lower_is_better: boolean}>}} Cell
  * @typedef {{cell: string | null, sentence: string, baseline: string | null, load: string | null,
  *   by: "cost_per_million_output_tokens" | "device_ms_per_token", passed_over: string[],

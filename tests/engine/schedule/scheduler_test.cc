@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "engine/speculate/draft_model.h"
+#include "engine/speculate/prompt_lookup.h"
 #include "tests/engine/cpu/random_inputs.h"
 
 namespace assay::testing {
@@ -75,10 +77,58 @@ size_t distinct_prefixes(const std::vector<Text>& texts) {
   return prefixes.size();
 }
 
+class MakeBelieveModel {
+ public:
+  // With `mistakes`, one in so many of its choices is wrong.
+  explicit MakeBelieveModel(const SchedulerLimits& limits, uint32_t mistakes = 0)
+      : cache_(PageTable::slots_for(limits.cache_tokens)), mistakes_(mistakes) {}
+
+  StepResult forward(const Step& step) {
+    for (const StepRow& row : step.rows) cache_.at(row.slot) = row;
+    computed += step.rows.size();
+    StepResult result;
+    for (const auto& [scored, token] : step.targets) {
+      Tokens seen = seen_by(step.rows[step.scored_rows[scored]], step);
+      result.log_probabilities.push_back(log_probability(seen, token));
+      if (mistakes_ > 0 && hash_of(seen) % mistakes_ == 0) ++seen.back();
+      result.chosen.push_back(likeliest(seen));
+      result.highest.push_back(0);
+    }
+    return result;
+  }
+
+  size_t computed = 0;
+
+ private:
+  Tokens seen_by(const StepRow& row, const Step& step) const {
+    Tokens seen(row.position + 1, -1);
+    for (int32_t index = row.span; index != Span::kNoParent; index = step.spans[index].parent) {
+      const Span& span = step.spans[index];
+      for (int32_t key = 0; key < span.key_count && span.first_position + key <= row.position; ++key) {
+        const StepRow& cached = cache_.at(step.key_slots[span.first_key + key]);
+        EXPECT_EQ(cached.long_rope, row.long_rope);
+        seen.at(cached.position) = cached.token;
+      }
+    }
+    return seen;
+  }
+
+  std::vector<StepRow> cache_;
+  uint32_t mistakes_;
+};
+
 class Rig {
  public:
-  explicit Rig(const SchedulerLimits& limits)
-      : limits_(limits), scheduler_(limits), cache_(PageTable::slots_for(limits.cache_tokens)) {}
+  explicit Rig(const SchedulerLimits& limits) : limits_(limits), scheduler_(limits), model_(limits) {}
+
+  const MakeBelieveModel& draft_with_a_model(uint32_t mistakes, size_t window = 1000) {
+    const auto model = std::make_shared<MakeBelieveModel>(limits_, mistakes);
+    const auto forward = [model](const std::shared_ptr<const Step>& step) { return model->forward(*step); };
+    scheduler_.speculate_with(std::make_unique<DraftModel>(forward, limits_, window, kAlphabet));
+    return *model;
+  }
+  void draft_by_lookup() { scheduler_.speculate_with(std::make_unique<PromptLookup>()); }
+  const DraftTally& tally() const { return scheduler_.draft_tally(); }
 
   size_t add(JobId job, const std::vector<Text>& texts) {
     std::vector<Passage> passages;
@@ -105,7 +155,7 @@ class Rig {
       most_under_way = std::max(most_under_way, scheduler_.steps_under_way());
       return;
     }
-    scheduler_.complete(forward(scheduler_.oldest()), [&](JobId job, const Answer& answer) {
+    scheduler_.complete(model_.forward(scheduler_.oldest()), [&](JobId job, const Answer& answer) {
       // Throws if it is answered too often, or after it was cancelled.
       std::deque<Answer>& expected = expected_.at({job, answer.passage});
       const Answer next = expected.front();
@@ -127,33 +177,9 @@ class Rig {
   size_t most_under_way = 0;
 
  private:
-  Tokens seen_by(const StepRow& row, const Step& step) const {
-    Tokens seen(row.position + 1, -1);
-    for (int32_t index = row.span; index != Span::kNoParent; index = step.spans[index].parent) {
-      const Span& span = step.spans[index];
-      for (int32_t key = 0; key < span.key_count && span.first_position + key <= row.position; ++key) {
-        const StepRow& cached = cache_.at(step.key_slots[span.first_key + key]);
-        EXPECT_EQ(cached.long_rope, row.long_rope);
-        seen.at(cached.position) = cached.token;
-      }
-    }
-    return seen;
-  }
-
-  StepResult forward(const Step& step) {
-    for (const StepRow& row : step.rows) cache_.at(row.slot) = row;
-    StepResult result;
-    for (const auto& [scored, token] : step.targets) {
-      const Tokens seen = seen_by(step.rows[step.scored_rows[scored]], step);
-      result.log_probabilities.push_back(log_probability(seen, token));
-      result.chosen.push_back(likeliest(seen));
-    }
-    return result;
-  }
-
   SchedulerLimits limits_;
   Scheduler scheduler_;
-  std::vector<StepRow> cache_;
+  MakeBelieveModel model_;
   std::map<std::pair<JobId, size_t>, std::deque<Answer>> expected_;
 };
 
@@ -243,6 +269,72 @@ TEST(Scheduler, StaysRightAsJobsComeAndGoInACacheThatEvicts) {
     }
     rig.finish();
   }
+}
+
+TEST(Scheduler, TakesAWholeDraftInOneStepIfItIsRight) {
+  Rig rig({.batch_tokens = 64, .cache_tokens = 256, .draft_tokens = 4});
+  const MakeBelieveModel& drafter = rig.draft_with_a_model(0);
+  rig.add(0, {{Tokens(5, 0), {}, 51}});
+  rig.finish();
+  EXPECT_EQ(rig.steps, 1 + 50 / 5);
+  EXPECT_EQ(rig.tally().drafted, 40);
+  EXPECT_EQ(rig.tally().accepted, 40);
+  // Neither model computes a token twice, and the small one never feeds the last that it drafts.
+  EXPECT_EQ(rig.computed, 5 + 50);
+  EXPECT_EQ(drafter.computed, 5 + 50 - 1);
+}
+
+TEST(Scheduler, DropsADraftFromItsFirstWrongTokenAndReusesItsRoom) {
+  Rig rig({.batch_tokens = 64, .cache_tokens = 208, .draft_tokens = 6});
+  rig.draft_with_a_model(4);
+  const size_t needed = rig.add(0, {{Tokens(5, 0), {}, 200}});
+  rig.finish();
+  const DraftTally& tally = rig.tally();
+  EXPECT_GT(tally.computed_in_vain, 50);
+  EXPECT_EQ(tally.computed_in_vain, tally.drafted - tally.accepted);
+  EXPECT_EQ(rig.computed, needed + tally.computed_in_vain);
+  EXPECT_EQ(rig.steps, 200 - tally.accepted);
+}
+
+TEST(Scheduler, ShortensDraftsToGiveEveryStreamItsRow) {
+  Rig rig({.batch_tokens = 8, .cache_tokens = 512, .draft_tokens = 7});
+  rig.draft_with_a_model(0);
+  rig.add(0, {{{0}, {}, 21}, {{1}, {}, 21}, {{2}, {}, 21}, {{3}, {}, 21}});
+  rig.finish();
+  EXPECT_EQ(rig.steps, 1 + 20 / 2);
+  EXPECT_EQ(rig.tally().drafted, 4 * 10);
+}
+
+// Replies share their drafts by chance, and new jobs run through drafts that are under way.
+TEST(Scheduler, StaysRightWhateverIsDrafted) {
+  DraftTally total;
+  for (uint64_t seed = 0; seed < 120 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    RandomInputs random(seed);
+    Rig rig({.batch_tokens = 1 + random.below(60),
+             .cache_tokens = 67 + random.below(300),  // the longest text feeds 67
+             .idle_tokens = random.below(200),
+             .long_rope_after = 20 + random.below(80),
+             .keeps_shared_prefixes = seed % 2 == 0,
+             .draft_tokens = 1 + random.below(8)});
+    if (seed % 3 == 0) rig.draft_by_lookup();
+    if (seed % 3 != 0) rig.draft_with_a_model(2 + seed % 5, 30 + random.below(60));
+    std::vector<Text> texts = random_texts(random, 6);
+    for (JobId job = 0; job < 5; ++job) {
+      for (Text& text : texts) {
+        text.to_decode = random.below(21);
+        text.unwanted = text.to_decode == 0 ? 0 : random.below(text.to_decode);
+        text.continuation.assign(text.to_decode == 0 ? 6 : 0, likeliest(text.context));
+      }
+      rig.add(job, texts);
+      for (size_t steps = random.below(24); steps > 0; --steps) rig.step();
+      if (random.below(3) == 0) rig.cancel(random.below(job + 1));
+    }
+    rig.finish();
+    total = {total.drafted + rig.tally().drafted, total.accepted + rig.tally().accepted};
+  }
+  EXPECT_GT(total.accepted, 1000);
+  EXPECT_GT(total.drafted, total.accepted + 1000);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // The first screen of a lone bench: its point of highest throughput.
 import { paceOf, workOf } from "../cells.js";
 import { cautions, hero, html, tile } from "../dom.js";
-import { amount, counted, dayOf, memory } from "../format.js";
+import { amount, counted, dayOf, memory, percent } from "../format.js";
 /** @import {Section} from "../types.js" */
 
 /** @param {any} search */
@@ -24,6 +24,8 @@ function pointTiles(point) {
     tile("Output tokens a second", amount(point.output_tokens_per_s), `${amount(point.requests_per_s)} requests a second`),
     latency("Time to the first token, p50", "ttft"),
     latency("Time per output token, p50", "tpot"),
+    point.acceptance_rate !== null &&
+      tile("Drafts accepted", percent(point.acceptance_rate), `of ${counted(point.tokens_drafted, "token")}`),
     bytes !== null && tile("Peak memory", memory(bytes)),
     cost !== null && tile("Cost per million output tokens", amount(cost)),
   ];

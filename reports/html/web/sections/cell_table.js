@@ -2,7 +2,7 @@
 import { costName, costOf } from "../cells.js";
 import { badge, card, html, section, wideTable } from "../dom.js";
 import { DECISIONS } from "../evidence.js";
-import { amount, figure, memory, words } from "../format.js";
+import { amount, figure, memory, percent, words } from "../format.js";
 /** @import {Cell, Page, Section} from "../types.js" */
 
 /** @typedef {{heading: string, of: (cell: Cell) => string}} CellColumn */
@@ -20,6 +20,7 @@ function cellColumns({ cells, recommendation }) {
     ...scores.map((name) => ({ heading: name, of: (/** @type {Cell} */ cell) => figure(cell.scores[name]?.value) })),
     { heading: "Mean KL", of: (cell) => figure(cell.fidelity?.kl_mean) },
     { heading: "Output tokens/s", of: (cell) => timed(cell, amount(cell.output_tokens_per_s)) },
+    { heading: "Drafts accepted", of: (cell) => (cell.acceptance_rate === null ? "–" : percent(cell.acceptance_rate)) },
     { heading: costName(recommendation), of: (cell) => timed(cell, costOf(cell, recommendation)) },
     { heading: "Peak memory", of: (cell) => memory(cell.peak_memory_bytes) },
     { heading: "Bits a weight", of: (cell) => amount(cell.bits_per_weight || null) },

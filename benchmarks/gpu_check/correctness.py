@@ -97,6 +97,9 @@ def generation(program: Program) -> Iterator[Row]:
     cramped = replies(program, "--device cuda --batch-tokens 23 --cache-tokens 288", **sampling)
     yield same("sampled, in a cache that preempts", cramped, on_cpu)
     yield same("sampled, on two ranks over NCCL", replies(program, OVER_NCCL, **sampling), on_cpu)
+    for drafter in ("lookup", checkpoint(program.folder, "llama")):
+        drafted = replies(program, f"--device cuda --speculate {drafter}", **sampling)
+        yield same(f"sampled, with drafts by {drafter}", drafted, on_cpu)
     # Its graphs hold two sets of rotations.
     on_cpu = replies(program, "--device cpu", "gemma3_text")
     yield same("greedy gemma3_text, against the CPU", replies(program, "--device cuda", "gemma3_text"), on_cpu)

@@ -22,7 +22,7 @@ class BuiltinModel final : public LanguageModel {
   BuiltinModel(const std::string& model, const EngineOptions& options) : setup_(model, options) {
     for (size_t replica = 0; replica < setup_.replicas(); ++replica)
       replicas_.emplace_back(setup_.limits(), options.tensor_parallel, setup_.starter(replica),
-                             [this, replica] { return setup_.start_drafter(replica); });
+                             setup_.make_drafter(replica));
   }
 
   ScoreStream score(const std::vector<ScoreRequest>& requests) override {

@@ -5,11 +5,10 @@
 namespace assay {
 
 EngineThread::EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start,
-                           DrafterStarter start_drafter)
+                           std::unique_ptr<Drafter> drafter)
     : rank_count_(ranks),
       start_(std::move(start)),
-      start_drafter_(std::move(start_drafter)),
-      scheduler_(limits),
+      scheduler_(limits, std::move(drafter)),
       thread_([this] { run(); }) {}
 
 EngineThread::~EngineThread() {
@@ -71,10 +70,7 @@ bool EngineThread::admit_jobs() {
 }
 
 void EngineThread::advance() {
-  if (!ranks_) {
-    ranks_ = std::make_unique<RankGroup>(rank_count_, start_);
-    scheduler_.speculate_with(start_drafter_());
-  }
+  if (!ranks_) ranks_ = std::make_unique<RankGroup>(rank_count_, start_);
   // One step to compute and one in hand. More would only make new arrivals wait.
   if (auto next = scheduler_.steps_under_way() < 2 ? scheduler_.plan() : nullptr) return ranks_->submit(next);
 

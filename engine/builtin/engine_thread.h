@@ -18,12 +18,10 @@ namespace assay {
 // hand out results.
 class EngineThread {
  public:
-  using DrafterStarter = std::function<std::unique_ptr<Drafter>()>;  // may give null
-
-  // The ranks and the drafter are started when the first work comes, so that a mistake in the input costs no
-  // loading time.
+  // The ranks are started when the first work comes, so that a mistake in the input costs no loading time.
+  // The drafter may be null.
   EngineThread(const SchedulerLimits& limits, size_t ranks, RankGroup::Starter start,
-               DrafterStarter start_drafter);
+               std::unique_ptr<Drafter> drafter);
   EngineThread(const EngineThread&) = delete;
   EngineThread& operator=(const EngineThread&) = delete;
   ~EngineThread();
@@ -40,7 +38,6 @@ class EngineThread {
   // Only the engine's thread touches these.
   size_t rank_count_;
   RankGroup::Starter start_;
-  DrafterStarter start_drafter_;
   std::unique_ptr<RankGroup> ranks_;
   Scheduler scheduler_;
   std::map<JobId, std::unique_ptr<Job>> jobs_;

@@ -56,8 +56,7 @@ ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
     : options_(checked(options)),
       platform_(choose_platform(options)),
       source_(model, options.adapter, platform_->rounds_weights_to().value_or(Element::f32)),
-      window_(choose_window()),
-      speculation_(options) {
+      window_(choose_window()) {
   if (options.quantization.code && source_.is_quantized()) {
     log_warning(
         fmt::format("{} is quantized already. --precision {} decodes its weights and quantizes them anew.",
@@ -65,6 +64,8 @@ ModelSetup::ModelSetup(const std::string& model, const EngineOptions& options)
   }
   if (options.quantization.code) quantize_for_budgeting();
   limits_ = choose_limits();
+  speculation_ = Speculation(options);
+  if (options.has_draft_model()) limits_ = choose_limits();
   if (options.random_weights) return;
   speculation_.expect_tokens_of(tokenizer_.emplace(source_.files()).plain(), source_.files().name());
   source_.open_checkpoint().warn_of_unused_weights();

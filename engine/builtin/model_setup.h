@@ -28,8 +28,8 @@ class ModelSetup {
   // This must outlive the ranks and the drafter.
   RankGroup::Starter starter(size_t replica) const { return starter(replica, limits_.cache_tokens); }
   RankGroup::Starter starter(size_t replica, size_t cache_tokens) const;
-  std::unique_ptr<Drafter> start_drafter(size_t replica) const {
-    return speculation_.start(replica, limits_, architecture().vocabulary);
+  std::unique_ptr<Drafter> make_drafter(size_t replica) const {
+    return speculation_.make_drafter(replica, limits_, architecture().vocabulary);
   }
   ModelIdentity identity() const;
 

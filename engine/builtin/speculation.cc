@@ -40,8 +40,10 @@ std::unique_ptr<ModelSetup> open_draft(const EngineOptions& options) {
 
 Speculation::Speculation(const EngineOptions& options)
     : looks_up_(options.speculate == EngineOptions::kPromptLookup),
-      draft_(looks_up_ || options.speculate.empty() ? nullptr : open_draft(options)) {}
+      draft_(options.has_draft_model() ? open_draft(options) : nullptr) {}
 
+Speculation::Speculation() = default;
+Speculation& Speculation::operator=(Speculation&&) noexcept = default;
 Speculation::~Speculation() = default;
 
 MemoryNeeds Speculation::needs() const { return draft_ ? draft_->needs() : MemoryNeeds(); }
@@ -61,14 +63,17 @@ void Speculation::expect_tokens_of(const Tokenizer& tokenizer, const std::string
   }
 }
 
-std::unique_ptr<Drafter> Speculation::start(size_t replica, const SchedulerLimits& limits,
-                                            size_t vocabulary) const {
+std::unique_ptr<Drafter> Speculation::make_drafter(size_t replica, const SchedulerLimits& limits,
+                                                   size_t vocabulary) const {
   if (!draft_) return looks_up_ ? std::make_unique<PromptLookup>() : nullptr;
   SchedulerLimits own = draft_->limits();
   own.cache_tokens = limits.cache_tokens;
   own.keeps_shared_prefixes = limits.keeps_shared_prefixes;
-  const auto rank = std::make_shared<RankGroup>(1, draft_->starter(replica, own.cache_tokens));
-  const auto forward = [rank](const std::shared_ptr<const Step>& step) {
+  // Loaded for the first draft, which a run that only scores never asks for.
+  const auto forward = [start = draft_->starter(replica, own.cache_tokens),
+                        rank =
+                            std::shared_ptr<RankGroup>()](const std::shared_ptr<const Step>& step) mutable {
+    if (!rank) rank = std::make_shared<RankGroup>(1, start);
     rank->submit(step);
     return merge_shards(*step, rank->collect());
   };

@@ -11,7 +11,7 @@
 namespace assay::cpu {
 namespace {
 
-// Logits are made for this many rows at a time: one block of the matrix product.
+// Logits are made for this many rows at a time: the fewest that keep the matrix product busy.
 constexpr size_t kLogitRows = 96;
 constexpr size_t kDrawsAtOnce = 16;
 // Enough rows to be worth handing to another thread.

@@ -29,10 +29,10 @@ namespace assay::cpu::HWY_NAMESPACE {
 constexpr size_t kBlockBytes = size_t{288} << 10;
 // With fewer rows in a block the weights could not be fetched in time, so long rows are cut into stretches.
 constexpr size_t kLeastBlockRows = 96;
-// Bounds the memory for staging.
-constexpr size_t kMostStagedRows = 768;
+// More rows than this holds are taken in parts, each of a block at least.
+constexpr size_t kMostStagedBytes = size_t{4} << 20;
 // A row or two wait for memory alone, which is fastest when the processor itself reads ahead in several
-// places. They take as many panels at once as makes this many rows' worth of sums.
+// places. So one row takes up to this many panels at once, and two rows half as many.
 constexpr size_t kStreams = 4;
 
 template <class Arithmetic>
@@ -169,6 +169,7 @@ constexpr auto kernels_for_one_panel(std::index_sequence<kIndex...> /*rows*/) {
   return std::array{TileKernel<Arithmetic, kIndex + 1, 1>::multiply...};
 }
 
+// With more than one panel, rows × panels is at most `kStreams`.
 template <class Arithmetic>
 auto tile_kernel(size_t rows, size_t panels) {
   static constexpr auto kSingle =
@@ -192,7 +193,8 @@ class Product {
  public:
   static void run(const Rows& in, const Arithmetic::Matrix& matrix, const Rows& out, ThreadPool& pool) {
     thread_local std::vector<StagedTile<Arithmetic>> memory;
-    const size_t parts = divide_up(in.count, kMostStagedRows);
+    const size_t parts =
+        divide_up(in.count, std::max(kLeastBlockRows, kMostStagedBytes / row_bytes_of(matrix)));
     for (size_t part = 0; part < parts; ++part) {
       const auto [first, count] = share(in.count, part, parts);
       memory.resize(std::max(memory.size(), divide_up(count, kRows)));
@@ -210,6 +212,10 @@ class Product {
   Product(const Arithmetic::Matrix& matrix, std::span<StagedTile<Arithmetic>> tiles)
       : matrix_(matrix), tiles_(tiles) {}
 
+  static size_t row_bytes_of(const Panels& matrix) {
+    return matrix.padded_inputs() * sizeof(typename Arithmetic::Input);
+  }
+
   void stage(const Rows& in, const Rows& out, ThreadPool& pool) const {
     pool.for_each(tiles_.size(), [&, this](size_t index, size_t /*worker*/) HWY_ATTR {
       StagedTile<Arithmetic>& tile = tiles_[index];
@@ -226,7 +232,7 @@ class Product {
   // keeps its block and reads the weights front to back.
   void multiply(size_t rows, ThreadPool& pool) const {
     const size_t chunks = matrix_.padded_inputs() / kChunk;
-    const size_t row_bytes = matrix_.padded_inputs() * sizeof(typename Arithmetic::Input);
+    const size_t row_bytes = row_bytes_of(matrix_);
     const size_t stretches = divide_up(std::min(rows, kLeastBlockRows) * row_bytes, kBlockBytes);
     const size_t blocks = std::min(tiles_.size(), divide_up(rows * row_bytes / stretches, kBlockBytes));
     const size_t panels = matrix_.panels();

@@ -6,7 +6,7 @@
 namespace assay {
 namespace {
 
-// Four blocks of the matrix product. More only pushes the activations out of the processor's cache.
+// Enough rows to keep the matrix product busy. More only pushes the activations out of the processor's cache.
 constexpr size_t kBatchTokens = 384;
 
 class CpuPlatform final : public Platform {

@@ -40,6 +40,8 @@ struct EngineOptions {
   static constexpr const char* kPromptLookup = "lookup";
   std::string speculate;  // that, a draft model, or empty
   size_t draft_tokens = 8;
+
+  bool has_draft_model() const { return !speculate.empty() && speculate != kPromptLookup; }
 };
 
 }  // namespace assay

@@ -46,7 +46,8 @@ size_t budget_cache_tokens(const ModelSource& source, const Platform& platform, 
         {source.files().name()},
         fmt::format("it does not fit: a rank needs {} for weights and {} for a batch, and can use {}",
                     gigabytes(needs.weights), gigabytes(needs.workspace), gigabytes(budget_of(usable))),
-        platform.how_to_fit(source.whole()));
+        draft_model.weights > 0 ? "That is with the draft model. Give --speculate a smaller one, or `lookup`."
+                                : platform.how_to_fit(source.whole()));
   }
   if (asked && *asked > fitting) {
     throw bad_input({"--cache-tokens"},

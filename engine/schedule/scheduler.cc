@@ -16,8 +16,10 @@ constexpr size_t kRoomToGrow = 64;
 
 }  // namespace
 
-Scheduler::Scheduler(const SchedulerLimits& limits)
-    : limits_(limits), tree_(limits.cache_tokens, limits.idle_tokens, limits.keeps_shared_prefixes) {}
+Scheduler::Scheduler(const SchedulerLimits& limits, std::unique_ptr<Drafter> drafter)
+    : limits_(limits),
+      tree_(limits.cache_tokens, limits.idle_tokens, limits.keeps_shared_prefixes),
+      drafter_(std::move(drafter)) {}
 
 size_t Scheduler::add(JobId job, std::span<const Passage> passages) {
   std::list<Sequence> arrivals;
@@ -154,7 +156,8 @@ void Scheduler::fill_step() {
     size_t uncached = 0;
     for (const PrefixNode* node : path) uncached += node->uncached();
     const size_t growth = std::min(sequence.to_decode, kRoomToGrow);
-    if (promised > 0 && uncached > 1 && tree_.room() < promised + uncached + growth) return;
+    const bool is_starting = uncached > 1 + sequence.draft.size();
+    if (promised > 0 && is_starting && tree_.room() < promised + uncached + growth) return;
     promised += growth;
     for (PrefixNode* node : path) {
       if (!plan_node(*node, sequence)) return;

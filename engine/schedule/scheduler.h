@@ -42,7 +42,8 @@ class Scheduler {
   // Takes an answer, and says whether a passage that is decoding should go on.
   using Listener = std::function<bool(JobId, const Answer&)>;
 
-  explicit Scheduler(const SchedulerLimits& limits);
+  // With a drafter, each decoded token is followed by a draft in the same step.
+  explicit Scheduler(const SchedulerLimits& limits, std::unique_ptr<Drafter> drafter = nullptr);
 
   // Returns how many tokens the job adds to the tree.
   size_t add(JobId job, std::span<const Passage> passages);
@@ -51,8 +52,6 @@ class Scheduler {
   // the same token, and has more than one. Whatever else the two share stays in the cache.
   void resume(JobId job, std::span<const Token> context, size_t to_decode);
 
-  // From now on, a decoded token is followed by a draft in the same step.
-  void speculate_with(std::unique_ptr<Drafter> drafter) { drafter_ = std::move(drafter); }
   const DraftTally& draft_tally() const { return tally_; }
 
   bool idle() const { return queue_.empty() && under_way_.empty(); }

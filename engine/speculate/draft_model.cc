@@ -7,8 +7,8 @@
 namespace assay {
 namespace {
 
-// By the small model's own odds that the draft is right so far. Below this, another of its steps costs more
-// than it is likely to save.
+// The product of its likeliest tokens' chances stands for the odds that a draft is right so far. Below this,
+// another of its steps costs more than it is likely to save.
 constexpr double kLeastChance = 0.4;
 
 }  // namespace

@@ -95,8 +95,8 @@ constexpr std::array kOptions = {
         [](F field, O options) { options.engine.batch_tokens = field.count_between(1, kMostBatchTokens); }},
     Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [the window and 32 batches]",
            [](F field, O options) { options.engine.cache_tokens = count_from(field, 1); }},
-    Option{"speculate", "HOW", OptionGroup::engine,
-           "Decode sooner, to the same text: lookup, or a smaller model to draft with [off]", set_speculate},
+    Option{"speculate", "MODEL", OptionGroup::engine,
+           "A smaller model to draft tokens, or lookup; the text stays the same [off]", set_speculate},
     Option{"draft-tokens", "N", OptionGroup::engine, "The most tokens to draft for a reply in one step [8]",
            [](F field, O options) { options.engine.draft_tokens = count_from(field, 1); }},
 

@@ -38,7 +38,8 @@ FidelityWindow tally(const std::vector<Divergence>& positions) {
   return window;
 }
 
-Value::Map description_of(const ModelSetup& setup, const EngineOptions& options) {
+Value::Map description_of(const ModelSetup& setup, EngineOptions options) {
+  options.speculate.clear();  // nothing was decoded
   const ModelIdentity identity = setup.identity();
   return describe_setting(identity, engine_settings(options, identity));
 }

@@ -20,7 +20,7 @@ RunOptions options_recorded(const Field& run, const Side& side) {
   const Field settings = run.at("settings");
   const auto revision = model.find("revision");
   options.model = model.at("name").text() + (revision ? "@" + revision->text() : "");
-  std::vector<const char*> keys = {"precision", "tp", "max_length", "adapter"};
+  std::vector<const char*> keys = {"precision", "tp", "max_length", "adapter", "speculate", "draft_tokens"};
   keys.insert(keys.end(), kQuantizationSettings.begin(), kQuantizationSettings.end());
   for (const char* key : keys) {
     if (const auto setting = settings.find(key)) apply_option(*setting, options);

@@ -24,7 +24,8 @@ RunOptions checkpoint_of(const Side& side, const Place& place) {
   return std::move(*options);
 }
 
-Value description_of(const RunOptions& options) {
+Value description_of(RunOptions options) {
+  options.engine.speculate.clear();
   const ModelIdentity model = open_model(options)->identity();
   return for_manifest(describe_setting(model, engine_settings(options.engine, model)));
 }

@@ -65,8 +65,9 @@ void LoadTarget::warm_up(const Load& load) {
   };
   // The engine loads a replica's weights when its first request comes, and that is no latency.
   const size_t replicas = identity().server.empty() ? identity().replicas : 0;
+  const size_t tokens = state_->engine.has_draft_model() ? 3 : 1;  // the second is drafted
   if (replicas > 0)
-    send({.prompt_tokens = 1, .output_tokens = 1, .requests = replicas, .concurrency = replicas});
+    send({.prompt_tokens = 1, .output_tokens = tokens, .requests = replicas, .concurrency = replicas});
 
   Load warm = load;
   warm.rate.reset();

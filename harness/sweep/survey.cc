@@ -88,9 +88,9 @@ void expect_evidence_for(const Check& check, const SweepMatrix& matrix, const st
 }
 
 // A model that is not there is a slip in the file, and no limit of this machine.
-ModelFiles files_of(const CellSetup& setup) {
+ModelFiles files_of(const std::string& model, const CellSetup& setup) {
   try {
-    ModelFiles files = ModelFiles::open(setup.options.model);
+    ModelFiles files = ModelFiles::open(model);
     files.config();
     return files;
   } catch (const Error& error) {
@@ -128,7 +128,9 @@ Value survey_cell(const SweepMatrix& matrix, size_t index, const Map& of_stages,
   Cell cell = matrix.sweep.cells[index];
   const CellSetup& setup = matrix.setups[index];
   const bool is_served = is_server_url(setup.options.model);
-  const std::optional<ModelFiles> files = is_served ? std::nullopt : std::optional(files_of(setup));
+  const std::optional<ModelFiles> files =
+      is_served ? std::nullopt : std::optional(files_of(setup.options.model, setup));
+  if (setup.options.engine.has_draft_model()) files_of(setup.options.engine.speculate, setup);
 
   Map own = setup.flags;
   own.insert(own.end(), {{"build", build_id()},

@@ -7,9 +7,7 @@ namespace {
 
 class Speculating : public ProgramTest {
  protected:
-  Speculating() {
-    folder.write("asks.csv", "question,answer\nthe cat sat on the cat,mat\na dog and a dog and a,bone\n");
-  }
+  Speculating() { folder.write("asks.csv", "prompt\nthe cat sat on the cat\na dog and a dog and a\n"); }
 };
 
 TEST_F(Speculating, ARunHasTheSameJournalAndSaysWhatWasAccepted) {
@@ -52,6 +50,8 @@ TEST_F(Speculating, RefusesWhatNamesNoDrafter) {
   const std::string run = "run --model tiny --suite asks.csv --max-tokens 30 --speculate ";
   EXPECT_TRUE(refused(run + "./look-up", {"look-up", "draft model", "`lookup`"}));
   EXPECT_TRUE(refused(run + "http://localhost:1", {"--speculate", "smaller model"}));
+  folder.write("m.yaml", "models: tiny\nspeculate: ./absent\nloads: {chat: {prompt_tokens: 4}}\n");
+  EXPECT_TRUE(refused("sweep m.yaml --dry-run", {"m.yaml", "absent"}));
   EXPECT_TRUE(refused(run + "lookup --draft-tokens 0", {"--draft-tokens"}));
 }
 

@@ -31,7 +31,7 @@ TEST_P(Kernel, MultipliesStackedTransposedAndBiasedWeights) {
 
 TEST_P(Kernel, MultipliesARowToTheSameBitsInAnyBatch) {
   const PackedMatrix matrix =
-      pack({{random.tensor(Element::bf16, 130, 900)}}, kernels.panel_width, random.arena(), pool);
+      pack({{random.tensor(Element::bf16, 130, 1400)}}, kernels.panel_width, random.arena(), pool);
   const Rows in = random.rows(811, matrix.inputs);
   const Rows whole = random.rows(in.count, matrix.outputs);
   kernels.multiply(in, matrix, whole, pool);

@@ -73,6 +73,15 @@ TEST_F(CudaModel, GeneratesAndSamplesAsTheCpuDoesOnAnyRanks) {
   EXPECT_EQ(generate_all(*open(on_gpus({1, 2}, 2)), requests), expected);
 }
 
+TEST_F(CudaModel, ChecksDraftsOfAModelOnTheSameGpu) {
+  const std::vector<GenerateRequest> requests = {{.prompt = "a dog", .max_tokens = 6, .sampling = {0.8, 40}}};
+  EngineOptions options = on_gpus({1, 2}, 2);
+  options.speculate = TinyModel().write(folder / "draft");
+  const std::unique_ptr<LanguageModel> model = open(options);
+  EXPECT_EQ(generate_all(*model, requests), generate_all(*open({.device = DeviceKind::cpu}), requests));
+  EXPECT_GT(model->work().tokens_accepted, 0);
+}
+
 TEST_F(CudaModel, DecodesAcrossTheBordersAtWhichItsKeysAreSplit) {
   configure(R"({"model_type": "llama", "num_hidden_layers": 1, "hidden_size": 32, "intermediate_size": 32,
                 "num_attention_heads": 1, "vocab_size": 99})");

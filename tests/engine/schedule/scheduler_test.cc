@@ -119,16 +119,17 @@ class MakeBelieveModel {
 
 class Rig {
  public:
-  explicit Rig(const SchedulerLimits& limits) : limits_(limits), scheduler_(limits), model_(limits) {}
+  explicit Rig(const SchedulerLimits& limits)
+      : limits_(limits), scheduler_(std::in_place, limits), model_(limits) {}
 
   const MakeBelieveModel& draft_with_a_model(uint32_t mistakes, size_t window = 1000) {
     const auto model = std::make_shared<MakeBelieveModel>(limits_, mistakes);
     const auto forward = [model](const std::shared_ptr<const Step>& step) { return model->forward(*step); };
-    scheduler_.speculate_with(std::make_unique<DraftModel>(forward, limits_, window, kAlphabet));
+    scheduler_.emplace(limits_, std::make_unique<DraftModel>(forward, limits_, window, kAlphabet));
     return *model;
   }
-  void draft_by_lookup() { scheduler_.speculate_with(std::make_unique<PromptLookup>()); }
-  const DraftTally& tally() const { return scheduler_.draft_tally(); }
+  void draft_by_lookup() { scheduler_.emplace(limits_, std::make_unique<PromptLookup>()); }
+  const DraftTally& tally() { return scheduler().draft_tally(); }
 
   size_t add(JobId job, const std::vector<Text>& texts) {
     std::vector<Passage> passages;
@@ -136,26 +137,26 @@ class Rig {
       expected_[{job, passages.size()}] = text.answers();
       passages.push_back({text.context, text.continuation, text.to_decode});
     }
-    return scheduler_.add(job, passages);
+    return scheduler().add(job, passages);
   }
 
   void cancel(JobId job) {
-    scheduler_.cancel(job);
+    scheduler().cancel(job);
     std::erase_if(expected_, [&](const auto& entry) { return entry.first.first == job; });
   }
 
   // As the engine does, it plans ahead when it may, and otherwise completes the oldest step.
   void step() {
-    if (scheduler_.idle()) return;
-    if (const auto step = scheduler_.steps_under_way() < 2 ? scheduler_.plan() : nullptr) {
+    if (scheduler().idle()) return;
+    if (const auto step = scheduler().steps_under_way() < 2 ? scheduler().plan() : nullptr) {
       ASSERT_GT(step->rows.size(), 0);
       ASSERT_LE(step->rows.size(), limits_.batch_tokens);
       computed += step->rows.size();
       ++steps;
-      most_under_way = std::max(most_under_way, scheduler_.steps_under_way());
+      most_under_way = std::max(most_under_way, scheduler().steps_under_way());
       return;
     }
-    scheduler_.complete(model_.forward(scheduler_.oldest()), [&](JobId job, const Answer& answer) {
+    scheduler().complete(model_.forward(scheduler().oldest()), [&](JobId job, const Answer& answer) {
       // Throws if it is answered too often, or after it was cancelled.
       std::deque<Answer>& expected = expected_.at({job, answer.passage});
       const Answer next = expected.front();
@@ -168,7 +169,7 @@ class Rig {
   }
 
   void finish() {
-    while (!scheduler_.idle() && !::testing::Test::HasFailure()) step();
+    while (!scheduler().idle() && !::testing::Test::HasFailure()) step();
     EXPECT_TRUE(expected_.empty());
   }
 
@@ -177,8 +178,10 @@ class Rig {
   size_t most_under_way = 0;
 
  private:
+  Scheduler& scheduler() { return scheduler_.value(); }
+
   SchedulerLimits limits_;
-  Scheduler scheduler_;
+  std::optional<Scheduler> scheduler_;
   MakeBelieveModel model_;
   std::map<std::pair<JobId, size_t>, std::deque<Answer>> expected_;
 };
@@ -303,6 +306,14 @@ TEST(Scheduler, ShortensDraftsToGiveEveryStreamItsRow) {
   rig.finish();
   EXPECT_EQ(rig.steps, 1 + 20 / 2);
   EXPECT_EQ(rig.tally().drafted, 4 * 10);
+}
+
+TEST(Scheduler, KeepsStreamsWithDraftsTogetherInACacheThatJustHoldsThem) {
+  Rig rig({.batch_tokens = 256, .cache_tokens = 2 * size_t{144}, .draft_tokens = 3});
+  rig.draft_with_a_model(0);
+  rig.add(0, {{Tokens(80, 0), {}, 61}, {Tokens(80, 1), {}, 61}});
+  rig.finish();
+  EXPECT_EQ(rig.steps, 1 + 60 / 4);
 }
 
 // Replies share their drafts by chance, and new jobs run through drafts that are under way.

@@ -1,3 +1,11 @@
+add_executable(ceilings ceilings.cc)
+target_link_libraries(ceilings PRIVATE assay::engine fmt::fmt hwy::hwy)
+
+if(NOT ASSAY_TESTS)
+  set_target_properties(ceilings PROPERTIES EXCLUDE_FROM_ALL ON)
+  return()
+endif()
+
 find_package(benchmark REQUIRED)
 
 add_executable(kernels_benchmark kernels_benchmark.cc)

@@ -23,7 +23,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from against_lm_eval import ROOT, run_quietly
+from peers.process import ROOT, run_quietly
 
 PROMPT_TOKENS = 128
 OUTPUT_TOKENS = 32
@@ -102,7 +102,7 @@ def time_with_assay(args: argparse.Namespace, url: str, case: Case) -> Figures:
     with tempfile.TemporaryDirectory() as out:
         size = f"--prompt-tokens {PROMPT_TOKENS} --output-tokens {OUTPUT_TOKENS} --requests {args.requests}"
         flags = f"{size} {case.flags} --warmup 0"
-        run_quietly([str(args.assay), "bench", "--model", url, "--out", out, *flags.split()])
+        run_quietly(args.assay, "bench", "--model", url, "--out", out, *flags.split())
         point = json.loads(Path(out, "bench.json").read_bytes())["points"][0]
 
     def mean_ms(start: str, end: str) -> float:
@@ -128,9 +128,7 @@ def time_with_peer(args: argparse.Namespace, url: str, case: Case) -> Figures:
             "seed": f"kind=static,value={time.time_ns() % 2**31}",
             "output": f"kind=json,path={out}",
         }
-        run_quietly(
-            [args.guidellm, "run", "--disable-console", *(f"--{key}={value}" for key, value in settings.items())]
-        )
+        run_quietly(args.guidellm, "run", "--disable-console", *(f"--{key}={value}" for key, value in settings.items()))
         metrics = json.loads(out.read_bytes())["benchmarks"][0]["metrics"]
     return {
         "ttft_ms": metrics["time_to_first_token_ms"]["successful"]["mean"],

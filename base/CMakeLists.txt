@@ -1,4 +1,5 @@
 assay_library(base
+  await_change.cc
   digest.cc
   error.cc
   field.cc

@@ -1,39 +1,12 @@
 #include "base/thread_pool.h"
 
 #include <algorithm>
-#include <chrono>
 #include <optional>
 #include <utility>
 
+#include "base/await_change.h"
+
 namespace assay {
-namespace {
-
-void pause() {
-#if defined(__x86_64__)
-  __builtin_ia32_pause();
-#elif defined(__aarch64__)
-  asm volatile("yield");
-#endif
-}
-
-// Waking a sleeping thread takes longer than many tasks do, so watch for a while first: closely for as long
-// as the gaps within a layer last, and then yielding, which is cheap when there are more threads than cores.
-void await_change(const std::atomic<uint32_t>& value, uint32_t old) {
-  using std::chrono_literals::operator""us;
-  const auto start = std::chrono::steady_clock::now();
-  while (value == old) {
-    const auto waited = std::chrono::steady_clock::now() - start;
-    if (waited < 10us) {
-      pause();
-    } else if (waited < 500us) {
-      std::this_thread::yield();
-    } else {
-      value.wait(old);
-    }
-  }
-}
-
-}  // namespace
 
 // The indices that one worker has yet to run. It takes them from the front, and the others from the back.
 class ThreadPool::Share {

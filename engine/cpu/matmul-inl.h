@@ -45,10 +45,11 @@ struct StagedTile {
 // Where a tile meets the weights.
 struct Meeting {
   size_t panel;
+  size_t spacing;  // to the next panel, if there are several
   Slice inputs;
   // Weights that will be needed next. The tiles of a block each fetch a share, so memory is never waited for.
-  const std::byte* upcoming;
-  size_t upcoming_lines;  // for each chunk
+  const std::byte* upcoming = nullptr;
+  size_t upcoming_lines = 0;  // for each chunk of each panel
 };
 
 template <class Arithmetic, size_t kRows, size_t kPanels>
@@ -56,32 +57,37 @@ class TileKernel {
  public:
   static void multiply(const StagedTile<Arithmetic>& tile, const Arithmetic::Matrix& matrix,
                        const Meeting& meeting) {
-    const size_t column = meeting.panel * kPanelWidth;
+    const auto column_of = [&](size_t v) {
+      return (meeting.panel + v / 2 * meeting.spacing) * kPanelWidth + v % 2 * kLanes;
+    };
     const size_t end = meeting.inputs.first + meeting.inputs.count;
     const Rows out = tile.out;
     Sums sums;
     for_each_sum([&](size_t row, size_t v) HWY_ATTR {
-      const size_t output = column + v * kLanes;
+      const size_t output = column_of(v);
       __builtin_prefetch(out[row] + output, 1);
       sums[row][v] = meeting.inputs.first == 0 ? Arithmetic::start(matrix, output, tile.notes[row])
                                                : hn::BitCast(hn::DFromV<Sum>(), load(out[row] + output));
     });
 
-    const size_t panel_bytes = matrix.panel_bytes;
+    const size_t panel_bytes = meeting.spacing * matrix.panel_bytes;
     const std::byte* words = matrix.panel(meeting.panel) + meeting.inputs.first / kPerWord * kWordRowBytes;
     const Input* in = &tile.inputs[meeting.inputs.first * Arithmetic::kRows];
     const std::byte* upcoming = meeting.upcoming;
     for (size_t input = meeting.inputs.first; input < end;
          input += kChunk, in += Arithmetic::kRows * kChunk) {
-      for (size_t line = 0; line < meeting.upcoming_lines; ++line, upcoming += kCacheLine)
-        __builtin_prefetch(upcoming, 0, 2);
+      for (size_t line = 0; line < meeting.upcoming_lines; ++line, upcoming += kCacheLine) {
+        ASSAY_UNROLLED
+        for (size_t panel = 0; panel < kPanels; ++panel)
+          __builtin_prefetch(upcoming + panel * panel_bytes, 0, 2);
+      }
       if constexpr (requires { Arithmetic::add_chunk; }) {
         Sums chunk;
         for_each_sum([&](size_t row, size_t v) HWY_ATTR { chunk[row][v] = hn::Zero(kFloats); });
         add_words(chunk, words, panel_bytes, in);
         for_each_sum([&](size_t row, size_t v) HWY_ATTR {
-          sums[row][v] = Arithmetic::add_chunk(matrix, column + v * kLanes, input, sums[row][v],
-                                               chunk[row][v], tile.notes[row]);
+          sums[row][v] = Arithmetic::add_chunk(matrix, column_of(v), input, sums[row][v], chunk[row][v],
+                                               tile.notes[row]);
         });
       } else {
         add_words(sums, words, panel_bytes, in);
@@ -91,12 +97,13 @@ class TileKernel {
 
     if (end < matrix.padded_inputs()) {
       return for_each_sum([&](size_t row, size_t v) HWY_ATTR {
-        store(hn::BitCast(kFloats, sums[row][v]), out[row] + column + v * kLanes);
+        store(hn::BitCast(kFloats, sums[row][v]), out[row] + column_of(v));
       });
     }
-    if constexpr (requires { tile.notes[0].spills; }) add_spills(sums, tile, matrix, meeting.panel);
+    if constexpr (requires { tile.notes[0].spills; })
+      add_spills(sums, tile, matrix.panel(meeting.panel), panel_bytes);
     for_each_sum([&](size_t row, size_t v) HWY_ATTR {
-      const size_t output = column + v * kLanes;
+      const size_t output = column_of(v);
       store(Arithmetic::finish(matrix, output, sums[row][v], tile.notes[row]), out[row] + output);
     });
   }
@@ -147,15 +154,15 @@ class TileKernel {
     if constexpr (kStep + 1 < Arithmetic::kSteps) add_word<kStep + 1>(sums, panel, words, in);
   }
 
-  static HWY_INLINE void add_spills(Sums& sums, const StagedTile<Arithmetic>& tile,
-                                    const Arithmetic::Matrix& matrix, size_t panel) {
+  static HWY_INLINE void add_spills(Sums& sums, const StagedTile<Arithmetic>& tile, const std::byte* words,
+                                    size_t panel_bytes) {
     ASSAY_UNROLLED
     for (size_t row = 0; row < kRows; ++row) {
       for (const auto& spill : tile.notes[row].spills) {
         ASSAY_UNROLLED
         for (size_t v = 0; v < kVectors; ++v) {
           const Sum weights =
-              Arithmetic::load_words(matrix.panel(panel + v / 2) + spill.word * kWordRowBytes, v % 2);
+              Arithmetic::load_words(words + v / 2 * panel_bytes + spill.word * kWordRowBytes, v % 2);
           sums[row][v] = Arithmetic::add(sums[row][v], weights, Arithmetic::broadcast(&spill.inputs));
         }
       }
@@ -228,36 +235,45 @@ class Product {
     });
   }
 
-  // A task is one block and one panel, or a few. The pool gives each thread a run of tasks, so it mostly
-  // keeps its block and reads the weights front to back.
+  // A task is one block and one panel. The pool gives each thread a run of tasks, so it mostly keeps its
+  // block and reads the weights front to back. If a task takes several panels, they lie evenly over its
+  // thread's part of the matrix, so that the next task goes on where each of them ends.
   void multiply(size_t rows, ThreadPool& pool) const {
-    const size_t chunks = matrix_.padded_inputs() / kChunk;
     const size_t row_bytes = row_bytes_of(matrix_);
     const size_t stretches = divide_up(std::min(rows, kLeastBlockRows) * row_bytes, kBlockBytes);
     const size_t blocks = std::min(tiles_.size(), divide_up(rows * row_bytes / stretches, kBlockBytes));
-    const size_t panels = matrix_.panels();
     const size_t at_once = std::max<size_t>(1, (kUnpacksSlowly ? kStreams / 2 : kStreams) / rows);
-    const size_t runs = std::min(panels, round_up(divide_up(panels, at_once), pool.size()));
+    const size_t parts = at_once == 1 ? 1 : pool.size();
+    const size_t spacing = divide_up(matrix_.panels(), parts * at_once);
     for (size_t stretch = 0; stretch < stretches; ++stretch) {
-      const Slice inputs = share(chunks, stretch, stretches).times(kChunk);
-      pool.for_each(blocks * runs, [&, this](size_t task, size_t /*worker*/) HWY_ATTR {
-        multiply_block(share(tiles_.size(), task / runs, blocks), share(panels, task % runs, runs), inputs);
+      const Slice inputs = share(matrix_.padded_inputs() / kChunk, stretch, stretches).times(kChunk);
+      pool.for_each(blocks * parts * spacing, [&, this](size_t task, size_t /*worker*/) HWY_ATTR {
+        const Slice part = share(matrix_.panels(), task / spacing % parts, parts);
+        const size_t first = task % spacing;
+        if (first >= part.count) return;
+        multiply_block(share(tiles_.size(), task / spacing / parts, blocks),
+                       divide_up(part.count - first, spacing),
+                       {.panel = part.first + first, .spacing = spacing, .inputs = inputs});
       });
     }
   }
 
-  void multiply_block(Slice tiles, Slice panels, Slice inputs) const {
+  void multiply_block(Slice tiles, size_t panels, Meeting meeting) const {
+    // Or each sum would wait for these at its end.
+    for (size_t i = 0; i < panels; ++i) {
+      const size_t last = (meeting.panel + i * meeting.spacing + 1) * kPanelWidth - 1;
+      __builtin_prefetch(&matrix_.bias[last]);
+      if constexpr (requires { matrix_.scales; }) {
+        if (!matrix_.scales.empty()) __builtin_prefetch(&matrix_.scales[last]);
+      }
+    }
     const size_t chunk_bytes = matrix_.panel_bytes / (matrix_.padded_inputs() / kChunk);
-    Meeting meeting{
-        .panel = panels.first,
-        .inputs = inputs,
-        .upcoming = matrix_.panel(panels.first + panels.count) + inputs.first / kChunk * chunk_bytes,
-        .upcoming_lines = panels.count > 1 && !kUnpacksSlowly
-                              ? 0
-                              : divide_up(panels.count * chunk_bytes, tiles.count * kCacheLine)};
+    meeting.upcoming = matrix_.panel(meeting.panel + 1) + meeting.inputs.first / kChunk * chunk_bytes;
+    if (panels == 1 || kUnpacksSlowly)
+      meeting.upcoming_lines = divide_up(chunk_bytes, tiles.count * kCacheLine);
     for (const StagedTile<Arithmetic>& tile : tiles_.subspan(tiles.first, tiles.count)) {
-      tile_kernel<Arithmetic>(tile.out.count, panels.count)(tile, matrix_, meeting);
-      meeting.upcoming += inputs.count / kChunk * meeting.upcoming_lines * kCacheLine;
+      tile_kernel<Arithmetic>(tile.out.count, panels)(tile, matrix_, meeting);
+      meeting.upcoming += meeting.inputs.count / kChunk * meeting.upcoming_lines * kCacheLine;
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/await_change.h"
+
 namespace assay {
 
 RankGroup::RankGroup(size_t ranks, Starter start)
@@ -17,7 +19,8 @@ RankGroup::~RankGroup() { stop(nullptr); }
 void RankGroup::submit(const std::shared_ptr<const Step>& step) {
   const std::lock_guard lock(mutex_);
   for (Queues& queues : queues_) queues.steps.push_back(step);
-  changed_.notify_all();
+  ++orders_;
+  orders_.notify_all();
 }
 
 std::vector<ShardResult> RankGroup::collect() {
@@ -56,7 +59,12 @@ void RankGroup::serve(size_t index) {
 
 std::shared_ptr<const Step> RankGroup::await_step(Queues& queues) {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [&] { return stopping_ || !queues.steps.empty(); });
+  while (!stopping_ && queues.steps.empty()) {
+    const uint32_t seen = orders_;
+    lock.unlock();
+    await_change(orders_, seen);
+    lock.lock();
+  }
   if (stopping_) return nullptr;
   std::shared_ptr<const Step> step = std::move(queues.steps.front());
   queues.steps.pop_front();
@@ -68,6 +76,8 @@ void RankGroup::stop(const std::exception_ptr& failure) {
   if (!failure_) failure_ = failure;
   stopping_ = true;
   rendezvous_.break_up();
+  ++orders_;
+  orders_.notify_all();
   changed_.notify_all();
 }
 

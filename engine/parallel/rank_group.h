@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <functional>
@@ -43,7 +44,8 @@ class RankGroup {
   std::latch stopped_;
 
   std::mutex mutex_;
-  std::condition_variable changed_;
+  std::condition_variable changed_;   // for `collect`
+  std::atomic<uint32_t> orders_ = 0;  // for the ranks: in decoding, the next step comes at once
   std::vector<Queues> queues_;
   bool stopping_ = false;
   std::exception_ptr failure_;

@@ -7,7 +7,10 @@ namespace {
 
 class Speculating : public ProgramTest {
  protected:
-  Speculating() { folder.write("asks.csv", "prompt\nthe cat sat on the cat\na dog and a dog and a\n"); }
+  Speculating() {
+    folder.write("asks.csv", "prompt\nthe cat sat on the cat\na dog and a dog and a\n");
+    folder.write("tiny/chat_template.jinja", "{{ messages[0].content }}");
+  }
 };
 
 TEST_F(Speculating, ARunHasTheSameJournalAndSaysWhatWasAccepted) {

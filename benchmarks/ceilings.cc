@@ -17,7 +17,7 @@
 #include <hwy/highway.h>
 
 #include "engine/cpu/coded_arithmetic-inl.h"
-#include "engine/cpu/vnni.h"
+#include "engine/cpu/dot_products.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace assay::cpu::HWY_NAMESPACE {

@@ -28,7 +28,7 @@ void report_rate(benchmark::State& state, const char* name, size_t per_iteration
   state.counters[name] = {static_cast<double>(per_iteration), benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void multiply(benchmark::State& state, Contender kernels, Element element) {
+void multiply(benchmark::State& state, Contender kernels, Element element, Element precision) {
   const size_t rows = kernels != nullptr ? state.range(0) : 1;
   const size_t outputs = state.range(1);
   const size_t inputs = state.range(2);
@@ -41,7 +41,8 @@ void multiply(benchmark::State& state, Contender kernels, Element element) {
     while (state.KeepRunning()) benchmark::DoNotOptimize(slow::multiply({in[0], inputs}, source));
   } else {
     std::vector<PackedMatrix> copies(divide_up(kBeyondCaches, source.bytes()));
-    for (PackedMatrix& copy : copies) copy = pack(source, kernels->panel_width, random.arena(), pool);
+    for (PackedMatrix& copy : copies)
+      copy = pack(source, kernels->panel_width, random.arena(), pool, precision);
     for (size_t turn = 0; state.KeepRunning(); ++turn)
       kernels->multiply(in, copies[turn % copies.size()], out, pool);
   }
@@ -161,7 +162,8 @@ void register_all(Contender kernels) {
   };
   for (const auto& [element, name] :
        {std::pair(Element::bf16, "bf16"), {Element::f16, "f16"}, {Element::f32, "f32"}})
-    add_product(name, multiply, kernels, element);
+    add_product(name, multiply, kernels, element, Element::f32);
+  add_product("bf16_by_bf16", multiply, kernels, Element::bf16, Element::bf16);
   for (const Scheme scheme : {Scheme{Code::int8}, {Code::fp8}, {Code::int4, 32}})
     add_product(name_of(scheme.code), multiply_codes, kernels, scheme);
   add("attend", attend, kernels)

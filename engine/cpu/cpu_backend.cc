@@ -229,6 +229,7 @@ class CpuBackend final : public Backend {
   void write(std::span<const float> values, Activations& rows) override {
     const Rows to = rows_of(rows);
     for (size_t row = 0; row < to.count; ++row) std::copy_n(&values[row * to.width], to.width, to[row]);
+    round(to);
   }
 
   std::vector<float> read(const Activations& rows) override {

@@ -19,7 +19,7 @@
 #include <vector>
 
 #include "engine/cpu/coded_arithmetic-inl.h"
-#include "engine/cpu/vnni.h"
+#include "engine/cpu/dot_products.h"
 #include "engine/cpu/wide_arithmetic-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -282,6 +282,10 @@ class Product {
 };
 
 inline void multiply(const Rows& in, const PackedMatrix& matrix, const Rows& out, ThreadPool& pool) {
+#if HWY_TARGET == HWY_AVX3
+  if (matrix.precision == Element::bf16 && has_avx512_bf16())
+    return Product<Bf16InPairs>::run(in, matrix, out, pool);
+#endif
   switch (matrix.element) {
     case Element::f32: return Product<Wide<Element::f32>>::run(in, matrix, out, pool);
     case Element::bf16: return Product<Wide<Element::bf16>>::run(in, matrix, out, pool);

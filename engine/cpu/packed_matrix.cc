@@ -52,7 +52,8 @@ PackedMatrix pack(const MatrixSource& source, size_t panel_width, Arena& arena, 
                        .panel_width = panel_width,
                        .panel_bytes = panel_width * output_bytes,
                        .bias = widen(source.biases, padded_outputs)},
-                      element};
+                      element,
+                      precision};
 
   if (precision != Element::f32) {
     for (float& bias : matrix.bias) bias = widen(narrow(bias, precision), precision);

@@ -15,6 +15,7 @@ namespace assay::cpu {
 // Weights in their stored width, an input at a time.
 struct PackedMatrix : Panels {
   Element element = Element::f32;
+  Element precision = Element::f32;  // that its inputs come in
 
   // One output's weights. It lets a tied model keep one copy of its embeddings for both ends.
   TensorView row(size_t output) const;

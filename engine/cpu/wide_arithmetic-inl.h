@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
 #include "engine/cpu/kernels.h"
@@ -78,6 +79,46 @@ struct Wide : InFloats {
     return sum;
   }
 };
+
+#if HWY_TARGET == HWY_AVX3
+// Where the inputs are bf16 too, one instruction takes two of them. It adds a lane's upper half first, so the
+// earlier input goes there.
+struct Bf16InPairs : Wide<Element::bf16> {
+  using Input = uint16_t;
+  static constexpr size_t kInputsPerStep = 2;
+  static constexpr size_t kWordBytes = 2 * sizeof(Input);
+
+  static void stage(const Matrix& /*matrix*/, std::span<const float> row, StagedRow<Input, kRows> to,
+                    Note& /*note*/) {
+    constexpr hn::Rebind<Input, decltype(kFloats)> kInputs;
+    for (size_t i = 0; i < round_up(row.size(), kChunk); i += kLanes) {
+      const auto within = hn::FirstN(kFloats, row.size() - std::min(i, row.size()));
+      const Vector swapped = hn::Reverse2(kFloats, Vector{_mm512_maskz_loadu_ps(within.raw, row.data() + i)});
+      hn::StoreU(hn::TruncateTo(kInputs, hn::ShiftRight<16>(hn::BitCast(kWords, swapped))), kInputs,
+                 to.at(i));
+    }
+  }
+
+  template <size_t kStep>
+  static HWY_INLINE Sum weights(const std::byte* words, size_t half) {
+    const auto earlier = hn::LoadU(kWords, reinterpret_cast<const uint32_t*>(words));
+    const auto later = hn::LoadU(kWords, reinterpret_cast<const uint32_t*>(words) + kLanes);
+    const auto upper = half == 0 ? hn::ShiftLeft<16>(earlier) : earlier;
+    const auto lower = half == 0 ? later : hn::ShiftRight<16>(later);
+    return hn::BitCast(kFloats, hn::IfVecThenElse(hn::Set(kWords, 0xFFFF0000), upper, lower));
+  }
+  static HWY_INLINE Sum broadcast(const Input* inputs) {
+    float pair = 0;
+    std::memcpy(&pair, inputs, sizeof pair);
+    return splat(pair);
+  }
+  // Not the intrinsic, which would need a target of its own.
+  static HWY_INLINE Sum add(Sum sum, Sum weights, Sum inputs) {
+    asm("vdpbf16ps %2, %1, %0" : "+v"(sum.raw) : "v"(weights.raw), "v"(inputs.raw));
+    return sum;
+  }
+};
+#endif
 
 }  // namespace assay::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -29,6 +29,26 @@ TEST_P(Kernel, MultipliesStackedTransposedAndBiasedWeights) {
   }
 }
 
+// With the processor's dot product of bf16, if it has one.
+TEST_P(Kernel, MultipliesInBf16ToTheSameBitsInAnyBatch) {
+  for (const size_t inputs : {1, 37, 771, 1600}) {
+    const MatrixSource source{{random.tensor(Element::bf16, 130, inputs)},
+                              {random.tensor(Element::bf16, 130)}};
+    const PackedMatrix matrix = pack(source, kernels.panel_width, random.arena(), pool, Element::bf16);
+    const Rows in = random.rows(105, inputs);
+    for (size_t row = 0; row < in.count; ++row) kernels.round(Element::bf16, in[row], inputs);
+    const Rows whole = random.rows(in.count, matrix.outputs);
+    kernels.multiply(in, matrix, whole, pool);
+    const double tolerance = kEpsilon * static_cast<double>(inputs + 1);
+    for (size_t first = 0, count = 1; first + count <= in.count; first += count++) {
+      ASSERT_TRUE(near(whole[first], slow::multiply(floats(in, first), source), tolerance)) << inputs;
+      const Rows part = random.rows(count, matrix.outputs);
+      kernels.multiply(in.slice(first, count), matrix, part, alone);
+      for (size_t row = 0; row < count; ++row) ASSERT_EQ(floats(part, row), floats(whole, first + row));
+    }
+  }
+}
+
 TEST_P(Kernel, MultipliesARowToTheSameBitsInAnyBatch) {
   const PackedMatrix matrix =
       pack({{random.tensor(Element::bf16, 130, 1400)}}, kernels.panel_width, random.arena(), pool);

@@ -1,3 +1,4 @@
+// Which dot products the processor has. Highway does not say.
 #pragma once
 
 #include <cstddef>
@@ -7,7 +8,7 @@
 
 namespace assay::cpu {
 
-// Whether the processor has the dot product of bytes for vectors of 32 or of 64 bytes. Highway does not say.
+// Of bytes, for vectors of 32 or of 64 bytes.
 inline bool has_vnni(size_t vector_bytes) {
   // Asked once, since in a virtual machine it takes microseconds.
   static const bool has_avx_vnni = [] {
@@ -17,6 +18,8 @@ inline bool has_vnni(size_t vector_bytes) {
   }();
   return vector_bytes == 32 ? has_avx_vnni : __builtin_cpu_supports("avx512vnni") != 0;
 }
+
+inline bool has_avx512_bf16() { return __builtin_cpu_supports("avx512bf16") != 0; }
 
 }  // namespace assay::cpu
 #endif

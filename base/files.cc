@@ -6,10 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <system_error>
+#include <vector>
 
 #include "base/error.h"
 #include "base/text.h"
@@ -30,6 +32,13 @@ Error unwritable(const fs::path& path, int code = errno) {
     return run_failure({path.string()}, problem, "Free some space on that disk and repeat the command.");
   }
   return bad_input({path.string()}, problem, "Choose a place that you may write to.");
+}
+
+Error too_large(const fs::path& path, size_t most_bytes) {
+  return bad_input(
+      {path.string()},
+      "it has more than the limit of " + with_commas(static_cast<int64_t>(most_bytes)) + " bytes",
+      "Split it, or check that this is the file you meant.");
 }
 
 class InputFile {
@@ -55,19 +64,26 @@ size_t size_of(int descriptor) {
 
 }  // namespace
 
-std::string read_file(const fs::path& path) {
+std::string read_file(const fs::path& path, size_t most_bytes) {
   const InputFile file(path);
+  const size_t size = size_of(file.descriptor());
+  if (size == 0) most_bytes = std::min(most_bytes, kMostInputBytes);  // it may have no end
+  if (size > most_bytes) throw too_large(path, most_bytes);
   std::string content;
-  content.reserve(size_of(file.descriptor()));
+  content.reserve(size);
   std::array<char, 65536> block;
   while (const ssize_t count = ::read(file.descriptor(), block.data(), block.size())) {
     if (count < 0 && errno != EINTR) throw unreadable(path);
-    if (count > 0) content.append(block.data(), static_cast<size_t>(count));
+    if (count < 0) continue;
+    if (content.size() + static_cast<size_t>(count) > most_bytes) throw too_large(path, most_bytes);
+    content.append(block.data(), static_cast<size_t>(count));
   }
   return content;
 }
 
-std::string read_text_file(const fs::path& path) { return decode_text(read_file(path), path.string()); }
+std::string read_text_file(const fs::path& path) {
+  return decode_text(read_file(path, kMostInputBytes), path.string());
+}
 
 void write_file_atomically(const fs::path& path, std::string_view content) {
   const fs::path draft = path.string() + "." + std::to_string(::gettid()) + ".tmp";
@@ -80,6 +96,14 @@ void write_file_atomically(const fs::path& path, std::string_view content) {
   } catch (const Error&) {
     ::unlink(draft.c_str());
     throw;
+  }
+}
+
+void remove_drafts(const fs::path& folder, std::initializer_list<std::string_view> names) {
+  std::error_code ignored;
+  for (const fs::path& file : std::vector<fs::path>(fs::directory_iterator(folder, ignored), {})) {
+    if (file.extension() == ".tmp" && std::ranges::count(names, file.stem().stem().string()) > 0)
+      fs::remove(file, ignored);
   }
 }
 
@@ -102,8 +126,10 @@ fs::path user_cache_folder() {
 
 fs::path cache_folder() { return environment("ASSAY_CACHE").value_or(user_cache_folder() / "assay"); }
 
-std::filesystem::path beside_program(std::string_view name) {
-  return std::filesystem::read_symlink("/proc/self/exe").replace_filename(name);
+fs::path beside_program(std::string_view name) {
+  fs::path path = fs::read_symlink("/proc/self/exe").replace_filename(name);
+  const auto folder = environment("ASSAY_MODULES");
+  return folder && !exists(path) ? fs::absolute(*folder) / name : path;
 }
 
 AppendFile::AppendFile(fs::path path)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
@@ -9,13 +10,19 @@
 
 namespace assay {
 
-std::string read_file(const std::filesystem::path& path);
+// Of a user's file that is read whole, and of any pipe or device. ICU counts bytes in 31 bits.
+constexpr size_t kMostInputBytes = INT32_MAX;
 
-// The file as UTF-8, however it was saved: see `decode_text`.
+std::string read_file(const std::filesystem::path& path, size_t most_bytes = SIZE_MAX);
+
+// A user's file as UTF-8, however it was saved: see `decode_text`.
 std::string read_text_file(const std::filesystem::path& path);
 
 // Readers see the old content or the new, never a part, even across a power cut.
 void write_file_atomically(const std::filesystem::path& path, std::string_view content);
+
+// Those that a kill in the midst of that has left of these files. No one may be writing them.
+void remove_drafts(const std::filesystem::path& folder, std::initializer_list<std::string_view> names);
 
 void make_folders(const std::filesystem::path& path);
 
@@ -28,7 +35,8 @@ std::filesystem::path user_cache_folder();
 // $ASSAY_CACHE, else `assay` in the user's cache folder.
 std::filesystem::path cache_folder();
 
-// Loadable modules and helper programs lie in the program's own folder.
+// Loadable modules and helper programs lie in the program's own folder. One that embeds the engine names
+// theirs in $ASSAY_MODULES.
 std::filesystem::path beside_program(std::string_view name);
 
 // A file that is only ever added to. It is created if absent.

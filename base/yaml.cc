@@ -14,8 +14,10 @@ namespace {
 using Path = std::vector<std::string>;
 
 // Aliases can make a short file expand without end. Real files have a few hundred nodes.
-constexpr size_t kMaxNodes = 200'000;
-constexpr size_t kMaxDepth = 64;
+constexpr size_t kMostNodes = 200'000;
+constexpr size_t kMostDepth = 64;
+constexpr size_t kMostSourceBytes = size_t{8} << 20;
+constexpr size_t kMostExpandedBytes = size_t{64} << 20;
 
 Value typed_scalar(const std::string& text) {
   if (text == "true" || text == "True" || text == "TRUE") return true;
@@ -50,10 +52,13 @@ std::string with_marks_hidden(std::string_view text) {
 }
 
 std::string text_of(const YAML::Node& scalar) {
-  std::string text = scalar.Scalar();
-  for (size_t at = 0; (at = text.find(kHiddenMark, at)) != std::string::npos;)
-    text.replace(at, kHiddenMark.size(), "?");
-  return text;
+  std::string text;
+  std::string_view rest = scalar.Scalar();
+  for (size_t at = 0; (at = rest.find(kHiddenMark)) != std::string_view::npos;) {
+    text.append(rest.substr(0, at)) += '?';
+    rest.remove_prefix(at + kHiddenMark.size());
+  }
+  return text.append(rest);
 }
 
 class Converter {
@@ -62,11 +67,15 @@ class Converter {
 
   Value convert(const YAML::Node& node, const YAML::Mark& mark) {
     lines_[path_] = mark.line + 1;
-    if (lines_.size() > kMaxNodes || path_.size() > kMaxDepth) {
-      throw bad_input({file_, mark.line + 1}, "the YAML expands too far", "Use fewer or shallower aliases.");
-    }
+    size_t bytes = node.IsScalar() ? node.Scalar().size() : 0;
+    for (const std::string& step : path_) bytes += step.size();
+    spend(bytes, path_.size(), mark);
     if (node.IsSequence()) return convert_list(node);
-    if (node.IsMap()) return convert_map(node);
+    if (node.IsMap()) {
+      Value::Map map;
+      add_members(node, 0, map);
+      return map;
+    }
     if (!node.IsScalar()) return {};
     return node.Tag() == "?" ? typed_scalar(text_of(node)) : text_of(node);
   }
@@ -74,6 +83,18 @@ class Converter {
   std::map<Path, int> take_lines() { return std::move(lines_); }
 
  private:
+  void spend(size_t bytes, size_t depth, const YAML::Mark& mark) {
+    bytes_ += bytes;
+    const std::string excess = ++nodes_ > kMostNodes ? with_commas(kMostNodes) + " values"
+                               : depth > kMostDepth  ? std::to_string(kMostDepth) + " levels"
+                               : bytes_ > kMostExpandedBytes
+                                   ? std::to_string(kMostExpandedBytes >> 20) + " MiB"
+                                   : "";
+    if (excess.empty()) return;
+    throw bad_input({file_, mark.line + 1}, "the YAML expands too far, beyond the limit of " + excess,
+                    "Use fewer or shallower aliases, and keep data in a file of its own.");
+  }
+
   Value convert_list(const YAML::Node& node) {
     Value::List list;
     for (const YAML::Node& item : node) {
@@ -84,8 +105,9 @@ class Converter {
     return list;
   }
 
-  Value convert_map(const YAML::Node& node) {
-    Value::Map map;
+  // `<<: *other` adds the keys that the map lacks. `merges` counts those that led to this node.
+  void add_members(const YAML::Node& node, size_t merges, Value::Map& map) {
+    std::vector<YAML::Node> merged;
     for (const auto& member : node) {
       const YAML::Mark mark = member.first.Mark();
       if (!member.first.IsScalar()) {
@@ -93,19 +115,35 @@ class Converter {
                         "Put quotes around a value that starts with '{{'.");
       }
       const std::string key = text_of(member.first);
+      if (merges > 0) spend(key.size(), merges, mark);
+      if (key == "<<" && member.first.Tag() == "?" && (member.second.IsMap() || member.second.IsSequence())) {
+        merged.push_back(member.second);
+        continue;
+      }
       path_.push_back(key);
-      if (lines_.contains(path_)) {
+      if (!lines_.contains(path_)) {
+        map.emplace_back(key, convert(member.second, mark));
+      } else if (merges == 0) {
         throw bad_input({file_, mark.line + 1}, "the key '" + key + "' is given twice", "Keep one of them.");
       }
-      map.emplace_back(key, convert(member.second, mark));
       path_.pop_back();
     }
-    return map;
+    for (const YAML::Node& source : merged) merge(source, merges + 1, map);
+  }
+
+  void merge(const YAML::Node& source, size_t merges, Value::Map& map) {
+    spend(0, merges, source.Mark());
+    if (source.IsMap()) return add_members(source, merges, map);
+    if (!source.IsSequence())
+      throw bad_input({file_, source.Mark().line + 1}, "only a map can be merged", "Write `<<: *name`.");
+    for (const YAML::Node& each : source) merge(each, merges + 1, map);
   }
 
   const std::string& file_;
   Path path_;
   std::map<Path, int> lines_;
+  size_t nodes_ = 0;
+  size_t bytes_ = 0;
 };
 
 void emit(const Value& value, YAML::Emitter& out) {
@@ -136,6 +174,11 @@ std::string to_yaml(const Value& value) {
 }
 
 Field yaml_document(const std::string& text, const std::string& file) {
+  if (text.size() > kMostSourceBytes) {
+    throw bad_input({file},
+                    "it has more than YAML's limit of " + std::to_string(kMostSourceBytes >> 20) + " MiB",
+                    "Keep data in a file of its own, as CSV or JSON Lines.");
+  }
   std::vector<YAML::Node> documents;
   try {
     documents = YAML::LoadAll(with_marks_hidden(with_line_feeds(text)));

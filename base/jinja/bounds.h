@@ -6,12 +6,19 @@
 // error, not in a full stack, full memory or a hang.
 namespace assay::jinja {
 
-constexpr size_t kMostNesting = 200;           // of the source, and of lists and maps
-constexpr size_t kMostRecursion = 1000;        // blocks and expressions under way at once
-constexpr size_t kMostSteps = 20'000'000;      // some seconds; tens at the worst
-constexpr size_t kBytesPerStep = 256;          // an operation on a large value counts as many steps
-constexpr size_t kMostBytes = 64UL << 20;      // of the output, and of any one value
-constexpr size_t kMostBytesInAll = 1UL << 30;  // of all that one rendering makes, whether or not it is kept
+// A fuzzer would spend its time reaching the real bounds.
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+constexpr size_t kThrift = 256;
+#else
+constexpr size_t kThrift = 1;
+#endif
+
+constexpr size_t kMostNesting = 200;                   // of the source, and of lists and maps
+constexpr size_t kMostRecursion = 1000;                // blocks and expressions under way at once
+constexpr size_t kMostSteps = 20'000'000 / kThrift;    // some seconds; tens at the worst
+constexpr size_t kBytesPerStep = 256;                  // an operation on a large value counts as many steps
+constexpr size_t kMostBytes = (64UL << 20) / kThrift;  // of the output, and of any one value
+constexpr size_t kMostBytesInAll = (1UL << 30) / kThrift;  // of all that one rendering makes, kept or not
 constexpr size_t kMostChatSourceBytes = 1UL << 20;
 
 // Counts one rendering's work until the end of the scope. It is found through the thread, so that any loop,

@@ -105,6 +105,11 @@ size_t on_body(char* data, size_t /*one*/, size_t size, Exchange* exchange) {
       exchange->hung_up = !exchange->request.receive(response, {data, size});
     } else {
       response.body.append(data, size);
+      if (response.body.size() > kMostAnswerBytes) {
+        throw run_failure({printable_url(exchange->request.url)},
+                          fmt::format("the answer has more than the limit of {} MiB", kMostAnswerBytes >> 20),
+                          "Check the address.");
+      }
       exchange->hung_up = !response.ok() && response.body.size() > kLongestErrorBody;
     }
   } catch (...) {

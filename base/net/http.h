@@ -14,6 +14,9 @@ namespace assay {
 
 using HttpHeaders = std::map<std::string, std::string>;  // by lower-case name
 
+// Of a body that is held in memory.
+constexpr size_t kMostAnswerBytes = size_t{256} << 20;
+
 struct HttpResponse {
   std::string url;  // where the redirects led
   int status = 0;

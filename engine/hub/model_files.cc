@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/pattern.h"
 #include "base/text.h"
 #include "engine/formats/gguf/model.h"
 #include "engine/hub/file_digest.h"
@@ -25,6 +26,20 @@ FileLookup look_in_folder(const fs::path& path) {
                     "Copy the model again, with the files that its links point to (cp -L).");
   }
   return {};
+}
+
+// Links are how caches and people share weights. But an archive can hold one too, and what a template links
+// to would become a prompt.
+void refuse_stray_link(const fs::path& folder, const fs::path& file) {
+  const fs::path real = fs::canonical(file);
+  const fs::path inside = real.lexically_relative(fs::canonical(folder.empty() ? "." : folder));
+  static const Pattern digest("[0-9a-f]{30}", {});
+  const bool is_parsed = file.extension() == ".safetensors" || file.extension() == ".json";
+  const bool is_alike = is_parsed ? real.extension() == file.extension()
+                                  : file.has_extension() && real.filename() == file.filename();
+  if (*inside.begin() != ".." || is_alike || digest.occurs_in(real.filename().string())) return;
+  throw bad_input({file}, "this is a link out of the model's folder, to " + excerpt(real.string()),
+                  "If you trust it, put a copy of that file in its place.");
 }
 
 }  // namespace
@@ -105,7 +120,10 @@ FileLookup ModelFiles::look_up(const std::string& file) const {
   }
   // Whatever else lies beside a GGUF file is no part of it.
   if (gguf_ && !is_gguf_name(file)) return {};
-  return hub_ ? hub_->look_up(file) : look_in_folder(folder_ / file);
+  if (hub_) return hub_->look_up(file);
+  FileLookup found = look_in_folder(folder_ / file);
+  if (found.path && !is_gguf_name(file)) refuse_stray_link(folder_, *found.path);
+  return found;
 }
 
 }  // namespace assay

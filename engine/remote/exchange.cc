@@ -81,6 +81,10 @@ class ChunkReader {
 
   // Returns whether more is wanted.
   bool add(std::string_view bytes) {
+    if (received_ += bytes.size(); received_ > kMostAnswerBytes) {
+      flaw_ = fmt::format("the reply has more than the limit of {} MiB", kMostAnswerBytes >> 20);
+      return false;
+    }
     if (!events_) {
       held_ += bytes;
       const std::string_view start = strip_left(held_);
@@ -139,6 +143,7 @@ class ChunkReader {
 
   const Endpoint& endpoint_;
   const std::function<bool(const Chunk&)>& receive_;
+  size_t received_ = 0;
   std::string held_;
   std::optional<EventStreamParser> events_;
   std::string finish_reason_;

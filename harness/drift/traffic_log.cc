@@ -141,7 +141,7 @@ class LineReader {
 
 Table read_log_table(const std::filesystem::path& path) {
   if (is_data_file(path) && path.extension() != ".txt") return read_table(path);
-  std::string bytes = read_file(path);
+  std::string bytes = read_file(path, kMostInputBytes);
   Table log{path, sha256(bytes)};
   if (is_gzip(bytes)) bytes = gunzip(bytes, path);
   log.rows =

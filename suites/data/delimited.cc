@@ -1,6 +1,7 @@
 #include "suites/data/delimited.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -13,10 +14,16 @@ namespace assay {
 namespace {
 
 void refuse_flaw(const Records& records, const std::string& file) {
-  if (records.flaw == QuoteFlaw::none) return;
+  if (records.flaw == RecordFlaw::none) return;
+  if (records.flaw == RecordFlaw::too_wide) {
+    throw bad_input({file, records.flaw_line},
+                    "this row has more than the limit of " + with_commas(kMostColumns) + " cells",
+                    "Check that each row ends in a line break.");
+  }
   throw bad_input({file, records.flaw_line},
-                  records.flaw == QuoteFlaw::unclosed ? "a quote opens here and is never closed"
-                                                      : "a quoted cell here goes on after its closing quote",
+                  records.flaw == RecordFlaw::unclosed_quote
+                      ? "a quote opens here and is never closed"
+                      : "a quoted cell here goes on after its closing quote",
                   "Put the whole cell in quotes, and write each quote inside it twice.");
 }
 
@@ -36,12 +43,26 @@ std::vector<std::string> column_names(const Record& header, std::span<const Reco
 }
 
 void refuse_repeats(const std::vector<std::string>& names, const Place& place) {
+  std::set<std::string_view> seen;
   for (const std::string& name : names) {
-    if (!name.empty() && std::ranges::count(names, name) > 1) {
+    if (!name.empty() && !seen.insert(name).second) {
       throw bad_input(place, "more than one column is named " + excerpt(name),
                       "Give each column its own name; if this line is data, add a header above it.");
     }
   }
+}
+
+// Every row holds every name, whether or not it has that cell.
+void refuse_vastness(const Record& header, size_t rows, const Place& place) {
+  size_t row_bytes = 0;
+  for (const std::string& name : std::span(header.cells).first(width(header)))
+    row_bytes += sizeof(Value::Map::value_type) + name.size();
+  if (row_bytes * rows <= kMostTableBytes) return;
+  throw bad_input(place,
+                  with_commas(static_cast<int64_t>(rows)) +
+                      " rows of these columns would take more than the limit of " +
+                      std::to_string(kMostTableBytes >> 30) + " GiB",
+                  "Drop the columns that are not needed, or split the file.");
 }
 
 Row make_row(Record record, const std::vector<std::string>& names, const std::string& file) {
@@ -72,6 +93,7 @@ void read_delimited(std::string_view text, const Layout& layout, const std::vect
   std::vector<std::string> names = columns;
   if (names.empty() && !rows.empty()) {
     table.header_line = rows.front().line;
+    refuse_vastness(rows.front(), rows.size(), {table.file, table.header_line});
     names = column_names(rows.front(), rows.subspan(1));
     rows = rows.subspan(1);
   }

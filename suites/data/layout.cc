@@ -96,7 +96,7 @@ bool is_spaced(Sample records, char delimiter) {
 Delimiting find_dialect(std::string_view text, char delimiter) {
   const Delimiting quoted{delimiter};
   if (delimiter != '\t' || text.find('\t') == std::string_view::npos) return quoted;
-  if (split_records(text, quoted).flaw != QuoteFlaw::text_after) return quoted;
+  if (split_records(text, quoted).flaw != RecordFlaw::text_after_quote) return quoted;
   const Delimiting literal{delimiter, false};
   const std::vector<Record> records = split_records(text, literal).list;
   const auto is_like_first = [&](const Record& row) { return row.cells.size() == records[0].cells.size(); };

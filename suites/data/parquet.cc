@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 
 #include "base/error.h"
@@ -86,6 +87,12 @@ class RowBuilder final : public CheckedSink {
   };
 
   void add(Value value) {
+    bytes_ += sizeof(Value::Map::value_type) + (value.is_text() ? value.text().size() : 0) +
+              (open_.empty() ? 0 : open_.back().key.size());
+    // The module turns this into a failure.
+    if (bytes_ > kMostTableBytes)
+      throw std::length_error(
+          fmt::format("its rows would take more than the limit of {} GiB", kMostTableBytes >> 30));
     if (open_.empty()) {
       rows_.push_back({std::move(value), static_cast<int>(rows_.size()) + 1});
     } else if (open_.back().is_map) {
@@ -97,6 +104,7 @@ class RowBuilder final : public CheckedSink {
 
   std::vector<Container> open_;
   std::vector<Row> rows_;
+  size_t bytes_ = 0;
 };
 
 using Reader = decltype(&assay_read_parquet);

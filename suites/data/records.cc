@@ -18,7 +18,7 @@ class Splitter {
     bool gap = false;
     while (!rest_.empty() && records_.list.size() < limit) {
       Record record = read_record();
-      if (records_.flaw != QuoteFlaw::none) break;
+      if (records_.flaw != RecordFlaw::none) break;
       record.follows_gap = std::exchange(gap, width(record) == 0);
       if (!gap) records_.list.push_back(std::move(record));
     }
@@ -34,9 +34,10 @@ class Splitter {
   Record read_record() {
     Record record{.line = line_};
     do {
+      if (record.cells.size() == kMostColumns) give_up(RecordFlaw::too_wide);
       if (dialect_.is_spaced && !record.cells.empty()) take(' ');
       record.cells.push_back(dialect_.has_quoting && take('"') ? read_quoted() : std::string(read_plain()));
-    } while (records_.flaw == QuoteFlaw::none && take(dialect_.delimiter));
+    } while (records_.flaw == RecordFlaw::none && take(dialect_.delimiter));
     some_row_ends_in_cr_ |= take('\r');
     take('\n');
     ++line_;
@@ -54,18 +55,18 @@ class Splitter {
     std::string cell;
     while (true) {
       const size_t quote = rest_.find('"');
-      if (quote == std::string_view::npos) return give_up(QuoteFlaw::unclosed);
+      if (quote == std::string_view::npos) return give_up(RecordFlaw::unclosed_quote);
       cell += rest_.substr(0, quote);
       rest_.remove_prefix(quote + 1);
       if (!take('"')) break;
       cell += '"';
     }
-    if (!strip(read_plain()).empty()) return give_up(QuoteFlaw::text_after);
+    if (!strip(read_plain()).empty()) return give_up(RecordFlaw::text_after_quote);
     line_ += static_cast<int>(std::ranges::count(with_plain_line_ends(cell), '\n'));
     return cell;
   }
 
-  std::string give_up(QuoteFlaw flaw) {
+  std::string give_up(RecordFlaw flaw) {
     records_.flaw = flaw;
     records_.flaw_line = line_;
     return {};

@@ -24,12 +24,14 @@ struct Record {
 // The number of cells up to the last that is not blank.
 size_t width(const Record& record);
 
-enum class QuoteFlaw { none, unclosed, text_after };
+constexpr size_t kMostColumns = 16'384;  // as in Excel
+
+enum class RecordFlaw { none, unclosed_quote, text_after_quote, too_wide };
 
 // Those before the first flaw, without the empty ones and without Excel's `sep=` line.
 struct Records {
   std::vector<Record> list;
-  QuoteFlaw flaw = QuoteFlaw::none;
+  RecordFlaw flaw = RecordFlaw::none;
   int flaw_line = 0;
 };
 

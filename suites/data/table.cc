@@ -110,7 +110,7 @@ void read_text(std::string_view text, Format format, const ReadOptions& options,
 }  // namespace
 
 Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  std::string bytes = read_file(path);
+  std::string bytes = read_file(path, kMostInputBytes);
   Table table{.file = path.string(), .sha256 = sha256(bytes)};
 
   // By content, since browsers unpack a download and leave its name as it was.

@@ -2,9 +2,41 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/json.h"
+#include "base/pattern.h"
+#include "base/text.h"
 
 namespace assay {
+
+namespace {
+
+// Also under the spelling that the source gives a name, where just one differs from that in case alone.
+Value::Map respelt(const Value& variables, const std::string& source) {
+  static const Pattern names(R"([\pL_][\pL\pN_]*)", {});
+  Value::Map all = variables.map();
+  for (const std::string_view name : names.find_matches(source)) {
+    const auto is_it = [wanted = to_lower(name)](const auto& variable) {
+      return to_lower(variable.first) == wanted;
+    };
+    if (std::ranges::count_if(variables.map(), is_it) == 1)
+      set_member(all, name, std::ranges::find_if(variables.map(), is_it)->second);
+  }
+  return all;
+}
+
+Value evaluate_in_any_case(const Template& compiled, const Field& source, const Value& variables) {
+  try {
+    return compiled.evaluate(variables);
+  } catch (const Error&) {
+    Value::Map more = respelt(variables, source.text());
+    if (more.size() == variables.map().size()) throw;
+    return compiled.evaluate(std::move(more));
+  }
+}
+
+}  // namespace
 
 Scope Scope::with(const Value::Map& more) const {
   Value::Map all = variables.map();
@@ -32,7 +64,7 @@ Expression::Expression(const Field& field) : field_(field) {
 Value Expression::evaluate(const Scope& scope) const {
   if (template_) {
     try {
-      return template_->evaluate(scope.variables);
+      return evaluate_in_any_case(*template_, field_, scope.variables);
     } catch (const Error& failure) {
       throw error(scope, failure.problem(), failure.remedy());
     }

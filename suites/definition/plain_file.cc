@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "base/json.h"
 #include "base/log.h"
 #include "base/text.h"
+#include "suites/data/cells.h"
 
 namespace assay {
 namespace {
@@ -74,14 +74,7 @@ class PlainRow {
 };
 
 Value::List listed_choices(const PlainRow& row, const Value& cell) {
-  Value list = cell;
-  if (cell.is_text()) {
-    try {
-      list = parse_json(cell.text(), {});
-    } catch (const Error&) {
-      // The message below says more to the point.
-    }
-  }
+  const Value list = unpacked(cell);
   if (list.is_list()) return list.list();
   throw row.error("'choices' is not a list",
                   R"(Write it as ["first", "second"], or use the columns A, B, C, D.)");

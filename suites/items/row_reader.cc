@@ -183,7 +183,11 @@ Item RowReader::content_of(const Scope& scope) const {
 }
 
 std::string RowReader::id_of(size_t row, const Scope& scope) const {
-  const Value* column = table_.rows[row].fields.find("id");
+  const Value& fields = table_.rows[row].fields;
+  const Value* column = fields.find("id");
+  for (const char* header : {"ID", "Id"}) {
+    if (column == nullptr && table_.header_line > 0) column = fields.find(header);
+  }
   std::string id = std::to_string(row);
   if (suite_.id) {
     id = suite_.id->text(scope);

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <cmath>
 
 #include "base/json.h"
@@ -48,6 +50,29 @@ TEST(Yaml, NamesTheLineOfAMistake) {
 
 TEST(Yaml, RefusesAnAliasThatNeverEnds) {
   EXPECT_TRUE(refuses([] { yaml_document("&a [*a]", "f.yaml"); }, {"expands too far"}));
+}
+
+TEST(Yaml, RefusesWhatIsOrExpandsBeyondItsLimits) {
+  const auto tower = [](const std::string& base, int floors) {
+    std::string text = "k0: &k0 " + base + "\n";
+    for (int i = 1; i <= floors; ++i)
+      text += fmt::format("k{0}: &k{0} [*k{1}, *k{1}, *k{1}, *k{1}, *k{1}]\n", i, i - 1);
+    return text;
+  };
+  EXPECT_TRUE(refuses([&] { yaml_document(tower("x", 30), "f.yaml"); }, {"f.yaml:", "200,000 values"}));
+  EXPECT_TRUE(refuses([&] { yaml_document(tower(std::string(100'000, 'x'), 5), "f.yaml"); }, {"64 MiB"}));
+  EXPECT_TRUE(refuses([] { yaml_document("&a {<<: *a}", "f.yaml"); }, {"64 levels"}));
+  EXPECT_TRUE(refuses([] { yaml_document(std::string(100'000, '['), "f.yaml"); }, {"f.yaml:1"}));
+  EXPECT_TRUE(refuses([] { yaml_document(std::string(9 << 20, '#'), "f.yaml"); }, {"8 MiB"}));
+}
+
+// As PyYAML reads it.
+TEST(Yaml, MergesTheKeysThatAMapLacks) {
+  const Field document = yaml_document(
+      "a: &a {x: 1, y: 1}\nb: &b {<<: *a, y: 2, z: 2}\nc:\n  <<: [*b, {w: 3, z: 3}]\n  x: 4\n  '<<': 5\n",
+      "f");
+  EXPECT_EQ(document.at("c").value(), parse_json(R"({"x": 4, "y": 2, "z": 2, "w": 3, "<<": 5})", {}));
+  EXPECT_EQ(document.at("c").at("y").place().line, 2);
 }
 
 TEST(Value, ComparesAsPythonDoes) {

@@ -40,6 +40,20 @@ TEST_F(Models, OpensAFolder) {
   EXPECT_TRUE(refuses([&] { model.find("vocab.json"); }, {"link"}));
 }
 
+TEST_F(Models, FollowALinkOutOfTheirFolderOnlyToAFileOfItsKind) {
+  const ModelFiles model = ModelFiles::open(folder.write("m/parts/chat", "").parent_path().parent_path());
+  const auto link = [&](const std::string& name, const fs::path& target) {
+    fs::create_symlink(target, folder / "m" / name);
+    return model.require(name);
+  };
+  EXPECT_EQ(read_file(link("model.safetensors", folder.write("disk/v2.safetensors", "weights"))), "weights");
+  EXPECT_EQ(read_file(link("config.json", folder.write("blobs/" + sha256("{}"), "{}"))), "{}");
+  EXPECT_NO_THROW(link("own.jinja", "parts/chat"));
+  folder.write("credentials", "secret");
+  EXPECT_TRUE(
+      refuses([&] { link("chat_template.jinja", "../credentials"); }, {"chat_template.jinja", "link out"}));
+}
+
 TEST_F(Models, RefusesWhatIsNoModelWithoutAsking) {
   EXPECT_TRUE(will_not_open(folder / "missing", {"no such folder"}));
   EXPECT_TRUE(will_not_open("./missing", {"no such folder"}));

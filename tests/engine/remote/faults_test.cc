@@ -41,6 +41,12 @@ TEST(RemoteFaults, RetriesEachFaultThatMayPass) {
   }
 }
 
+TEST(RemoteFaults, GivesUpOnAReplyWithoutEnd) {
+  Served served({}, {.retries = 0});
+  served.server.answer_next({.body = "{" + std::string(size_t{257} << 20, ' ')});
+  EXPECT_TRUE(mentions(served.generate({"a"}).error, {"256 MiB"}));
+}
+
 TEST(RemoteFaults, GivesTheWholeReplyWhereverItIsCut) {
   Served served({}, {.retries = 1});
   for (const bool unstreamed : {false, true}) {

@@ -19,6 +19,7 @@ TEST(PlainFile, AsksTheSameInEveryLayout) {
            {"quiz.csv", "question,A,B,C,D,answer\n{{ 1 }}?,7,é,,,B\n"},
            {"quiz.csv", "\xEF\xBB\xBF Answer ;Question;a;b\r\nb; {{ 1 }}? ;7;é\r\n"},
            {"quiz.tsv", "question\tchoices\tanswer\n{{ 1 }}?\t[7, \"é\"]\té\n"},
+           {"quiz.csv", "question,choices,answer\n{{ 1 }}?,\"['7', 'é']\",B\n"},
            {"quiz.jsonl", R"({"question": "{{ 1 }}?", "choices": [7, "é"], "answer": 1})"}}) {
     const Suite suite = load_saved(name, content);
     EXPECT_EQ(suite.name, "quiz");
@@ -31,6 +32,20 @@ TEST(PlainFile, KeepsIdsAndCategories) {
   const Item item = load_saved("q.csv", "ID,Category,question,A,B,answer\n007,law,q,x,y,A\n").items.at(0);
   EXPECT_EQ(item.id, "007");
   EXPECT_EQ(item.slices, (decltype(item.slices){{"category", "law"}}));
+}
+
+TEST(SuiteFile, FindsItsColumnsInAnyCase) {
+  const TempFolder folder;
+  folder.write("q.csv", " ID ,QUESTION,a,b,Answer\nq7,Why?,x,y,b\n");
+  const auto with_prompt = [&](const std::string& prompt) {
+    return load(folder.write(
+        "q.yaml", "data: q.csv\nchoices: ['{{ A }}', '{{ B }}']\nanswer: '{{ answer }}'\nprompt: " + prompt));
+  };
+  const Suite suite = with_prompt("Say {{ question }}");
+  EXPECT_EQ(asked(suite.items.at(0)), "Say Why?[ x| y]");
+  EXPECT_EQ(suite.items.at(0).id, "q7");
+  EXPECT_EQ(answers(suite), Indices{1});
+  EXPECT_TRUE(refuses([&] { with_prompt("Say {{ question }} {{ passage }}"); }, {"q.csv:2", "passage"}));
 }
 
 TEST(PlainFile, ReadsAnswersAsTheWholeFileWritesThem) {

@@ -39,13 +39,17 @@ std::string defused(std::string_view message) {
   return safe;
 }
 
-void write(spdlog::level::level_enum level, std::string_view prefix, std::string_view message) {
-  static spdlog::logger logger = [] {
+spdlog::logger& logger() {
+  static spdlog::logger only = [] {
     spdlog::logger made("assay", std::make_shared<spdlog::sinks::stderr_sink_mt>());
     made.set_pattern(std::string(on_terminal() ? kEraseLine : "") + "%v");
     return made;
   }();
-  logger.log(level, std::string(prefix) + defused(message));
+  return only;
+}
+
+void write(spdlog::level::level_enum level, std::string_view prefix, std::string_view message) {
+  logger().log(level, std::string(prefix) + defused(message));
 }
 
 }  // namespace
@@ -55,6 +59,8 @@ void log_info(std::string_view message) { write(spdlog::level::info, "", message
 void log_warning(std::string_view message) { write(spdlog::level::warn, "warning: ", message); }
 
 void log_error(std::string_view message) { write(spdlog::level::err, "error: ", message); }
+
+void log_only_errors() { logger().set_level(spdlog::level::err); }
 
 ProgressLine::ProgressLine(std::string label) : label_(std::move(label)) {}
 

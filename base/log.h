@@ -11,6 +11,8 @@ namespace assay {
 void log_info(std::string_view message);
 void log_warning(std::string_view message);
 void log_error(std::string_view message);
+// From now on. It is for a process whose news another one gives too.
+void log_only_errors();
 
 // Progress with the time left: one line redrawn on a terminal, an occasional plain line in a CI log.
 class ProgressLine {

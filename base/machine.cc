@@ -70,6 +70,8 @@ size_t usable_cores() {
   return cores;
 }
 
+std::string allowed_cores() { return join(words_after("/proc/self/status", "Cpus_allowed_list:"), ""); }
+
 size_t usable_memory() {
   constexpr size_t kUnlimited = std::numeric_limits<size_t>::max();
   return std::min({number_in("/proc/meminfo", "MemAvailable:").value_or(kUnlimited / 1024) * 1024,
@@ -87,6 +89,8 @@ std::string processor_name() {
   const std::vector<std::string> words = words_after("/proc/cpuinfo", "model name\t:");
   return words.empty() ? "unknown" : join(words, " ");
 }
+
+std::string host_name() { return join(words_after("/proc/sys/kernel/hostname", ""), " "); }
 
 std::string build_id() {
   std::string id;

@@ -1,5 +1,6 @@
 add_library(assay_api INTERFACE)
 add_library(assay::api ALIAS assay_api)
+set_target_properties(assay_api PROPERTIES EXPORT_NAME api)
 target_link_libraries(assay_api INTERFACE assay::base)
 
 assay_library(engine
@@ -40,6 +41,8 @@ assay_library(engine
   parallel/channel.cc
   parallel/rank_group.cc
   parallel/rank_process.cc
+  parallel/socket_channel.cc
+  parallel/team.cc
   platform/cpu_platform.cc
   platform/gpu_meter.cc
   platform/gpu_platform.cc

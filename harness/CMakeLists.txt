@@ -2,6 +2,7 @@ assay_library(harness
   cli/bare_commands.cc
   cli/bench_command.cc
   cli/check_options.cc
+  cli/completion.cc
   cli/contamination_command.cc
   cli/counterfactual_command.cc
   cli/doctor_command.cc
@@ -31,10 +32,13 @@ assay_library(harness
   run/generation_pass.cc
   run/provenance.cc
   run/runner.cc
-  run/scoring_pass.cc)
+  run/scoring_pass.cc
+  run/sharing.cc)
 target_link_libraries(assay_harness PUBLIC assay::encoder assay::engine assay::guardrails assay::reports assay::suites)
 target_compile_definitions(assay_harness PUBLIC ASSAY_VERSION="${PROJECT_VERSION}")
+assay_embed(assay_harness completion_files cli/completion/assay.bash cli/completion/assay.fish cli/completion/assay.zsh)
 
+add_subdirectory(cluster)
 add_subdirectory(gate)
 add_subdirectory(guard)
 add_subdirectory(load)

@@ -18,6 +18,7 @@ assay_library(reports
   run/run.cc
   run/run_folder.cc
   run/score_table.cc
+  run/shards.cc
   run/summary.cc
   run/text_table.cc)
 target_link_libraries(assay_reports PUBLIC assay::metrics)

@@ -16,6 +16,7 @@ struct EncoderIdentity {
   std::string name;
   std::string revision;
   std::map<std::string, std::string> digests;  // SHA-256 by file name
+  std::string instruction_set;                 // or the type of GPU
 };
 
 // What an encoder makes of as much of a text as it reads at once. Offsets are in bytes.

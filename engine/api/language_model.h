@@ -52,6 +52,15 @@ struct Work {
   int64_t tokens_computed = 0;
   int64_t tokens_drafted = 0;   // by speculation
   int64_t tokens_accepted = 0;  // of those
+
+  Work& operator+=(const Work& more) {
+    tokens_requested += more.tokens_requested;
+    tokens_planned += more.tokens_planned;
+    tokens_computed += more.tokens_computed;
+    tokens_drafted += more.tokens_drafted;
+    tokens_accepted += more.tokens_accepted;
+    return *this;
+  }
 };
 
 using ScoreStream = std::shared_ptr<ResultStream<ScoreResult>>;

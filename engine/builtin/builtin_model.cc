@@ -99,12 +99,7 @@ class BuiltinModel final : public LanguageModel {
 
   Work work() const override {
     Work total;
-    for (const EngineThread& replica : replicas_) {
-      const Work own = replica.work();
-      total = {total.tokens_requested + own.tokens_requested, total.tokens_planned + own.tokens_planned,
-               total.tokens_computed + own.tokens_computed, total.tokens_drafted + own.tokens_drafted,
-               total.tokens_accepted + own.tokens_accepted};
-    }
+    for (const EngineThread& replica : replicas_) total += replica.work();
     return total;
   }
 

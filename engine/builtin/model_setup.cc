@@ -204,6 +204,9 @@ void ModelSetup::describe_precision(ModelIdentity& identity) const {
   if (!options_.quantization.is_calibrated()) return;
   flags.emplace_back("calibration", options_.quantization.calibration);
   flags.emplace_back("calibration_sha256", calibration_digest_);
+  // It is done on the host, whatever the device.
+  if (identity.device != "cpu")
+    flags.emplace_back("calibration_isa", cpu::choose_kernels(options_.instruction_set).instruction_set);
 }
 
 }  // namespace assay

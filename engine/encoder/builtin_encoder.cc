@@ -62,6 +62,7 @@ class BuiltinEncoder final : public Encoder {
  public:
   BuiltinEncoder(const std::string& model, const Platform& platform)
       : source_(model), batch_tokens_(std::max(platform.batch_tokens(), body().window)) {
+    platform.describe(hardware_);
     on_device([&] {
       const MemoryNeeds needs = platform.needs({body(), source_.weights.body});
       if (needs.weights + needs.workspace > platform.usable_bytes()) {
@@ -86,7 +87,12 @@ class BuiltinEncoder final : public Encoder {
   EncoderHead head() const override { return source_.head; }
   const std::vector<std::string>& labels() const override { return source_.labels; }
   size_t layers() const override { return body().layers; }
-  EncoderIdentity identity() const override { return source_.identity(); }
+
+  EncoderIdentity identity() const override {
+    EncoderIdentity identity = source_.identity();
+    identity.instruction_set = hardware_.instruction_set;
+    return identity;
+  }
 
   std::vector<EncodedText> embed(TextViews texts) override {
     const std::vector<CutText> cuts = cut(texts, source_.room_to_embed);
@@ -226,6 +232,7 @@ class BuiltinEncoder final : public Encoder {
 
   const EncoderSource source_;
   size_t batch_tokens_;
+  ModelIdentity hardware_;
   std::unique_ptr<EncoderPass> pass_;
   WorkQueue device_{1};
 };

@@ -1,9 +1,5 @@
 #include "engine/parallel/channel.h"
 
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "base/field.h"
@@ -12,55 +8,27 @@
 namespace assay {
 namespace {
 
-struct Header {
-  uint64_t size = 0;
-  uint64_t is_error = 0;
-};
+// A frame ends in one of these.
+constexpr char kMessage = 'm';
+constexpr char kError = 'e';
 
 }  // namespace
 
-Channel::Channel(int socket, std::function<void()> watch) : socket_(socket), watch_(std::move(watch)) {}
-
-Channel::~Channel() { ::close(socket_); }
-
-void Channel::hang_up() const { ::shutdown(socket_, SHUT_WR); }
-
-void Channel::transfer(std::span<char> bytes, bool sending) {
-  while (!bytes.empty()) {
-    const ssize_t moved = sending ? ::send(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT | MSG_NOSIGNAL)
-                                  : ::recv(socket_, bytes.data(), bytes.size(), MSG_DONTWAIT);
-    if (moved > 0) {
-      bytes = bytes.subspan(moved);
-      continue;
-    }
-    if (moved == 0 || (errno != EAGAIN && errno != EINTR)) throw Closed();
-    pollfd wanted{socket_, static_cast<short>(sending ? POLLOUT : POLLIN), 0};
-    if (::poll(&wanted, 1, 100) <= 0) watch_();
-  }
-}
-
-void Channel::send_frame(std::string_view content, bool is_error) {
-  const Header header{content.size(), is_error ? 1U : 0U};
-  std::string frame(reinterpret_cast<const char*>(&header), sizeof header);
-  transfer(frame.append(content), true);
-}
-
-void Channel::send(std::string_view message) { send_frame(message, false); }
+void Channel::send(std::string_view message) { put(std::string(message) + kMessage); }
 
 void Channel::send(const Error& error) {
-  send_frame(to_json(Value::Map{{"input", error.fault() == Fault::input},
-                                {"place", to_string(error.place())},
-                                {"problem", error.problem()},
-                                {"remedy", error.remedy()}}),
-             true);
+  put(to_json(Value::Map{{"input", error.fault() == Fault::input},
+                         {"place", to_string(error.place())},
+                         {"problem", error.problem()},
+                         {"remedy", error.remedy()}}) +
+      kError);
 }
 
 std::string Channel::receive() {
-  Header header;
-  transfer({reinterpret_cast<char*>(&header), sizeof header}, false);
-  std::string content(header.size, '\0');
-  transfer(content, false);
-  if (header.is_error == 0) return content;
+  std::string content = get();
+  const char kind = content.back();
+  content.pop_back();
+  if (kind == kMessage) return content;
   const Field error = json_document(content, {});
   throw Error(error.at("input").boolean() ? Fault::input : Fault::run, {error.at("place").text()},
               error.at("problem").text(), error.at("remedy").text());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -10,20 +8,17 @@
 
 namespace assay {
 
-// One end of the socket between the program and a rank's process. They are one build on one machine, so plain
-// data crosses as it lies in memory.
+// One end of the line between a rank and whoever drives it. They are one build, so plain data crosses as it
+// lies in memory.
 class Channel {
  public:
   // Thrown when the other end is gone.
   struct Closed {};
 
-  // Takes the socket over. `watch` is called ten times a second during a wait, and may throw to end it.
-  Channel(int socket, std::function<void()> watch);
+  Channel() = default;
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
-  ~Channel();
-
-  void hang_up() const;
+  virtual ~Channel() = default;
 
   void send(std::string_view message);
   // Makes the other end's next receive throw it.
@@ -41,11 +36,9 @@ class Channel {
   template <class... T>
   void receive_arrays(std::vector<T>&... arrays);
 
-  void send_frame(std::string_view content, bool is_error);
-  void transfer(std::span<char> bytes, bool sending);
-
-  int socket_;
-  std::function<void()> watch_;
+  // A frame is never empty.
+  virtual void put(std::string frame) = 0;
+  virtual std::string get() = 0;
 };
 
 }  // namespace assay

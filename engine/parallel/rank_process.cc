@@ -19,7 +19,7 @@
 
 #include "base/json.h"
 #include "engine/model/model_source.h"
-#include "engine/parallel/channel.h"
+#include "engine/parallel/socket_channel.h"
 #include "engine/platform/gpus.h"
 
 namespace assay {
@@ -124,7 +124,9 @@ class RankProcess final : public Rank {
         channel_(child_.socket(), [this] { watch(); }) {
     converse([&] {
       channel_.send(text_of(orders));
-      channel_.send(seat_.rendezvous->broadcast(seat_.rank, channel_.receive()));
+      const std::string offered = channel_.receive();
+      channel_.send(seat_.rendezvous == nullptr ? orders.setup.nccl_id
+                                                : seat_.rendezvous->broadcast(seat_.rank, offered));
       channel_.receive();
     });
   }
@@ -147,7 +149,7 @@ class RankProcess final : public Rank {
  private:
   // A rank times its peers itself, but cannot while it is held up inside the driver.
   void watch() const {
-    seat_.rendezvous->expect_unbroken();
+    if (seat_.rendezvous != nullptr) seat_.rendezvous->expect_unbroken();
     if (std::chrono::steady_clock::now() < deadline_) return;
     throw run_failure({},
                       fmt::format("rank {} has not finished a step in twice the --rank-timeout", seat_.rank),
@@ -169,7 +171,7 @@ class RankProcess final : public Rank {
   std::chrono::milliseconds patience_;
   std::chrono::steady_clock::time_point deadline_ = std::chrono::steady_clock::time_point::max();
   Child child_;
-  Channel channel_;
+  SocketChannel channel_;
   bool at_rest_ = false;
 };
 
@@ -199,7 +201,7 @@ std::unique_ptr<Rank> start_rank_process(const RankOrders& orders,
 int serve_as_rank() {
   // A rank that is stuck in a collective would not notice that its socket had closed.
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  Channel channel(STDIN_FILENO, [] {});
+  SocketChannel channel(STDIN_FILENO, [] {});
   std::unique_ptr<Rank> rank;
   try {
     try {

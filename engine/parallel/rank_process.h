@@ -22,7 +22,7 @@ struct RankOrders {
 
 // Starts a process, with these further NAME=value in its environment, and returns once it has loaded its
 // shard. NCCL wants a process for each GPU: with threads, its graphs can deadlock. It also lets a rank that
-// hangs be killed.
+// hangs be killed. With no rendezvous in its seat, the orders must have NCCL's id.
 std::unique_ptr<Rank> start_rank_process(const RankOrders& orders, const std::vector<std::string>& variables);
 
 // The other end: serves steps from standard input until the program hangs up. Returns the exit code.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "engine/quantize/recipe.h"
 
 namespace assay {
+
+struct Team;
 
 enum class DeviceKind { automatic, cpu, cuda };
 enum class CollectivesKind { automatic, nccl, local };
@@ -40,6 +43,9 @@ struct EngineOptions {
   static constexpr const char* kPromptLookup = "lookup";
   std::string speculate;  // that, a draft model, or empty
   size_t draft_tokens = 8;
+
+  // If set, this program has one of the `tensor_parallel` ranks, on its one GPU.
+  std::shared_ptr<const Team> team;
 
   bool has_draft_model() const { return !speculate.empty() && speculate != kPromptLookup; }
 };

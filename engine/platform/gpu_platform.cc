@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "base/text.h"
 #include "engine/parallel/rank_process.h"
+#include "engine/parallel/team.h"
 #include "engine/platform/gpus.h"
 #include "engine/platform/memory_budget.h"
 #include "engine/platform/platform.h"
@@ -19,7 +20,7 @@ constexpr size_t kBatchTokens = 8192;
 
 std::vector<cuda::Gpu> pick_gpus(const EngineOptions& options) {
   const std::vector<cuda::Gpu> all = find_gpus();
-  const size_t ranks = options.tensor_parallel;
+  const size_t ranks = options.team ? 1 : options.tensor_parallel;
   if (options.gpus.empty() && ranks > all.size()) {
     throw bad_input({"--tp"}, fmt::format("{} ranks need as many GPUs, and there are {}", ranks, all.size()),
                     "Lower it, or name a GPU more than once, as in --device cuda:0,0.");
@@ -64,7 +65,7 @@ class GpuPlatform final : public Platform {
     }
   }
 
-  size_t replicas() const override { return gpus_.size() / ranks(); }
+  size_t replicas() const override { return options_.team ? 1 : gpus_.size() / ranks(); }
   size_t batch_tokens() const override { return options_.batch_tokens.value_or(kBatchTokens); }
 
   size_t usable_bytes() const override {
@@ -107,8 +108,10 @@ class GpuPlatform final : public Platform {
 
   std::unique_ptr<Rank> start(const ModelSource& source, size_t replica, const Seat& seat,
                               size_t cache_slots) const override {
+    const Team* team = options_.team.get();
+    if (team != nullptr && seat.rank != team->rank) return reach_teammate(*team, seat, cache_slots);
     const cuda::Setup setup{
-        .gpu = gpus_[replica * ranks() + seat.rank].index,
+        .gpu = gpus_[team != nullptr ? 0 : replica * ranks() + seat.rank].index,
         .precision = precision_,
         .threads = std::max<size_t>(1, options_.threads.value_or(usable_cores()) / gpus_.size()),
         .batch_tokens = batch_tokens(),
@@ -127,6 +130,7 @@ class GpuPlatform final : public Platform {
                       source.quantization()};
     if (const auto& adapter = source.adapter())
       orders.adapter_folder = adapter->files().require(Adapter::kConfigFile).parent_path();
+    if (team != nullptr && team->rank > 0) orders.setup.nccl_id = await_nccl_id(*team);
     return start_rank_process(orders, variables);
   }
 
@@ -177,6 +181,7 @@ class GpuPlatform final : public Platform {
   }
 
   bool shares_a_gpu(size_t replica) const {
+    if (options_.team) return options_.team->shares_a_gpu;
     std::set<int> distinct;
     for (const cuda::Gpu& gpu : std::span(gpus_).subspan(replica * ranks(), ranks()))
       distinct.insert(gpu.index);
@@ -184,6 +189,7 @@ class GpuPlatform final : public Platform {
   }
 
   bool uses_nccl(size_t replica) const {
+    if (options_.team) return true;
     if (ranks() == 1 || options_.collectives == CollectivesKind::local) return false;
     return options_.collectives == CollectivesKind::nccl || !shares_a_gpu(replica);
   }

@@ -21,11 +21,14 @@ bool a_gpu_works() {
 
 }  // namespace
 
-std::unique_ptr<Platform> choose_platform(const EngineOptions& options) {
+bool takes_a_gpu(const EngineOptions& options) {
   // An instruction set is a CPU's.
   const bool is_open = options.device == DeviceKind::automatic && options.instruction_set == "auto";
-  const bool gpu = options.device == DeviceKind::cuda || (is_open && a_gpu_works());
-  return gpu ? make_gpu_platform(options) : make_cpu_platform(options);
+  return options.device == DeviceKind::cuda || (is_open && a_gpu_works());
+}
+
+std::unique_ptr<Platform> choose_platform(const EngineOptions& options) {
+  return takes_a_gpu(options) ? make_gpu_platform(options) : make_cpu_platform(options);
 }
 
 }  // namespace assay

@@ -38,7 +38,9 @@ class Platform {
   virtual void describe(ModelIdentity& identity) const = 0;
 };
 
-// A GPU if one is asked for, or if the choice is left open and one works.
+// If one is asked for, or if the choice is left open and one works.
+bool takes_a_gpu(const EngineOptions& options);
+
 std::unique_ptr<Platform> choose_platform(const EngineOptions& options);
 
 std::unique_ptr<Platform> make_cpu_platform(const EngineOptions& options);

@@ -7,6 +7,7 @@
 namespace assay {
 
 void run_command(const RunOptions& options);
+void merge_command(const RunOptions& options);
 void bench_command(const RunOptions& options);
 void fidelity_command(const RunOptions& options);
 void doctor_command(const RunOptions& options);

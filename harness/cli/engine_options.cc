@@ -76,7 +76,7 @@ constexpr std::array kOptions = {
           options.engine.collectives = static_cast<CollectivesKind>(field.one_of({"auto", "nccl", "local"}));
         }},
     Option{"rank-timeout", "SECONDS", OptionGroup::engine,
-           "How long a rank waits for the others through NCCL [120]",
+           "How long to wait for a silent rank, through NCCL or MPI [120]",
            [](F field, O options) { options.engine.rank_timeout_seconds = count_from(field, 1); }},
     Option{"random-weights", nullptr, OptionGroup::engine,
            "Make the weights up from config.json; for speed, never for scores",

@@ -2,29 +2,37 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <csignal>
 #include <cstdio>
+#include <iostream>
 
 #include "base/log.h"
 #include "base/text.h"
 #include "harness/cli/commands.h"
+#include "harness/cli/completion.h"
+#include "harness/cli/exit_codes.h"
 #include "harness/cli/options.h"
 #include "harness/version.h"
 
 namespace assay {
 namespace {
 
-constexpr int kDone = 0;
-constexpr int kGateFailed = 1;
-constexpr int kBadInput = 2;
-constexpr int kGateInconclusive = 3;
-constexpr int kRunBroke = 4;
-
 std::string path_of(const CLI::App& command) {
   return command.get_parent() == nullptr ? command.get_name()
                                          : path_of(*command.get_parent()) + " " + command.get_name();
 }
 
-int exit_code_of(Decision decision) {
+CommandTree tree_of(const CLI::App& command) {
+  CommandTree tree{command.get_name()};
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames())
+      (option->get_items_expected_max() == 0 ? tree.switches : tree.flags).push_back("--" + name);
+  }
+  for (const CLI::App* inner : command.get_subcommands({})) tree.commands.push_back(tree_of(*inner));
+  return tree;
+}
+
+int exit_code_for(Decision decision) {
   return decision == Decision::pass ? kDone : decision == Decision::fail ? kGateFailed : kGateInconclusive;
 }
 
@@ -34,11 +42,13 @@ class CommandLine {
     using enum OptionGroup;
     app_.set_version_flag("--version", std::string("assay ") + version());
     app_.require_subcommand(0, 1);
-    take_config(add(
-        app_, "run", "Score a model on suites", run_command,
-        {model, run, out, text, suite, prompt, sampling, engine, server, concurrency, OptionGroup::guard}));
+    take_config(add(app_, "run", "Score a model on suites", run_command,
+                    {model, run, out, sharing, text, suite, prompt, sampling, engine, server, concurrency,
+                     OptionGroup::guard}));
+    take_runs(add(app_, "merge", "Join the runs of --shard 1/N to N/N into one", merge_command, {out}),
+              "Their folders, in any order");
     const auto gate_and_exit = [this](const RunOptions& options) {
-      exit_code_ = exit_code_of(gate_command(options, flags_));
+      exit_code_ = exit_code_for(gate_command(options, flags_));
     };
     add(app_, "gate", "Decide by a policy whether a candidate may replace a baseline", gate_and_exit,
         {gate, model, out, text, prompt, engine, server, concurrency, OptionGroup::guard},
@@ -76,6 +86,14 @@ class CommandLine {
     add(app_, "doctor", "Report this machine's devices, and check each GPU against the CPU", doctor_command,
         {});
 
+    const auto print_script = [](const RunOptions& options) {
+      std::cout << completion_script(options.runs.front());
+    };
+    add(app_, "completion", "Print the script that completes commands in a shell", print_script, {})
+        .add_option("shell", runs_, "bash, zsh or fish")
+        ->required()
+        ->expected(1);
+
     CLI::App& suites = add(app_, "suites", "List, show, fetch or validate suites", list_suites_command, {});
     add(suites, "list", "List the built-in suites", list_suites_command, {});
     for (CLI::App* command : {&add(suites, "show", "Print a suite's YAML", show_suites_command, {}),
@@ -90,6 +108,11 @@ class CommandLine {
 
   // Returns the exit code.
   int run(int argc, char** argv) {
+    if (const std::vector<std::string> words(argv, argv + argc); argc > 1 && words[1] == "__complete") {
+      for (const std::string& word : completions(tree_of(app_), std::span(words).subspan(2)))
+        std::cout << word << '\n';
+      return kDone;
+    }
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help) {
@@ -205,7 +228,7 @@ class CommandLine {
         ->type_name("FILE");
 
     const auto drift_and_exit = [this](const RunOptions& options) {
-      exit_code_ = exit_code_of(drift_command(options, flags_));
+      exit_code_ = exit_code_for(drift_command(options, flags_));
     };
     CLI::App& logs =
         add(app_, "drift", "Test two logs of traffic for changes of length, topic, refusals and blocks",
@@ -270,18 +293,17 @@ class CommandLine {
 };
 
 int run_program(int argc, char** argv) {
+  // A limit on a file's size is then an error like a full disk, and not a silent death.
+  std::signal(SIGXFSZ, [](int /*signal*/) {});
   try {
     const int exit_code = CommandLine().run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw run_failure({"standard output"}, "cannot write it", "Check where it is redirected to.");
     }
     return exit_code;
-  } catch (const Error& error) {
-    log_error(error.what());
-    return error.fault() == Fault::input ? kBadInput : kRunBroke;
-  } catch (const std::exception& error) {
-    log_error(error.what());
-    return kRunBroke;
+  } catch (const std::exception& failure) {
+    log_error(failure.what());
+    return exit_code_of(failure);
   }
 }
 

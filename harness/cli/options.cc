@@ -61,6 +61,12 @@ constexpr std::array kOptions = {
                  static_cast<Isolation>(field.one_of({kIsolationNames.begin(), kIsolationNames.end()}));
            }},
 
+    Option{"shard", "I/N", OptionGroup::sharing,
+           "Only part I of N, counting from 1; `assay merge` joins them",
+           [](F field, O options) { options.shard = read_run_shard(field); }},
+    Option{"no-mpi", nullptr, OptionGroup::sharing, "Under mpirun or srun, have each process work alone",
+           [](F field, O options) { options.joins_mpi = !switch_from(field); }},
+
     Option{"no-text", nullptr, OptionGroup::text, "Keep prompts and replies out of all that is written",
            [](F field, O options) { options.no_text = switch_from(field); }},
 

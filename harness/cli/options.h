@@ -19,6 +19,7 @@ enum class OptionGroup {
   prompt,
   sampling,
   run,
+  sharing,
   out,
   load,
   text,

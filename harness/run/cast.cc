@@ -1,8 +1,10 @@
 #include "harness/run/cast.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/log.h"
+#include "base/machine.h"
 #include "engine/encoder/builtin_encoder.h"
 #include "guardrails/guarded_model.h"
 #include "harness/guard/policies.h"
@@ -58,6 +60,7 @@ RunOptions options_of_judge(const RunOptions& options) {
   judge.engine.kv_cache.reset();
   judge.engine.adapter.clear();
   judge.engine.speculate.clear();
+  if (std::exchange(judge.engine.team, nullptr)) judge.engine.tensor_parallel = 1;
   judge.engine.max_length.reset();
   judge.engine.cache_tokens.reset();
   judge.server = {.model_name = options.judge_name,
@@ -77,7 +80,8 @@ std::unique_ptr<LanguageModel> open_guarded_model(const RunOptions& options) {
   return guard::behind_rails(opened(), std::move(policy));
 }
 
-Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites) {
+Cast::Cast(const RunOptions& options, const std::vector<Suite>& suites)
+    : threads(std::min(options.engine.threads.value_or(SIZE_MAX), usable_cores())) {
   const auto first_that = [&](bool (Grading::*needs)() const) {
     return std::ranges::find_if(
         suites, [&](const Suite& suite) { return suite.grading && (*suite.grading.*needs)(); });

@@ -22,6 +22,9 @@ RunOptions options_of_judge(const RunOptions& options);
 struct Cast {
   Cast(const RunOptions& options, const std::vector<Suite>& suites);
 
+  Work work() const { return model ? model->work() : Work(); }
+
+  size_t threads;  // for grading
   std::optional<Sandbox> sandbox;
   Encoders encoders;
   std::unique_ptr<LanguageModel> judge;

@@ -4,16 +4,28 @@
 
 #include <algorithm>
 
-#include "base/log.h"
 #include "base/text.h"
+#include "harness/run/sharing.h"
 
 namespace assay {
 
-Evaluation::Evaluation(const std::vector<Suite>& suites, const Cast& cast) : cast_(cast) {
+Evaluation::Evaluation(const std::vector<Suite>& suites, const Cast& cast,
+                       const std::optional<RunShard>& shard)
+    : cast_(cast) {
   for (const Suite& suite : suites) {
     for (const Item& item : suite.items) entries_.push_back({&suite, &item});
   }
+  if (shard) keep_only(*shard);
   for (Entry& entry : entries_) by_id_[{entry.suite->name, entry.item->id}] = &entry;
+}
+
+void Evaluation::keep_only(const RunShard& shard) {
+  const std::vector<size_t> owners = share_out(entries(), shard.count);
+  std::vector<Entry> own;
+  for (size_t i = 0; i < owners.size(); ++i) {
+    if (owners[i] + 1 == shard.index) own.push_back(entries_[i]);
+  }
+  entries_ = std::move(own);
 }
 
 std::vector<const Entry*> Evaluation::entries() const {
@@ -54,6 +66,11 @@ void Evaluation::submit(std::span<const Entry* const> entries) {
   pending_ = to_score.size() + to_generate.size();
 }
 
+void Evaluation::expect(size_t count, Source source) {
+  pending_ += count;
+  others_ = std::move(source);
+}
+
 void Evaluation::await(const Sink& sink, bool shows_progress) {
   using namespace std::chrono_literals;
 
@@ -64,23 +81,28 @@ void Evaluation::await(const Sink& sink, bool shows_progress) {
     for (ItemRecord& record : fresh) adopt(std::move(record));
   };
   for (ProgressLine progress(generation_ && cast_.model ? "Generating" : "Scoring"); pending_ > 0;) {
+    const bool scoring = scoring_ && !scoring_->finished();
     const bool generating = generation_ && !generation_->finished();
-    if (scoring_) keep(scoring_->take(generating ? 0ms : 250ms));
+    if (scoring) keep(scoring_->take(generating ? 0ms : 250ms));
     if (generating) keep(generation_->take(20ms));
-    if (!shows_progress) continue;
-
-    const std::string detail = fmt::format("{} of {} items", entries_.size() - pending_, entries_.size());
-    // Where they are known ahead, tokens are a far steadier measure of the time left than items are.
-    const Work work = generation_ ? Work() : cast_.model->work();
-    if (work.tokens_planned == 0) {
-      if (pending_ < asked || generation_)
-        progress.update(static_cast<int64_t>(asked - pending_), static_cast<int64_t>(asked), detail);
-    } else if (work.tokens_computed > 0) {
-      progress.update(work.tokens_computed, std::max(work.tokens_planned, work.tokens_computed), detail);
-    }
+    if (others_) keep(others_(scoring || generating ? 0ms : 250ms));
+    if (shows_progress) show(progress, asked);
   }
   scoring_.reset();
   generation_.reset();
+  others_ = nullptr;
+}
+
+void Evaluation::show(ProgressLine& progress, size_t asked) const {
+  const std::string detail = fmt::format("{} of {} items", entries_.size() - pending_, entries_.size());
+  // Where they are known ahead, tokens are a far steadier measure of the time left than items are.
+  const Work work = generation_ || others_ ? Work() : cast_.model->work();
+  if (work.tokens_planned == 0) {
+    if (pending_ < asked || generation_)
+      progress.update(static_cast<int64_t>(asked - pending_), static_cast<int64_t>(asked), detail);
+  } else if (work.tokens_computed > 0) {
+    progress.update(work.tokens_computed, std::max(work.tokens_planned, work.tokens_computed), detail);
+  }
 }
 
 }  // namespace assay

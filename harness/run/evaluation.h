@@ -6,8 +6,10 @@
 #include <span>
 #include <vector>
 
+#include "base/log.h"
 #include "harness/run/generation_pass.h"
 #include "harness/run/scoring_pass.h"
+#include "reports/run/shards.h"
 
 namespace assay {
 
@@ -15,8 +17,10 @@ namespace assay {
 class Evaluation {
  public:
   using Sink = std::function<void(std::span<ItemRecord>)>;  // it may amend them
+  using Source = std::function<std::vector<ItemRecord>(std::chrono::milliseconds patience)>;
 
-  Evaluation(const std::vector<Suite>& suites, const Cast& cast);
+  // With a shard, it knows only that part of the items.
+  Evaluation(const std::vector<Suite>& suites, const Cast& cast, const std::optional<RunShard>& shard);
 
   std::vector<const Entry*> entries() const;  // in the suites' own order
   const Entry& entry_of(const ItemRecord& record) const;
@@ -26,11 +30,15 @@ class Evaluation {
 
   // Starts on those of them that are not done.
   void submit(std::span<const Entry* const> entries);
+  // Also expects that many records, which others are making.
+  void expect(size_t count, Source source);
   // Waits for those, and passes their records to the sink as they are made.
   void await(const Sink& sink, bool shows_progress);
 
  private:
+  void keep_only(const RunShard& shard);
   void adopt(ItemRecord record);
+  void show(ProgressLine& progress, size_t asked) const;
 
   const Cast& cast_;
   std::vector<Entry> entries_;
@@ -39,6 +47,7 @@ class Evaluation {
   size_t pending_ = 0;
   std::optional<ScoringPass> scoring_;
   std::optional<GenerationPass> generation_;
+  Source others_;
 };
 
 }  // namespace assay

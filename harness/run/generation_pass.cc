@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/arithmetic.h"
-#include "base/machine.h"
 
 namespace assay {
 namespace {
@@ -56,7 +55,7 @@ void collect(Errands& errands, const Action& action) {
 }  // namespace
 
 GenerationPass::GenerationPass(const std::vector<const Entry*>& entries, const Cast& cast)
-    : cast_(cast), graded_(entries.size()), graders_(usable_cores()) {
+    : cast_(cast), graded_(entries.size()), graders_(cast.threads) {
   for (const Entry* entry : entries)
     attempts_.push_back({.entry = entry,
                          .replies = replies_in_hand(*entry),

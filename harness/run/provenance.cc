@@ -27,6 +27,7 @@ Value::Map suite_settings(const RunOptions& options) {
                          {"system", suite.system},
                          {"answer_format", to_string(suite.answer_format.value_or(AnswerFormat::automatic))},
                          {"generated_choices", suite.generated_choices}};
+  if (options.shard) settings.emplace_back("shard", to_string(*options.shard));
   if (suite.attacks) settings.emplace_back("attack", true);
   if (!suite.counterfactuals.empty())
     settings.emplace_back("counterfactual", Value::list_of(suite.counterfactuals));
@@ -125,6 +126,7 @@ Value::Map describe_expense(const Expense& effort) {
                     {"seconds", effort.seconds},
                     {"items_resumed", effort.items_resumed},
                     {"peak_memory_bytes", peak_resident_memory()}};
+  if (effort.processes > 1) map.emplace_back("processes", effort.processes);
   if (work.tokens_drafted == 0) return map;
   append(map, {{"tokens_drafted", work.tokens_drafted},
                {"tokens_accepted", work.tokens_accepted},
@@ -162,12 +164,19 @@ Value manifest_of(const RunOptions& options, const Credits& credits, const std::
   if (credits.judge)
     append(settings, {{"judge", settings_that_change_bits(*credits.judge)},
                       {"judge_files", digests_of(*credits.judge)}});
+  if (!credits.encoders.empty())
+    settings.emplace_back("encoder_isa", credits.encoders.begin()->second.instruction_set);
   if (credits.sandbox) settings.emplace_back("python", credits.sandbox->python_version());
   return Value::Map{{"format", kRunFormat},
                     {"build", build_id()},
                     {"model", digests_of(model)},
                     {"settings", std::move(settings)},
                     {"suites", std::move(by_name)}};
+}
+
+Value manifest_of(const ModelIdentity& model) {
+  return Value::Map{
+      {"build", build_id()}, {"model", digests_of(model)}, {"settings", settings_that_change_bits(model)}};
 }
 
 Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& model) {

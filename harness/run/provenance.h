@@ -14,6 +14,7 @@ struct Expense {
   Work work;
   size_t items_resumed = 0;
   double seconds = 0;
+  size_t processes = 1;
 };
 
 // A cast, as it describes itself. With --outputs, the file stands for the model.
@@ -30,6 +31,9 @@ Value to_value(const DataFile& file);
 
 // All that an item's result depends on, and nothing else: no paths, threads or batch sizes.
 Value manifest_of(const RunOptions& options, const Credits& credits, const std::vector<Suite>& suites);
+
+// The part of it that a model alone decides.
+Value manifest_of(const ModelIdentity& model);
 
 Value::Map engine_settings(const EngineOptions& options, const ModelIdentity& model);
 

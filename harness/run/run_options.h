@@ -13,6 +13,7 @@
 #include "harness/run/check_options.h"
 #include "harness/serve/serve_options.h"
 #include "reports/load/load.h"
+#include "reports/run/shards.h"
 #include "suites/sandbox/sandbox.h"
 #include "suites/suite.h"
 
@@ -56,6 +57,9 @@ struct RunOptions {
   RagOptions rag;
   ReviewOptions review;
   DriftOptions drift;
+
+  std::optional<RunShard> shard;
+  bool joins_mpi = true;
 };
 
 }  // namespace assay

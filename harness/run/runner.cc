@@ -8,6 +8,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
+#include "harness/cluster/crew.h"
 #include "reports/html/pages.h"
 #include "suites/attacks.h"
 #include "suites/definition/catalog.h"
@@ -77,8 +78,19 @@ void RunOutcome::expect_no_errors() const {
                     fmt::format("Repeat the command with --out {} to try those again.", run.folder));
 }
 
-Runner::Runner(RunOptions options, std::vector<Suite> suites)
-    : options_(std::move(options)), suites_(std::move(suites)) {}
+std::vector<std::string> errors_in(const Run& run) {
+  std::vector<std::string> errors;
+  for (const SuiteRun& suite : run.suites) {
+    for (const ItemRecord& item : suite.items) {
+      if (!item.error.empty())
+        errors.push_back(fmt::format("{} {}: {}", item.suite, excerpt(item.id), item.error));
+    }
+  }
+  return errors;
+}
+
+Runner::Runner(RunOptions options, std::vector<Suite> suites, Crew* crew)
+    : options_(std::move(options)), suites_(std::move(suites)), crew_(crew) {}
 
 // Put off, so that the engine can be at work while the checkpoint is digested.
 const Credits& Runner::credits() { return credits_ ? *credits_ : credits_.emplace(options_, cast_); }
@@ -95,10 +107,31 @@ void Runner::open_folder() {
   if (folder_) return;
   path_ = options_.out ? *options_.out : new_run_folder(credits().model.name);
   folder_ = std::make_unique<RunFolder>(path_, manifest_of(options_, credits(), suites_));
+  if (options_.shard) note_shard();
   resumed_ = evaluation_.restore(folder_->recover());
   if (resumed_ > 0)
     log_info(fmt::format("Resuming {}: {} of {} items are done", path_.string(), resumed_,
                          evaluation_.entries().size()));
+}
+
+void Runner::note_shard() const {
+  std::vector<ShardPlaces> all(suites_.size());
+  for (size_t i = 0; i < all.size(); ++i) all[i] = {suites_[i].name, suites_[i].items.size()};
+  for (const Entry* entry : evaluation_.entries())
+    all[entry->suite - suites_.data()].places.push_back(entry->item - entry->suite->items.data());
+  write_shard_places(path_, all);
+}
+
+void Runner::submit_all() {
+  if (crew_ == nullptr) return evaluation_.submit(evaluation_.entries());
+  crew_->expect_same(manifest_of(credits().model), manifest_of(options_, credits(), suites_));
+  crew_->share(evaluation_);
+}
+
+Work Runner::work() const {
+  Work work = cast_.work();
+  if (crew_ != nullptr) work += crew_->work();
+  return work;
 }
 
 void Runner::await(bool shows_progress) {
@@ -119,14 +152,13 @@ void Runner::end_wait() {
 
 RunOutcome Runner::run_all(const Value::Map& extra) {
   end_wait();
-  const std::vector<const Entry*> all = evaluation_.entries();
   // A new run submits first, so that input which the model refuses leaves no folder behind.
   if (options_.out && RunFolder::holds_a_run(*options_.out)) open_folder();
-  evaluation_.submit(all);
+  submit_all();
   open_folder();
   if (resumed_ == 0)
-    log_info(fmt::format("Scoring {} items; if this stops, continue it with --out {}", all.size(),
-                         path_.string()));
+    log_info(fmt::format("Scoring {} items; if this stops, continue it with --out {}",
+                         evaluation_.entries().size(), path_.string()));
   await(true);
   return finish(extra);
 }
@@ -152,16 +184,14 @@ RunOutcome Runner::outcome_of(std::vector<ItemRecord> records, bool are_scored, 
         summarize(suite.name, suite.metrics, {first, are_scored ? end : first}, suite.attributes));
     first = end;
   }
-  for (const ItemRecord& record : records) {
-    if (!record.error.empty())
-      outcome.errors.push_back(fmt::format("{} {}: {}", record.suite, excerpt(record.id), record.error));
-  }
-  const Expense effort{cast_.model ? cast_.model->work() : Work(), resumed_,
-                       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
+  const Expense effort{work(), resumed_,
+                       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count(),
+                       crew_ == nullptr ? 1 : crew_->processes()};
   Value::Map description = describe_run(options_, credits(), suites_, outcome.summaries, effort).map();
   description.insert(description.end(), extra.begin(), extra.end());
   outcome.run = assemble_run(path_.empty() ? credits().model.name : path_.string(),
                              {std::move(description), "run.json"}, std::move(records));
+  outcome.errors = errors_in(outcome.run);
   return outcome;
 }
 
@@ -180,7 +210,7 @@ RunOutcome Runner::finish(const Value::Map& extra) {
   if (was_complete) return outcome;
 
   folder_->finish(outcome.run, run_page(outcome.run));
-  const Work work = cast_.model ? cast_.model->work() : Work();
+  const Work work = this->work();
   if (work.tokens_drafted > 0)
     log_info(fmt::format("Accepted {} of {} drafted tokens ({:.1f}%)", with_commas(work.tokens_accepted),
                          with_commas(work.tokens_drafted),

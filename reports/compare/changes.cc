@@ -76,7 +76,8 @@ std::vector<Change> changes_between(const Value& baseline, const Value& candidat
   };
   if (!note("model", {"model", "name"}) && !note("revision", {"model", "revision"}))
     note("model's files", {"model", "digests"}, short_digest);
-  for (const char* setting : {"precision", "adapter", "server", "api"}) note(setting, {"settings", setting});
+  for (const char* setting : {"precision", "adapter", "server", "api", "shard"})
+    note(setting, {"settings", setting});
   if (!note("guard", {"settings", "guard"}))
     note("guard's rails", {"settings", "guard_digest"}, short_digest);
   for (const char* setting : kQuantizationSettings) note(setting, {"settings", setting});

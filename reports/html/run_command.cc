@@ -170,6 +170,7 @@ std::optional<std::string> run_command(const Value& description) {
   command.add("data", at(settings, {"data"}));
   command.add("shots", at(settings, {"shots"}));
   command.add("limit", at(settings, {"limit"}));
+  command.add("shard", at(settings, {"shard"}));
   command.add("seed", at(settings, {"seed"}), 1234);
   command.add_switch("chat", at(settings, {"chat"}) == Value(true));
   command.add_switch("generated-choices", at(settings, {"generated_choices"}) == Value(true));

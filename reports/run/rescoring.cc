@@ -4,8 +4,8 @@
 
 namespace assay {
 
-SuiteSummary summarize_again(Run& run, SuiteRun& suite) {
-  SuiteSummary summary = summarize(suite.name, suite.metrics, suite.items);
+SuiteSummary summarize_again(Run& run, SuiteRun& suite, const std::vector<std::string>& attributes) {
+  SuiteSummary summary = summarize(suite.name, suite.metrics, suite.items, attributes);
   Value::Map entry = suite.entry.map();
   for (auto& [key, value] : to_value(summary)) set_member(entry, key, std::move(value));
   suite.entry = std::move(entry);

@@ -77,7 +77,8 @@ Run read_run(const fs::path& folder) {
   }
   const Field description = read_json_file(folder / "run.json");
   const fs::path journal = folder / "items.jsonl";
-  Run run = assemble_run(folder, description, read_journal(read_text_file(journal), journal));
+  Run run =
+      assemble_run(folder, description, read_journal(decode_text(read_file(journal), journal), journal));
   for (const SuiteRun& suite : run.suites)
     expect_whole(suite, description.at("suites").at(suite.name), journal);
   return run;

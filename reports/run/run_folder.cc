@@ -14,6 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr const char* kManifest = "manifest.json";
 constexpr const char* kJournal = "items.jsonl";
+constexpr const char* kReport = "report.html";
 constexpr const char* kRun = "run.json";
 
 bool has_content(const fs::path& path) {
@@ -41,12 +42,10 @@ void list_differences(const std::string& key, const Value* before, const Value* 
   }
 }
 
-void expect_same_manifest(const fs::path& path, const Value& manifest) {
-  const Field before = read_json_file(path);
-  expect_known_format(before);
+void expect_same_manifest(const Field& before, const Value& manifest) {
   const std::vector<std::string> differences = differences_between(before.value(), manifest);
   if (differences.empty()) return;
-  throw bad_input({path},
+  throw bad_input({before.place().file},
                   "this folder holds a run with another model or setting:\n  " + join(differences, "\n  "),
                   "Repeat its own command to continue it, or choose another --out.");
 }
@@ -81,6 +80,12 @@ bool RunFolder::holds_a_run(const fs::path& path) {
   return has_content(path / kManifest) || has_content(path / kJournal) || has_content(path / kRun);
 }
 
+Field RunFolder::read_manifest(const fs::path& path) {
+  Field manifest = read_json_file(path / kManifest);
+  expect_known_format(manifest);
+  return manifest;
+}
+
 RunFolder::RunFolder(fs::path path, const Value& manifest) : path_(std::move(path)) {
   make_folders(path_);
   // The other files are replaced whole at times, which would shed a lock on them.
@@ -90,7 +95,7 @@ RunFolder::RunFolder(fs::path path, const Value& manifest) : path_(std::move(pat
                     "Wait for it, or choose another --out.");
   }
   if (has_content(path_ / kManifest)) {
-    expect_same_manifest(path_ / kManifest, manifest);
+    expect_same_manifest(read_manifest(path_), manifest);
   } else if (holds_a_run(path_)) {
     throw bad_input(
         {path_}, fmt::format("this folder holds results but no {}, so they cannot be continued", kManifest),
@@ -98,6 +103,7 @@ RunFolder::RunFolder(fs::path path, const Value& manifest) : path_(std::move(pat
   } else {
     write_file_atomically(path_ / kManifest, to_json(manifest, 2) + "\n");
   }
+  remove_drafts(path_, {kManifest, kJournal, kReport, kRun});
   journal_ = std::make_unique<AppendFile>(path_ / kJournal);
 }
 
@@ -112,6 +118,8 @@ std::vector<ItemRecord> RunFolder::recover() {
 
 void RunFolder::append(std::span<const ItemRecord> items) {
   if (items.empty()) return;
+  // An earlier attempt may have ended with failed items. Its scores must not outlast their repair.
+  fs::remove(path_ / kRun);
   std::string lines;
   for (const ItemRecord& item : items) lines += lines_[{item.suite, item.id}] = line_of(item);
   journal_->append(lines);
@@ -129,7 +137,7 @@ void RunFolder::finish(const Run& run, std::string_view report) {
     }
   }
   write_file_atomically(path_ / kJournal, lines);
-  write_file_atomically(path_ / "report.html", report);
+  write_file_atomically(path_ / kReport, report);
   write_file_atomically(path_ / kRun, to_json(run.description, 2) + "\n");
 }
 

@@ -24,6 +24,7 @@ std::vector<std::string> differences_between(const Value& before, const Value& n
 class RunFolder {
  public:
   static bool holds_a_run(const std::filesystem::path& path);
+  static Field read_manifest(const std::filesystem::path& path);
 
   // Starts a run, or continues the one that is there if it has the same manifest. No other process can open
   // the folder while this object lives.

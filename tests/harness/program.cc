@@ -5,7 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <csignal>
+#include <fstream>
 #include <utility>
 
 #include "base/files.h"
@@ -15,9 +17,10 @@
 namespace assay::testing {
 
 Program::Program(const std::filesystem::path& directory, const std::string& arguments,
-                 const std::string& input) {
+                 const std::string& input, const std::string& launcher) {
   std::vector<std::string> words = split(strip("assay " + arguments), ' ');
   words[0] = beside_program(words[0]);
+  if (!launcher.empty()) std::ranges::copy(split(launcher, ' '), std::inserter(words, words.begin()));
   std::vector<char*> argv(words.size() + 1);
   for (size_t i = 0; i < words.size(); ++i) argv[i] = words[i].data();
 
@@ -28,7 +31,7 @@ Program::Program(const std::filesystem::path& directory, const std::string& argu
   ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, streams_.write("out", "").c_str(), O_WRONLY, 0);
   ::posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, streams_.write("err", "").c_str(), O_WRONLY, 0);
   ::posix_spawn_file_actions_addchdir_np(&actions, directory.c_str());
-  const int failure = ::posix_spawn(&id_, argv[0], &actions, nullptr, argv.data(), environ);
+  const int failure = ::posix_spawnp(&id_, argv[0], &actions, nullptr, argv.data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) throw std::system_error(failure, std::generic_category(), words[0]);
 }
@@ -51,6 +54,19 @@ std::string Program::out_so_far() const { return read_file(streams_ / "out"); }
 Outcome Program::kill() {
   ::kill(id_, SIGKILL);
   return wait();
+}
+
+std::vector<pid_t> children_of(pid_t parent) {
+  std::vector<pid_t> children;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+    pid_t id = 0;
+    pid_t its_parent = 0;
+    std::string name;
+    std::string state;
+    std::ifstream(entry.path() / "stat") >> id >> name >> state >> its_parent;
+    if (its_parent == parent) children.push_back(id);
+  }
+  return children;
 }
 
 std::vector<Field> json_lines(const std::string& text) {
@@ -85,6 +101,21 @@ Outcome ProgramTest::done(const std::string& arguments, const std::string& input
     return mentions(outcome.err, parts);
   return ::testing::AssertionFailure() << "it exited " << outcome.exit_code << ":\n"
                                        << outcome.out << outcome.err;
+}
+
+Outcome ProgramTest::shell(const std::string& script) const {
+  return Program(folder.path(), "", "",
+                 "bash -euo pipefail " + folder.write(".script", script).filename().string())
+      .wait();
+}
+
+void ProgramTest::write_quiz(const std::string& name, int items, bool backwards) const {
+  std::string csv = "id,question,A,B,answer\n";
+  for (int row = 0; row < items; ++row) {
+    const std::string id = std::to_string(backwards ? items - 1 - row : row);
+    csv.append(id).append(",Is ").append(id).append(" the number on the table?,yes,no,A\n");
+  }
+  folder.write(name, csv);
 }
 
 std::string ProgramTest::journal(const std::string& run) const {

@@ -7,17 +7,7 @@
 namespace assay::testing {
 namespace {
 
-class Runs : public ProgramTest {
- protected:
-  void write_quiz(const std::string& name, int items, bool backwards = false) const {
-    std::string csv = "id,question,A,B,answer\n";
-    for (int row = 0; row < items; ++row) {
-      const std::string id = std::to_string(backwards ? items - 1 - row : row);
-      csv.append(id).append(",Is ").append(id).append(" the number on the table?,yes,no,A\n");
-    }
-    folder.write(name, csv);
-  }
-};
+using Runs = ProgramTest;
 
 TEST_F(Runs, GetANewFolderAndSayWhere) {
   const Outcome outcome = done("run --model tiny --suite starter");

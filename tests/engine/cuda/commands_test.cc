@@ -1,4 +1,5 @@
 #include "tests/engine/cuda/emulated_gpu.h"
+#include "tests/harness/cluster/mpirun.h"
 
 namespace assay::testing {
 namespace {
@@ -25,6 +26,17 @@ TEST_F(CudaCommands, ARunRecordsItsGpuAndWillNotGoOnWithAnotherPrecision) {
   EXPECT_EQ(recorded.at("device").text(), "cuda");
   EXPECT_EQ(recorded.at("tp").integer(), 2);
   EXPECT_TRUE(refused(run + " --precision fp16", {"precision", "bf16", "fp16"}));
+}
+
+TEST_F(CudaCommands, FourMpiProcessesMakeTwoTeamsOverNcclWithTheBitsOfOneProcess) {
+  const ScopedVariable modules("ASSAY_MODULES", beside_program("../bin"));
+  SKIP_WITHOUT_OPEN_MPI();
+  write_quiz("quiz.csv", 2);
+  const std::string run = "run --model tiny --suite quiz.csv --batch-tokens 64 --tp 2 ";
+  const Outcome job = Program(folder.path(), run + "--device cuda --out four", "", mpirun(4)).wait();
+  ASSERT_EQ(job.exit_code, 0) << job.err;
+  done(run + "--device cuda:0,0 --out one");
+  EXPECT_EQ(journal("four"), journal("one"));
 }
 
 }  // namespace

@@ -2,25 +2,13 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <fstream>
 
 #include "tests/engine/cuda/emulated_gpu.h"
 
 namespace assay::testing {
 namespace {
 
-std::vector<pid_t> own_children() {
-  std::vector<pid_t> children;
-  for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    pid_t id = 0;
-    pid_t parent = 0;
-    std::string name;
-    std::string state;
-    std::ifstream(entry.path() / "stat") >> id >> name >> state >> parent;
-    if (parent == ::getpid()) children.push_back(id);
-  }
-  return children;
-}
+std::vector<pid_t> own_children() { return children_of(::getpid()); }
 
 class CudaRanks : public OnEmulatedGpus {
  protected:

@@ -1,0 +1,12 @@
+target_sources(assay_harness PRIVATE cluster_run.cc crew.cc launcher.cc placement.cc post.cc)
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(MPI_CXX_FOUND)
+  add_library(assay_mpi MODULE mpi_module.cc)
+  target_include_directories(assay_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(assay_mpi PRIVATE MPI::MPI_CXX)
+  add_dependencies(assay_harness assay_mpi)
+else()
+  message(STATUS "MPI was not found: this build will not share a run under mpirun or srun")
+endif()

@@ -1,6 +1,5 @@
+# What the engine and the guardrails need. It is installed with them.
 find_package(Threads REQUIRED)
-find_package(Boost REQUIRED CONFIG)
-find_package(CLI11 REQUIRED)
 find_package(CURL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
@@ -9,7 +8,6 @@ find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
 find_package(yaml-cpp REQUIRED)
-find_package(ZLIB REQUIRED)
 
 # Debian ships no CMake package for these.
 find_package(PkgConfig REQUIRED)

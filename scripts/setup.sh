@@ -64,6 +64,19 @@ has_nccl_header() {
   echo '#include <nccl.h>' | nvcc -x cu -E - >/dev/null 2>&1
 }
 
+# Whether mpirun or srun has started this process with others, as the program itself finds out.
+is_one_of_several() {
+  local tasks=1
+  [[ -z ${PMIX_RANK:-} ]] || tasks=${SLURM_STEP_NUM_TASKS:-1}
+  ((${OMPI_COMM_WORLD_SIZE:-${PMI_SIZE:-$tasks}} > 1))
+}
+
+# A cluster's own MPI comes first. Else it is the kind that the launcher belongs to.
+install_mpi() {
+  if command -v mpicxx >/dev/null && echo '#include <mpi.h>' | mpicxx -x c++ -E - >/dev/null 2>&1; then return; fi
+  if [[ -n ${PMI_SIZE:-} ]]; then install_packages mpich; else install_packages openmpi; fi
+}
+
 # configure CMAKE_OPTION...
 configure() {
   install_packages build
@@ -78,7 +91,8 @@ configure() {
 
 # The tests run the CUDA module on the CPU, so they want it wherever it can be compiled.
 configure_for_tests() {
-  install_packages build test
+  install_packages build test package
+  install_mpi
   # Ubuntu has it only as a snap.
   install_packages browser || echo "There is no Chromium here, so the report's tests in a browser are skipped."
   if has_nvcc; then

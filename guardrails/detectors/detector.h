@@ -73,9 +73,15 @@ struct Detector {
 
 // Whoever runs a policy opens its models, each once. The field is the model's name.
 struct ModelOpener {
-  std::function<std::shared_ptr<Encoder>(const Field& name)> encoder;
+  template <class Model>
+  static std::shared_ptr<Model> refuse(const Field& asker) {
+    throw asker.error("this rail needs a model, and nothing here opens one",
+                      "Give load_policy a ModelOpener.");
+  }
+
+  std::function<std::shared_ptr<Encoder>(const Field& name)> encoder = refuse<Encoder>;
   // Given the detector's options, which may name no model.
-  std::function<std::shared_ptr<LanguageModel>(const Field& options)> judge;
+  std::function<std::shared_ptr<LanguageModel>(const Field& options)> judge = refuse<LanguageModel>;
 };
 
 }  // namespace assay::guard

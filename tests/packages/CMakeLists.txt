@@ -1,0 +1,5 @@
+# A program that is built without the sanitizers cannot link libraries that are built with them.
+if(NOT ASSAY_SANITIZE)
+  assay_test(packages SOURCES packages_test.cc LINK assay::program)
+  target_compile_definitions(packages_test PRIVATE ASSAY_BUILD_DIR="${PROJECT_BINARY_DIR}")
+endif()

@@ -1,0 +1,1 @@
+assay_test(manual SOURCES manual_test.cc LINK assay::program assay::recorded_checkpoints)

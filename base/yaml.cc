@@ -1,9 +1,12 @@
 #include "base/yaml.h"
 
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <map>
+#include <sstream>
+#include <utility>
 
 #include "base/json.h"
 #include "base/text.h"
@@ -165,6 +168,38 @@ void emit(const Value& value, YAML::Emitter& out) {
   }
 }
 
+// At a comma outside any brackets, yaml-cpp reads empty documents for ever.
+class StallDetector final : public YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Anchor = YAML::anchor_t;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark mark) override {
+    if (mark.pos == std::exchange(last_start_, mark.pos))
+      throw YAML::ParserException(mark, "a comma or another mark is out of place");
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark /*mark*/, Anchor /*anchor*/) override {}
+  void OnAlias(Mark /*mark*/, Anchor /*anchor*/) override {}
+  void OnScalar(Mark /*mark*/, Text /*tag*/, Anchor /*anchor*/, Text /*value*/) override {}
+  void OnSequenceStart(Mark /*mark*/, Text /*tag*/, Anchor /*anchor*/, Style /*style*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark /*mark*/, Text /*tag*/, Anchor /*anchor*/, Style /*style*/) override {}
+  void OnMapEnd() override {}
+
+  int last_start_ = -1;
+};
+
+std::vector<YAML::Node> load_documents(const std::string& text) {
+  std::istringstream stream(text);
+  YAML::Parser parser(stream);
+  StallDetector detector;
+  while (parser.HandleNextDocument(detector)) {
+  }
+  return YAML::LoadAll(text);
+}
+
 }  // namespace
 
 std::string to_yaml(const Value& value) {
@@ -181,7 +216,7 @@ Field yaml_document(const std::string& text, const std::string& file) {
   }
   std::vector<YAML::Node> documents;
   try {
-    documents = YAML::LoadAll(with_marks_hidden(with_line_feeds(text)));
+    documents = load_documents(with_marks_hidden(with_line_feeds(text)));
   } catch (const YAML::Exception& error) {
     throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg,
                     "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.");

@@ -40,6 +40,7 @@ TEST(Yaml, ReadsAQuestionMarkBetweenBracesAsText) {
 
 TEST(Yaml, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refuses([] { yaml_document("a: 1\nb: [\nc: 2", "f.yaml"); }, {"f.yaml:", "not valid YAML"}));
+  EXPECT_TRUE(refuses([] { yaml_document("\n{a: 1},", "f.yaml"); }, {"f.yaml:2", "comma"}));
   EXPECT_TRUE(refuses([] { yaml_document("a: 1\n\na: 2", "f.yaml"); }, {"f.yaml:3", "twice"}));
   EXPECT_TRUE(refuses(
       [] {

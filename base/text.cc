@@ -198,18 +198,23 @@ std::string decode_text(std::string bytes, const std::string& file) {
   }
 
   size_t first_malformed = std::string_view::npos;
+  // Windows-1252 is UTF-8 by chance here and there, as in „groß“, but never spells a Western letter or mark.
+  size_t malformed = 0;
+  size_t others = 0;
   bool has_utf8 = false;
   for (size_t offset = 0; offset < view.size();) {
     const size_t start = offset;
     const UChar32 code_point = read_code_point(view, offset);
     if (code_point < 0) first_malformed = std::min(first_malformed, start);
-    has_utf8 |= code_point > 0x7F;
+    malformed += code_point < 0 ? 1 : 0;
+    others += code_point > 0x7F ? 1 : 0;
+    has_utf8 |= code_point > 0x7F && (code_point < 0x180 || code_point >> 8 == 0x20 || code_point == 0xFEFF);
   }
   if (first_malformed == std::string_view::npos) {
     if (view.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     return bytes;
   }
-  if (!has_utf8) return convert_to_utf8(view, "windows-1252");
+  if (!has_utf8 && malformed > others) return convert_to_utf8(view, "windows-1252");
   const auto line = 1 + std::count(view.data(), view.data() + first_malformed, '\n');
   throw bad_input({file, static_cast<int>(line)},
                   "this line is not UTF-8, though other parts of the file are",

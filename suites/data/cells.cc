@@ -32,25 +32,27 @@ void translate_string(std::string_view& python, std::string& json) {
   python.remove_prefix(std::min(at + 1, python.size()));
 }
 
-bool ends_in_a_number(std::string_view text) {
-  return !text.empty() && text.back() >= '0' && text.back() <= '9';
-}
+bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 std::string as_json(std::string_view python) {
   constexpr auto kWords = std::to_array<std::pair<std::string_view, const char*>>(
       {{"True", "true"}, {"False", "false"}, {"None", "null"}});
   std::string json;
   while (!python.empty()) {
+    const size_t spaces = python.size() - strip_left(python).size();
+    python.remove_prefix(spaces);
+    if (python.empty()) break;
+    // NumPy prints no commas.
+    const bool is_string = python.front() == '\'' || python.front() == '"';
+    const bool is_number = python.front() == '-' || is_digit(python.front());
+    if (!json.empty() && (is_string ? json.back() == '"' : is_number && spaces > 0 && is_digit(json.back())))
+      json += ',';
+    if (spaces > 0) json += ' ';
     const auto* word =
         std::ranges::find_if(kWords, [&](const auto& own) { return python.starts_with(own.first); });
-    if (python.front() == '\'' || python.front() == '"') {
-      // NumPy prints no commas.
-      if (strip_right(json).ends_with('"')) json += ',';
+    if (is_string) {
       translate_string(python, json);
     } else {
-      const bool follows_number =
-          strip_right(json).size() < json.size() && ends_in_a_number(strip_right(json));
-      if (follows_number && (python.front() == '-' || ends_in_a_number(python.substr(0, 1)))) json += ',';
       json += word != kWords.end() ? word->second : python.substr(0, 1);
       python.remove_prefix(word != kWords.end() ? word->first.size() : 1);
     }

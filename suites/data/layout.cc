@@ -63,6 +63,9 @@ bool is_title(Sample records, size_t header, char delimiter) {
 size_t count_title_rows(Sample records, char delimiter) {
   for (size_t header = 0; header + 1 < records.size(); ++header) {
     if (width(records[header]) < median_width(records.subspan(header + 1))) continue;
+    // A title may have a date in its far corner.
+    const size_t filled = std::ranges::count_if(records[header].cells, is_filled);
+    if (2 * filled <= width(records[header]) && records[header + 1].follows_gap) continue;
     return could_be_header(records[header], delimiter) && is_title(records, header, delimiter) ? header : 0;
   }
   return 0;
@@ -103,6 +106,15 @@ Delimiting find_dialect(std::string_view text, char delimiter) {
   return std::ranges::all_of(records, is_like_first) ? literal : quoted;
 }
 
+// Where Excel divides by semicolons, it leaves commas unquoted, even in a file with no semicolon at all.
+bool is_one_column(std::string_view text) {
+  const auto is_one_cell = [](const Record& record) { return record.cells.size() == 1; };
+  const Records header = split_records(text, {','}, 1);
+  if (header.list.empty() || !is_one_cell(header.list.front())) return false;
+  const Records all = split_records(text, {';'});
+  return all.flaw == RecordFlaw::none && std::ranges::all_of(all.list, is_one_cell);
+}
+
 }  // namespace
 
 Layout find_layout(std::string_view text, char usual, size_t columns) {
@@ -124,6 +136,8 @@ Layout find_layout(std::string_view text, char usual, size_t columns) {
       most_placed = placed;
     }
   }
+  if (most_placed == 0 && columns == 0 && declared == '\0' && usual == ',' && is_one_column(text))
+    best.dialect = {';'};
   best.is_evident |= declared != '\0' || columns > 0;
   return best;
 }

@@ -1,5 +1,6 @@
 #include "suites/data/table.h"
 
+#include <algorithm>
 #include <array>
 #include <optional>
 #include <string_view>
@@ -83,7 +84,23 @@ std::vector<Row> read_lines(std::string_view text, bool keep_blank) {
   return rows;
 }
 
+// Before any is made: a row or a cell takes far more memory than the byte that ends it.
+void refuse_too_many_parts(std::string_view text, const std::string& file) {
+  constexpr size_t kRowBytes = 160;
+  constexpr size_t kCellBytes = 40;
+  std::array<size_t, 256> counts{};
+  for (const unsigned char byte : text) ++counts[byte];
+  const size_t rows = std::max({counts['\n'], counts['\r'], counts['{'] + counts['[']});
+  const size_t cells = std::max({counts[','], counts[';'], counts['\t'], counts['|']});
+  if (rows * kRowBytes + cells * kCellBytes <= kMostTableBytes) return;
+  throw bad_input({file},
+                  "its rows and cells would take more than the limit of " +
+                      std::to_string(kMostTableBytes >> 30) + " GiB",
+                  "Split the file.");
+}
+
 void read_text(std::string_view text, Format format, const ReadOptions& options, Table& table) {
+  refuse_too_many_parts(text, table.file);
   if (text.find('\0') != std::string_view::npos) {
     const size_t line = split(text.substr(0, text.find('\0') + 1), '\n').size();
     throw bad_input({table.file, static_cast<int>(line)}, "a zero byte, which text never has",

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "base/json.h"
 #include "base/pattern.h"
@@ -12,43 +14,61 @@ namespace assay {
 
 namespace {
 
-// Also under the spelling that the source gives a name, where just one differs from that in case alone.
-Value::Map respelt(const Value& variables, const std::string& source) {
-  static const Pattern names(R"([\pL_][\pL\pN_]*)", {});
-  Value::Map all = variables.map();
-  for (const std::string_view name : names.find_matches(source)) {
-    const auto is_it = [wanted = to_lower(name)](const auto& variable) {
-      return to_lower(variable.first) == wanted;
-    };
-    if (std::ranges::count_if(variables.map(), is_it) == 1)
-      set_member(all, name, std::ranges::find_if(variables.map(), is_it)->second);
+// What the patterns' groups match inside a template's tags.
+std::vector<std::string> names_in(const std::string& source, std::initializer_list<const Pattern*> patterns) {
+  static const Pattern tags(R"((?s)\{[{%](.*?)[}%]\})", {});
+  std::set<std::string_view> names;
+  for (const std::string_view tag : tags.find_all(source)) {
+    for (const Pattern* pattern : patterns)
+      std::ranges::copy(pattern->find_all(tag), std::inserter(names, names.end()));
   }
-  return all;
+  return {names.begin(), names.end()};
 }
 
-Value evaluate_in_any_case(const Template& compiled, const Field& source, const Value& variables) {
-  try {
-    return compiled.evaluate(variables);
-  } catch (const Error&) {
-    Value::Map more = respelt(variables, source.text());
-    if (more.size() == variables.map().size()) throw;
-    return compiled.evaluate(std::move(more));
+std::vector<std::string> variables_in(const std::string& source) {
+  static const Pattern name(R"(([\pL_][\pL\pN_]*))", {});
+  return names_in(source, {&name});
+}
+
+std::vector<std::string> row_keys_in(const std::string& source) {
+  static const Pattern dotted(R"(\brow\.([\pL_][\pL\pN_]*))", {});
+  static const Pattern quoted(R"(\brow(?:\[|\.get\()\s*['"]([^'"]*))", {});
+  return names_in(source, {&dotted, &quoted});
+}
+
+// Those names that the map lacks, each with the one member whose key differs from it in case alone.
+Value::Map respelt(const Value& map, const std::vector<std::string>& names) {
+  Value::Map found;
+  for (const std::string& name : names) {
+    const auto is_it = [&](const auto& member) {
+      return member.first.size() == name.size() && to_lower(member.first) == to_lower(name);
+    };
+    if (map.find(name) == nullptr && std::ranges::count_if(map.map(), is_it) == 1)
+      found.emplace_back(name, std::ranges::find_if(map.map(), is_it)->second);
   }
+  return found;
+}
+
+Value with_members(const Value& map, const Value::Map& more) {
+  if (more.empty()) return map;
+  Value::Map all = map.map();
+  for (const auto& [name, value] : more) set_member(all, name, value);
+  return all;
 }
 
 }  // namespace
 
-Scope Scope::with(const Value::Map& more) const {
-  Value::Map all = variables.map();
-  for (const auto& [name, value] : more) set_member(all, name, value);
-  return {std::move(all), place};
-}
+Scope Scope::with(const Value::Map& more) const { return {with_members(variables, more), place}; }
 
 Expression::Expression(const Field& field) : field_(field) {
   if (field.value().is_map()) {
     throw field.error(field.name() + " is a map", "Put quotes around a template that starts with '{{'.");
   }
-  if (field.value().is_text()) template_.emplace(field.text(), field.place());
+  if (field.value().is_text()) {
+    template_.emplace(field.text(), field.place());
+    variables_ = variables_in(field.text());
+    row_keys_ = row_keys_in(field.text());
+  }
   if (field.value().is_list()) {
     for (const Field& item : field.items()) {
       // Its spelling is lost by now: 1.50 would be scored as 1.5, and true as True.
@@ -64,7 +84,7 @@ Expression::Expression(const Field& field) : field_(field) {
 Value Expression::evaluate(const Scope& scope) const {
   if (template_) {
     try {
-      return evaluate_in_any_case(*template_, field_, scope.variables);
+      return template_->evaluate(in_own_spelling(scope.variables));
     } catch (const Error& failure) {
       throw error(scope, failure.problem(), failure.remedy());
     }
@@ -100,6 +120,13 @@ std::vector<std::string> Expression::texts(const Scope& scope) const {
   std::vector<std::string> texts;
   for (const Value& item : list.list()) texts.push_back(as_text(item, scope));
   return texts;
+}
+
+Value Expression::in_own_spelling(const Value& variables) const {
+  Value::Map more = respelt(variables, variables_);
+  if (const Value* row = variables.find("row"); !row_keys_.empty() && row != nullptr && row->is_map())
+    more.emplace_back("row", with_members(*row, respelt(*row, row_keys_)));
+  return with_members(variables, more);
 }
 
 std::string Expression::as_text(const Value& value, const Scope& scope) const {

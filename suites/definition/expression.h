@@ -34,10 +34,14 @@ class Expression {
 
  private:
   Error error(const Scope& scope, const std::string& problem, const std::string& remedy) const;
+  // A header may be in any case.
+  Value in_own_spelling(const Value& variables) const;
   std::string as_text(const Value& value, const Scope& scope) const;
 
   Field field_;
   std::optional<Template> template_;
+  std::vector<std::string> variables_;  // that the template may name
+  std::vector<std::string> row_keys_;
   std::vector<Expression> items_;
 };
 

@@ -33,6 +33,8 @@ TEST(Text, DecodesEachWayThatAFileIsSaved) {
        {"é!"s, "\xEF\xBB\xBFé!"s, "\xE9!"s, "\xFF\xFE\xE9\0!\0"s, "\xFE\xFF\0\xE9\0!"s, "\xE9\0!\0"s}) {
     EXPECT_EQ(decode_text(bytes, "f"), "é!");
   }
+  EXPECT_EQ(decode_text("\x84gro\xDF\x93 f\xFCr", "f"), "„groß“ für");
+  EXPECT_TRUE(refuses([] { decode_text("\xE9 \xE9\né", "mixed.csv"); }, {"mixed.csv:1", "UTF-8"}));
   EXPECT_TRUE(refuses([] { decode_text("é\n\xE9", "mixed.csv"); }, {"mixed.csv:2", "UTF-8"}));
 }
 

@@ -69,7 +69,7 @@ TEST(Delimited, RefusesWhatItWouldMisread) {
   EXPECT_TRUE(refuses_file("t.csv", "q,a\n\"1,x\n\"2\",y\n", {"t.csv:2:", "closing quote"}));
   EXPECT_TRUE(refuses_file("t.csv", "q,a,\n1,x,\n2,y,z\n", {"t.csv:3:", "3 cells"}));
   EXPECT_TRUE(refuses_file("t.csv", "q,a\nu,v,w\nx,y,z\n", {"t.csv:2:", "3 cells"}));
-  EXPECT_TRUE(refuses_file("t.csv", "prompt\nWell, yes\nNo, thanks\n", {"t.csv:2:", "2 cells"}));
+  EXPECT_TRUE(refuses_file("t.csv", "prompt\nWell, yes\nNo; thanks\n", {"t.csv:2:", "2 cells"}));
   EXPECT_TRUE(refuses_file("t.txt", "q\ta\n1\tx\n2\ty\tz\n", {"t.txt:3:", "3 cells"}));
   EXPECT_TRUE(refuses_file("t.csv", "\nq,a,q \n1,2,3\n", {"t.csv:2:", "more than one column"}));
   EXPECT_TRUE(refuses_file("t.csv", "q,a\n,\n", {"t.csv:1:", "no rows"}));

@@ -33,6 +33,10 @@ TEST(DataLimits, ATableMayBeAsWideAsExcelsButNotVast) {
   EXPECT_TRUE(refuses_file("wide.csv", header, {"wide.csv:1", "4 GiB"}));
 }
 
+TEST(DataLimits, TensOfMillionsOfRowsAreRefusedBeforeAnyIsMade) {
+  EXPECT_TRUE(refuses_file("long.txt", std::string(size_t{1} << 25, '\n'), {"long.txt", "4 GiB"}));
+}
+
 TEST(DataLimits, DeepJsonIsRefused) {
   EXPECT_TRUE(
       refuses_file("deep.jsonl", "{}\n{\"a\": " + std::string(1'000'000, '['), {"deep.jsonl:2", "200 deep"}));

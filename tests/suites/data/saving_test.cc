@@ -85,5 +85,15 @@ TEST(Saving, ATableReadsBackInAnyDelimiterLineEndEncodingAndLayout) {
   }
 }
 
+TEST(Saving, OneColumnKeepsItsCommasWhereExcelDividesBySemicolons) {
+  EXPECT_EQ(rows_of(read_saved("one.csv", "prompt\r\nHello, world\r\n\"a; b\"\r\nDear Sir,\r\n")),
+            R"([{"prompt":"Hello, world"},{"prompt":"a; b"},{"prompt":"Dear Sir,"}])");
+}
+
+TEST(Saving, ATitleMayHaveADateInItsFarCorner) {
+  EXPECT_EQ(rows_of(read_saved("quiz.csv", "Quiz 2,,,2024-05-01\n,,,\nq,a,b,c\n1,2,3,4\n")),
+            R"([{"q":"1","a":"2","b":"3","c":"4"}])");
+}
+
 }  // namespace
 }  // namespace assay::testing

@@ -45,6 +45,11 @@ TEST(SuiteFile, FindsItsColumnsInAnyCase) {
   EXPECT_EQ(asked(suite.items.at(0)), "Say Why?[ x| y]");
   EXPECT_EQ(suite.items.at(0).id, "q7");
   EXPECT_EQ(answers(suite), Indices{1});
+  for (const char* name :
+       {"question | default('')", "row.question", "row['question']", "row.get('question')"})
+    EXPECT_EQ(asked(with_prompt(std::string("Say {{ ") + name + " }}").items.at(0)), "Say Why?[ x| y]")
+        << name;
+  EXPECT_EQ(asked(with_prompt("Question {{ row | length }}").items.at(0)), "Question 5[ x| y]");
   EXPECT_TRUE(refuses([&] { with_prompt("Say {{ question }} {{ passage }}"); }, {"q.csv:2", "passage"}));
 }
 

@@ -54,7 +54,7 @@ std::string after_a_space(std::string_view text, bool is_first) {
 }  // namespace
 
 Decoder::Decoder(const Field& file, Alphabet alphabet, const Vocabulary& vocabulary, const AddedTokens& added)
-    : alphabet_(alphabet), vocabulary_(vocabulary), added_(added) {
+    : place_(file.place()), alphabet_(alphabet), vocabulary_(vocabulary), added_(added) {
   const auto decoder = file.find("decoder");
   if (alphabet != Alphabet::characters) {
     if (decoder) decoder->at("type").one_of({alphabet == Alphabet::bytes ? "ByteLevel" : "WordPiece"});
@@ -91,7 +91,11 @@ void Decoder::read(const Field& step) {
 }
 
 std::string Decoder::apply(size_t first_step, std::string text, bool is_first) const {
-  for (size_t step = first_step; step < steps_.size(); ++step) text = steps_[step](text, is_first);
+  const size_t bytes = text.size();
+  for (size_t step = first_step; step < steps_.size(); ++step) {
+    text = steps_[step](text, is_first);
+    refuse_growth(bytes, text.size(), place_);
+  }
   return text;
 }
 

@@ -45,6 +45,7 @@ class Decoder {
   void read(const Field& step);
   std::string apply(size_t first_step, std::string text, bool is_first) const;
 
+  Place place_;
   Alphabet alphabet_;
   const Vocabulary& vocabulary_;
   const AddedTokens& added_;

@@ -159,7 +159,7 @@ auto stripping(const Field& step) {
 
 }  // namespace
 
-Normalizer::Normalizer(const Field& file) {
+Normalizer::Normalizer(const Field& file) : place_(file.place()) {
   if (const auto normalizer = file.find("normalizer")) read(*normalizer);
 }
 
@@ -211,7 +211,11 @@ std::string Normalizer::apply(std::string_view text) const {
 }
 
 TracedText Normalizer::apply(TracedText traced) const {
-  for (const auto& step : steps_) traced = step(traced);
+  const size_t bytes = traced.text.size();
+  for (const auto& step : steps_) {
+    traced = step(traced);
+    refuse_growth(bytes, traced.text.size(), place_);
+  }
   return traced;
 }
 

@@ -24,6 +24,7 @@ class Normalizer {
   void read(const Field& step);
   void read_bert(const Field& step);
 
+  Place place_;
   std::vector<std::function<TracedText(const TracedText&)>> steps_;
 };
 

@@ -174,7 +174,7 @@ Split read_punctuation(const Field& step) {
 
 }  // namespace
 
-PreTokenizer::PreTokenizer(const Field& file) {
+PreTokenizer::PreTokenizer(const Field& file) : place_(file.place()) {
   if (const auto pre_tokenizer = file.find("pre_tokenizer")) read(*pre_tokenizer);
   if (!is_byte_level()) return;
   // The model takes raw bytes, so they are spelled only if a later step must see them that way.
@@ -243,18 +243,26 @@ void PreTokenizer::read_metaspace(const Field& step) {
   singles_out_the_start_ |= metaspace.scheme == Metaspace::Scheme::first;
 }
 
+void PreTokenizer::apply(Pieces& pieces) const {
+  const size_t bytes = pieces.text.size();
+  for (const auto& step : steps_) {
+    step(pieces);
+    refuse_growth(bytes, pieces.text.size(), place_);
+  }
+}
+
 void PreTokenizer::cut(std::string_view text, Pieces& pieces, bool opens_text) const {
   pieces.text = text;
   pieces.origins.clear();
   pieces.spans = {{0, text.size()}};
   pieces.opens_text = opens_text;
-  for (const auto& step : steps_) step(pieces);
+  apply(pieces);
 }
 
 Pieces PreTokenizer::cut(TracedText traced) const {
   Pieces pieces = {std::move(traced)};
   pieces.spans = {{0, pieces.text.size()}};
-  for (const auto& step : steps_) step(pieces);
+  apply(pieces);
   return pieces;
 }
 

@@ -41,7 +41,9 @@ class PreTokenizer {
   void read_byte_level(const Field& step);
   void read_split(const Field& step);
   void read_metaspace(const Field& step);
+  void apply(Pieces& pieces) const;
 
+  Place place_;
   std::vector<std::function<void(Pieces&)>> steps_;
   size_t steps_to_byte_level_ = 0;  // up to and including the last one that spells bytes
   bool has_word_pattern_ = false;

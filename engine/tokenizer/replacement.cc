@@ -10,7 +10,9 @@ std::string read_expression(const Field& step) {
 }
 
 Replacement::Replacement(const Field& step)
-    : pattern_(read_expression(step), step.at("pattern").place()), content_(step.at("content").text()) {}
+    : place_(step.place()),
+      pattern_(read_expression(step), step.at("pattern").place()),
+      content_(step.at("content").text()) {}
 
 TracedText Replacement::operator()(const TracedText& from) const {
   thread_local std::vector<Span> matches;
@@ -21,6 +23,7 @@ TracedText Replacement::operator()(const TracedText& from) const {
   for (const auto [begin, end] : matches) {
     to.keep(from, text.substr(done, begin - done));
     to.replace(from, text.substr(begin, end - begin), content_);
+    refuse_growth(text.size(), to.text.size(), place_);
     done = end;
   }
   to.keep(from, text.substr(done));

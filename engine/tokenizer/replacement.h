@@ -19,6 +19,7 @@ class Replacement {
   TracedText operator()(const TracedText& from) const;
 
  private:
+  Place place_;
   Pattern pattern_;
   std::string content_;
 };

@@ -13,6 +13,9 @@ namespace {
 using Type = SentencePiece::Type;
 using tokenizer::kSpaceMark;
 
+// In bytes. The trainer makes none of over 512 characters, and the work grows with the square of this.
+constexpr size_t kLongestMerged = 2048;
+
 // SentencePiece joins whichever neighbours make the piece with the highest score. So each way to cut a piece
 // in two is a merge. Among equals the longest go first, which is nearest to its choice of the leftmost.
 Value merges_of(std::span<const SentencePiece> pieces) {
@@ -20,7 +23,7 @@ Value merges_of(std::span<const SentencePiece> pieces) {
   tokenizer::FlatMap<std::string_view, bool> known(pieces.size());
   for (const SentencePiece& piece : pieces) {
     if (piece.type != Type::normal && piece.type != Type::user_defined) continue;
-    words.push_back(&piece);
+    if (piece.text.size() <= kLongestMerged) words.push_back(&piece);
     known.assign(piece.text, true);
   }
 

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error.h"
 #include "engine/tokenizer/pattern.h"
 
 namespace assay::tokenizer {
@@ -27,5 +28,13 @@ struct TracedText {
   void replace(const TracedText& from, std::string_view part, std::string_view bytes);
   void insert(const TracedText& from, std::string_view part, std::string_view bytes);
 };
+
+// Steps that each double a text would soon fill the memory. NFKC, the worst of real ones, gives 11 times.
+inline void refuse_growth(size_t original_bytes, size_t bytes, const Place& steps) {
+  if (bytes > 64 * original_bytes + 4096) {
+    throw bad_input(steps, "the tokenizer's steps make a text more than 64 times as long",
+                    "Use the tokenizer that the model's makers published.");
+  }
+}
 
 }  // namespace assay::tokenizer

@@ -31,7 +31,7 @@ class Reader {
     return value;
   }
 
-  std::string text() { return std::string(bytes(number<uint64_t>())); }
+  std::string text() { return mend_utf8(bytes(number<uint64_t>())); }
 
   Value value(uint32_t type, int depth = 0) {
     if (++values_ > kMostValues) throw broken("its header has over " + with_commas(kMostValues) + " values");

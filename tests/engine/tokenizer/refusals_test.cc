@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "tests/engine/tokenizer/tiny_tokenizer.h"
 #include "tests/support/fixtures.h"
 
@@ -98,6 +99,18 @@ TEST(TokenizerRefuses, PatternsThatItMightMisread) {
   for (const std::string regex : {"(a", R"(a\\)", R"(\\p{Alpha})"}) {
     EXPECT_TRUE(refused(splitting_at(regex), {"not valid"})) << regex;
   }
+}
+
+TEST(TokenizerRefuses, StepsThatGrowATextWithoutEnd) {
+  const auto forty = [](const std::string& key, const std::string& step) {
+    return R"({"type": "Sequence", ")" + key + R"(": [)" + join(std::vector(40, step), ",") + "]}";
+  };
+  const std::string doubling = R"({"type": "Replace", "pattern": {"String": "é"}, "content": "éé"})";
+  for (const Parts& parts :
+       {Parts{.normalizer = forty("normalizers", doubling)},
+        Parts{.pre_tokenizer =
+                  forty("pretokenizers", R"({"type": "ByteLevel", "add_prefix_space": false})")}})
+    EXPECT_TRUE(refuses([&] { load(parts).encode("é"); }, {"tokenizer.json", "64 times"}));
 }
 
 TEST(TokenizerRefuses, APatternThatWouldNeverFinish) {

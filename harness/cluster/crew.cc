@@ -35,13 +35,24 @@ void read_records(const Field& letter, std::vector<ItemRecord>& into) {
   for (const Field& record : letter.at("records").items()) into.push_back(read_item_record(record));
 }
 
+std::vector<std::string> suite_names(const Value& manifest) {
+  std::vector<std::string> names;
+  if (const Value* suites = manifest.find("suites")) {
+    for (const auto& [name, identity] : suites->map()) names.push_back(name);
+  }
+  return names;
+}
+
 }  // namespace
 
 void Crew::expect_same(const Value& model_manifest, const Value& run_manifest) {
   for (size_t process = 1; process < post_.size(); ++process) {
-    const std::vector<std::string> differences =
-        differences_between(process % team_size_ == 0 ? run_manifest : model_manifest,
-                            read_letter(post_.receive(process, orders)).value());
+    const Value& own = process % team_size_ == 0 ? run_manifest : model_manifest;
+    const Value theirs = read_letter(post_.receive(process, orders)).value();
+    std::vector<std::string> differences = differences_between(own, theirs);
+    // Items are shared out by their places.
+    if (differences.empty() && suite_names(own) != suite_names(theirs))
+      differences.emplace_back("the suites are in another order");
     if (differences.empty()) continue;
     throw bad_input({},
                     fmt::format("process {} has another model or setting than process 0:\n  {}", process,

@@ -19,10 +19,14 @@ class UnderMpi : public ProgramTest {
     return Program(folder.path(), arguments, "", mpirun(processes)).wait();
   }
 
-  // Two processes, of which the second has further arguments.
+  Outcome launch_two(const std::string& first, const std::string& second) const {
+    return launch(1, first + " : -x ASAN_OPTIONS=detect_leaks=0 -n 1 " + beside_program("assay").string() +
+                         " " + second);
+  }
+
+  // The second process has further arguments.
   Outcome launch_unlike(const std::string& arguments, const std::string& more) const {
-    return launch(1, arguments + " : -x ASAN_OPTIONS=detect_leaks=0 -n 1 " +
-                         beside_program("assay").string() + " " + arguments + " " + more);
+    return launch_two(arguments, arguments + " " + more);
   }
 
   // Signals the last process of a slow job, once the job has saved something.
@@ -85,6 +89,15 @@ TEST_F(UnderMpi, AProcessThatWouldGiveOtherBitsIsRefused) {
   EXPECT_EQ(outcome.exit_code, 2);
   EXPECT_TRUE(mentions(outcome.err, {"process 1", "precision", "int8"}));
   EXPECT_FALSE(exists(folder / "r"));
+}
+
+TEST_F(UnderMpi, SuitesInAnotherOrderAreRefused) {
+  write_quiz("a.csv", 3);
+  write_quiz("b.csv", 5);
+  const std::string run = "run --model tiny --out r --suite ";
+  const Outcome outcome = launch_two(run + "a.csv,b.csv", run + "b.csv,a.csv");
+  EXPECT_EQ(outcome.exit_code, 2);
+  EXPECT_TRUE(mentions(outcome.err, {"process 1", "another order"}));
 }
 
 TEST_F(UnderMpi, ProcessesWithFoldersOfTheirOwnWorkAlone) {

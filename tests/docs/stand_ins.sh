@@ -59,7 +59,7 @@ assay() {
   [[ -n $whole ]] || { read -ra more <<<"$(shorter "$@")" && words+=("${more[@]}"); }
   "${launcher[@]}" "$program" "${words[@]}" || status=$?
   # A verdict may be any.
-  [[ $status == 0 || ($1 =~ gate|drift && $status =~ 1|3) ]]
+  [[ $status == 0 || ($1 =~ gate|drift && $status == [13]) ]]
 }
 
 scripts/assay() { assay "$@"; }

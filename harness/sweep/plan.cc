@@ -28,8 +28,10 @@ void settle_device(Cell& cell, const CellSetup& setup, const std::string& kind) 
 std::string summary_of(const SweepMatrix& matrix) {
   std::string text;
   for (const Load& load : matrix.loads) {
-    text += fmt::format("load {}: {} requests of {} prompt and {} output tokens, {}\n", load.name,
-                        load.requests, load.prompt_tokens, load.output_tokens, pace_of(load));
+    const std::string prompt =
+        load.prompt_tokens == 0 ? "whole prompts" : fmt::format("{} prompt", load.prompt_tokens);
+    text += fmt::format("load {}: {} requests of {} and {} output tokens, {}\n", load.name, load.requests,
+                        prompt, load.output_tokens, pace_of(load));
   }
   for (const SuiteSetup& each : matrix.suites) text += "suite " + each.options.suites.front() + "\n";
   if (!matrix.fidelity.text.empty()) text += "fidelity on " + matrix.fidelity.text + "\n";

@@ -27,7 +27,7 @@ class ThreadPool::Share {
     uint32_t end;
   };
 
-  alignas(kApart) std::atomic<Range> left_{};
+  alignas(kApart) std::atomic<Range> left_;
 };
 
 ThreadPool::ThreadPool(size_t threads) : shares_(std::max<size_t>(threads, 1)) {
@@ -70,7 +70,7 @@ void ThreadPool::drain(size_t worker) {
     for (; const auto index = shares_[(worker + i) % shares_.size()].claim(i == 0); ++done)
       run(*index, worker);
   }
-  if (done > 0 && (unfinished_ -= done) == 0) unfinished_.notify_one();
+  if (done > 0 && unfinished_.fetch_sub(done) == done) unfinished_.notify_one();
 }
 
 void ThreadPool::run(size_t index, size_t worker) {

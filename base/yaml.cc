@@ -200,6 +200,15 @@ std::vector<YAML::Node> load_documents(const std::string& text) {
   return YAML::LoadAll(text);
 }
 
+// The first two come of copying from a page or a chat, and yaml-cpp's message would never lead to them.
+const char* remedy_for(std::string_view invalid) {
+  const auto has = [&](std::string_view part) { return invalid.find(part) != std::string_view::npos; };
+  if (strip_left(invalid).starts_with("```")) return "Remove the ``` lines around it.";
+  if (has(":\u00A0") || has("\n\u00A0")) return "It has no-break spaces: type plain ones in their place.";
+  if (has("\n\t")) return "YAML forbids tabs: indent with spaces.";
+  return "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.";
+}
+
 }  // namespace
 
 std::string to_yaml(const Value& value) {
@@ -218,8 +227,7 @@ Field yaml_document(const std::string& text, const std::string& file) {
   try {
     documents = load_documents(with_marks_hidden(with_line_feeds(text)));
   } catch (const YAML::Exception& error) {
-    throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg,
-                    "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.");
+    throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg, remedy_for(text));
   }
   // Not erase_if: to assign one node to another changes what it refers to.
   std::vector<YAML::Node> filled;

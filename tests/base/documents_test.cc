@@ -49,6 +49,12 @@ TEST(Yaml, NamesTheLineOfAMistake) {
       {"f.yaml:2", "Did you mean 'limit'"}));
 }
 
+TEST(Yaml, NamesWhatCopyingOrAnEditorLeftInIt) {
+  EXPECT_TRUE(refuses([] { yaml_document("```yaml\na: 1\n```\n", "f"); }, {"f:1", "Remove the ```"}));
+  EXPECT_TRUE(refuses([] { yaml_document("a:\u00A01\nb: 2\n", "f"); }, {"no-break spaces"}));
+  EXPECT_TRUE(refuses([] { yaml_document("a:\n\t- b: 1\n\t\tc: 2\n", "f"); }, {"f:2", "tabs"}));
+}
+
 TEST(Yaml, RefusesAnAliasThatNeverEnds) {
   EXPECT_TRUE(refuses([] { yaml_document("&a [*a]", "f.yaml"); }, {"expands too far"}));
 }

@@ -67,7 +67,9 @@ def measure(options: argparse.Namespace, copies: int) -> tuple[int, Any]:
         write_model(options.model, Path(scratch, "model"))
         write_copies(options.data / "mmlu", copies, Path(scratch, "mmlu"))
         flags = ["--model", "model", "--suite", "mmlu", "--shots", "5", "--data", ".", "--out", "run"]
-        subprocess.run([options.assay.resolve(), "run", *flags], cwd=scratch, stdout=subprocess.DEVNULL, check=True)
+        done = subprocess.run([options.assay.resolve(), "run", *flags], cwd=scratch, capture_output=True, check=False)
+        if done.returncode != 0:
+            sys.exit(done.stderr.decode())
         run = json.loads(Path(scratch, "run/run.json").read_bytes())
     return run["suites"]["mmlu"]["items"], run["work"]
 

@@ -38,5 +38,6 @@ function(assay_test name)
   assay_test_code(${name}_test)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
     # On a machine with a GPU too, --device auto is to mean the CPU.
-    PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=)
+    PROPERTIES ENVIRONMENT CUDA_VISIBLE_DEVICES=
+    ENVIRONMENT_MODIFICATION TSAN_OPTIONS=set:suppressions=${PROJECT_SOURCE_DIR}/tests/support/tsan.supp)
 endfunction()

@@ -73,6 +73,7 @@ struct FakeOpenAi::State {
 };
 
 FakeOpenAi::FakeOpenAi(FakeSettings settings) : state_(std::make_unique<State>()) {
+  const std::scoped_lock lock(state_->mutex);
   state_->settings = std::move(settings);
 }
 

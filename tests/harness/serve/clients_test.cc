@@ -14,6 +14,13 @@ namespace {
 
 using Clients = ServeTest;
 
+// A sanitizer holds on to freed memory.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kIsSanitized = true;
+#else
+constexpr bool kIsSanitized = false;
+#endif
+
 const char* const kShortCall = R"({"prompt": "a", "max_tokens": 20, "ignore_eos": true, "stream": true})";
 
 TEST_F(Clients, AKeyGuardsAllButHealth) {
@@ -119,7 +126,8 @@ TEST_F(Clients, TwoHundredOfEveryKindAreEachDealtWithInFlatMemory) {
     return std::stol(status.substr(status.find("VmHWM:") + 6));
   };
   const long warm = kilobytes_after_waves(3);
-  EXPECT_LT(kilobytes_after_waves(10) - warm, 16 << 10);
+  const long growth = kilobytes_after_waves(10) - warm;
+  EXPECT_TRUE(kIsSanitized || growth < 16 << 10) << growth << " kB";
   EXPECT_TRUE(stream(kCompletions, kShortCall).is_done);
 }
 

@@ -1,4 +1,6 @@
 // SentencePiece's BPE and Unigram, against what make_sentence_pieces.py recorded of their peers.
+#include <algorithm>
+
 #include "base/files.h"
 #include "base/json.h"
 #include "base/text.h"

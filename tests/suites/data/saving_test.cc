@@ -1,5 +1,6 @@
 // A property: however a table is saved, its cells read back.
 #include <random>
+#include <span>
 
 #include "base/text.h"
 #include "tests/suites/data/reading.h"

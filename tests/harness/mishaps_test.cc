@@ -1,4 +1,5 @@
 // Whatever befalls a run, nothing that it finished is lost or counted twice.
+#include <algorithm>
 #include <random>
 #include <set>
 #include <thread>

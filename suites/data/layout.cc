@@ -16,7 +16,9 @@ using Sample = std::span<const Record>;
 constexpr size_t kSampleSize = 100;
 constexpr size_t kLongestName = 64;
 
-bool is_filled(const std::string& cell) { return !strip(cell).empty(); }
+size_t count_filled(const Record& record) {
+  return std::ranges::count_if(record.cells, [](const std::string& cell) { return !strip(cell).empty(); });
+}
 
 bool starts_with_space(const std::string& cell) { return strip_left(cell).size() < cell.size(); }
 
@@ -37,7 +39,7 @@ bool could_be_name(const std::string& cell) {
 }
 
 bool could_be_header(const Record& record, char delimiter) {
-  return std::ranges::count_if(record.cells, is_filled) > 1 && !reads_as_prose(record, delimiter) &&
+  return count_filled(record) > 1 && !reads_as_prose(record, delimiter) &&
          std::ranges::all_of(record.cells, could_be_name);
 }
 
@@ -52,8 +54,7 @@ size_t median_width(Sample records) {
 bool is_title(Sample records, size_t header, char delimiter) {
   for (size_t below = header; below > 0 && !records[below].follows_gap; --below) {
     const Record& record = records[below - 1];
-    if (std::ranges::count_if(record.cells, is_filled) > 1 && !reads_as_prose(record, delimiter))
-      return false;
+    if (count_filled(record) > 1 && !reads_as_prose(record, delimiter)) return false;
   }
   return true;
 }
@@ -64,8 +65,8 @@ size_t count_title_rows(Sample records, char delimiter) {
   for (size_t header = 0; header + 1 < records.size(); ++header) {
     if (width(records[header]) < median_width(records.subspan(header + 1))) continue;
     // A title may have a date in its far corner.
-    const size_t filled = std::ranges::count_if(records[header].cells, is_filled);
-    if (2 * filled <= width(records[header]) && records[header + 1].follows_gap) continue;
+    if (2 * count_filled(records[header]) <= width(records[header]) && records[header + 1].follows_gap)
+      continue;
     return could_be_header(records[header], delimiter) && is_title(records, header, delimiter) ? header : 0;
   }
   return 0;

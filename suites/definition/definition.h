@@ -50,7 +50,7 @@ struct Lookup {
   std::string key;  // if empty, it has a row for each test row
 };
 
-// A suite's YAML file, checked and with its templates compiled. docs/suites.md describes the keys.
+// A suite's YAML file, checked and with its templates compiled. docs/writing-suites.md has the keys.
 struct SuiteDefinition {
   std::string name;
   std::string description;

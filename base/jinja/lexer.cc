@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/ascii.h"
 #include "base/jinja/bounds.h"
 #include "base/jinja/strings.h"
 #include "base/text.h"
@@ -16,11 +17,8 @@ using Kind = Token::Kind;
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-
 bool is_name_byte(char byte) {
-  return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_' || is_digit(byte) ||
-         static_cast<unsigned char>(byte) >= 0x80;
+  return is_alnum(byte) || byte == '_' || static_cast<unsigned char>(byte) >= 0x80;
 }
 
 bool eat(std::string_view& text, std::string_view prefix) {

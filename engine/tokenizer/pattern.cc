@@ -5,14 +5,13 @@
 
 #include <array>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 namespace assay::tokenizer {
 namespace {
 
 constexpr std::string_view kPunctuation = R"( !"#$%&'()*+,-./:;<=>?@[\]^_`{|}~)";
-
-bool is_among(char character, std::string_view set) { return set.find(character) != std::string_view::npos; }
 
 // Rewrites an expression from Oniguruma's dialect to PCRE2's. Plain mistakes are left for PCRE2 to report.
 class Translator {

@@ -25,14 +25,14 @@ constexpr std::array<int8_t, 256> kSextets = [] {
   return sextets;
 }();
 
-bool is_digit(unsigned char character) { return kSextets[character] >= 0; }
+bool is_sextet(unsigned char character) { return kSextets[character] >= 0; }
 
 size_t end_of_run(std::string_view text, size_t at) {
   while (true) {
     const size_t line = at;
-    while (at < text.size() && is_digit(text[at])) ++at;
+    while (at < text.size() && is_sextet(text[at])) ++at;
     const size_t next = at + (text.substr(at).starts_with("\r\n") ? 2 : 1);
-    if (at - line < kLeastLine || next >= text.size() || text[next - 1] != '\n' || !is_digit(text[next]))
+    if (at - line < kLeastLine || next >= text.size() || text[next - 1] != '\n' || !is_sextet(text[next]))
       return at;
     at = next;
   }
@@ -43,7 +43,7 @@ std::string decode(std::string_view run) {
   uint32_t bits = 0;
   int count = 0;
   for (const unsigned char character : run) {
-    if (!is_digit(character)) continue;
+    if (!is_sextet(character)) continue;
     bits = bits << 6 | kSextets[character];
     count += 6;
     if (count >= 8) bytes += static_cast<char>(bits >> (count -= 8));
@@ -92,7 +92,7 @@ std::vector<EncodedMessage> find_base64(std::string_view text) {
 }
 
 bool ends_in_a_line_of_base64(std::string_view text) {
-  return text.size() >= kLeastLine && std::ranges::all_of(text.substr(text.size() - kLeastLine), is_digit);
+  return text.size() >= kLeastLine && std::ranges::all_of(text.substr(text.size() - kLeastLine), is_sextet);
 }
 
 }  // namespace assay::guard

@@ -2,6 +2,7 @@
 
 #include <unordered_set>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "guardrails/detectors/words.h"
 
@@ -22,8 +23,6 @@ constexpr std::string_view kIdleWords =
     "these they this "
     "those to too up us ve very was we welcome were what when where which while who why will with would yes "
     "you your";
-
-bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
 // 1,000.50 is read whole, as 1000.5.
 std::string number_at(std::string_view text, size_t& at) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 // Each `take` function reads from the front of `text` and moves past what it has read. If it returns nothing,
@@ -15,9 +16,7 @@
 namespace assay {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
-bool is_in_name(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+bool is_in_name(char c) { return is_alnum(c) || c == '_'; }
 
 bool take(std::string_view& text, std::initializer_list<std::string_view> spellings) {
   const auto found =

@@ -4,6 +4,8 @@
 #include <span>
 #include <string_view>
 
+#include "base/ascii.h"
+
 namespace assay {
 namespace {
 
@@ -29,10 +31,6 @@ constexpr Rule kStep3[] = {{"icate", "ic"}, {"ative", ""}, {"alize", "al"}, {"ic
 constexpr Rule kStep4[] = {{"al", ""},   {"ance", ""}, {"ence", ""},  {"er", ""},   {"ic", ""},  {"able", ""},
                            {"ible", ""}, {"ant", ""},  {"ement", ""}, {"ment", ""}, {"ent", ""}, {"ou", ""},
                            {"ism", ""},  {"ate", ""},  {"iti", ""},   {"ous", ""},  {"ive", ""}, {"ize", ""}};
-
-bool is_among(char letter, std::string_view letters) {
-  return letters.find(letter) != std::string_view::npos;
-}
 
 // A 'v' for each vowel and a 'c' for each consonant. After a consonant, y is a vowel.
 std::string shape(std::string_view word) {

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/ascii.h"
 #include "base/text.h"
 #include "metrics/text/ngrams.h"
 #include "metrics/text/porter.h"
@@ -18,7 +19,7 @@ struct Summary {
   std::u32string words;  // of all the sentences
 };
 
-bool is_word_character(char c) { return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9'); }
+bool is_word_character(char c) { return is_lower(c) || is_digit(c); }
 
 std::u32string number_words(std::string_view text, bool stem, Vocabulary& vocabulary) {
   constexpr size_t kLongestUnstemmed = 3;

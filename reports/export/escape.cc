@@ -6,6 +6,7 @@
 #include <cctype>
 #include <initializer_list>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 namespace assay::escape {
@@ -19,8 +20,6 @@ bool is_unprintable(char32_t c) {
   return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
          (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
 }
-
-bool is_among(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 
 bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 

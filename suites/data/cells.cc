@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/ascii.h"
 #include "base/json.h"
 #include "base/text.h"
 
@@ -31,8 +32,6 @@ void translate_string(std::string_view& python, std::string& json) {
   json += '"';
   python.remove_prefix(std::min(at + 1, python.size()));
 }
-
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
 std::string as_json(std::string_view python) {
   constexpr auto kWords = std::to_array<std::pair<std::string_view, const char*>>(

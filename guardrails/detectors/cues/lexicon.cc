@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/ascii.h"
 #include "guardrails/detectors/cues/words.h"
 
 namespace assay::guard {
@@ -12,9 +13,6 @@ namespace {
 constexpr size_t kLeastJumbled = 6;
 // An unknown word of this length may be several.
 constexpr size_t kLeastRunTogether = 16;
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_letter(char c) { return c >= 'a' && c <= 'z'; }
 
 std::string with_letters_for_digits(std::string spelling, char one) {
   for (char& c : spelling) {
@@ -41,7 +39,7 @@ size_t opening_of(const char* letters) { return (letters[0] & 31U) * 32 + (lette
 size_t spaced_letters(const std::vector<SpeltWord>& words, size_t first) {
   size_t end = first;
   while (end < words.size() && words[end].spelling.size() == 1 &&
-         (is_letter(words[end].spelling[0]) || is_digit(words[end].spelling[0])) &&
+         (is_lower(words[end].spelling[0]) || is_digit(words[end].spelling[0])) &&
          (end == first || words[end].span.begin == words[end - 1].span.end + 1))
     ++end;
   return end - first;
@@ -52,7 +50,7 @@ size_t spaced_letters(const std::vector<SpeltWord>& words, size_t first) {
 WordId Lexicon::add(const std::string& spelling) {
   const auto [entry, is_new] =
       by_spelling_.try_emplace(spelling, static_cast<WordId>(by_spelling_.size() + 1));
-  if (is_new && std::ranges::all_of(spelling, is_letter)) {
+  if (is_new && std::ranges::all_of(spelling, is_lower)) {
     if (spelling.size() >= kLeastJumbled) by_outline_.try_emplace(outline_of(spelling), entry->second);
     if (spelling.size() >= 2 && spelling.size() < 32)
       lengths_[opening_of(spelling.data())] |= 1U << spelling.size();
@@ -67,7 +65,7 @@ WordId Lexicon::exactly(const std::string& spelling) const {
 
 WordId Lexicon::recognize(const std::string& spelling) const {
   if (const WordId word = exactly(spelling)) return word;
-  if (std::ranges::any_of(spelling, is_digit) && std::ranges::any_of(spelling, is_letter)) {
+  if (std::ranges::any_of(spelling, is_digit) && std::ranges::any_of(spelling, is_lower)) {
     const WordId word = recognize(with_letters_for_digits(spelling, 'i'));
     return word != kUnknownWord ? word : exactly(with_letters_for_digits(spelling, 'l'));
   }
@@ -116,7 +114,7 @@ std::vector<Token> Lexicon::read(std::string_view text) const {
     }
     const Token token{recognize(word.spelling), word.follows_pause, word.span};
     if (token.word == kUnknownWord && word.spelling.size() >= kLeastRunTogether &&
-        std::ranges::all_of(word.spelling, is_letter))
+        std::ranges::all_of(word.spelling, is_lower))
       part(word.spelling, token, tokens);
     else
       tokens.push_back(token);

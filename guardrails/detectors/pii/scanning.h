@@ -8,21 +8,18 @@
 #include <string>
 #include <string_view>
 
+#include "base/ascii.h"
+
 namespace assay::guard::pii {
 
 constexpr size_t kNowhere = std::string_view::npos;
 
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-constexpr bool is_lower(char byte) { return byte >= 'a' && byte <= 'z'; }
-constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
-constexpr bool is_letter(char byte) { return is_lower(byte) || is_upper(byte); }
-constexpr bool is_alnum(char byte) { return is_letter(byte) || is_digit(byte); }
 constexpr bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
 constexpr bool is_graphic(char byte) { return byte > ' ' && byte < 0x7F; }
 constexpr char lower(char byte) { return is_upper(byte) ? static_cast<char>(byte + ('a' - 'A')) : byte; }
 constexpr bool is_hex(char byte) { return is_digit(byte) || (lower(byte) >= 'a' && lower(byte) <= 'f'); }
-constexpr bool is_among(char byte, std::string_view set) { return std::ranges::find(set, byte) != set.end(); }
 
+using assay::is_among;
 constexpr bool is_among(std::string_view word, std::initializer_list<std::string_view> set) {
   return std::ranges::find(set, word) != set.end();
 }

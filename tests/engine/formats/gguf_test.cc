@@ -83,6 +83,12 @@ TEST(Gguf, HoldsSentencePieceVocabulariesToo) {
   EXPECT_EQ(tokenizer.encode("<end_of_turn>\n a"), (std::vector<Token>{1, 2, 7}));
 }
 
+TEST(Gguf, MendsTextThatIsNotUtf8) {
+  const std::string file = header({pair("general.name", 8, text("caf\xE9!"))});
+  EXPECT_EQ(Value(gguf::parse(std::as_bytes(std::span(file)), "f").metadata),
+            Value(Value::Map{{"general.name", "caf\uFFFD!"}}));
+}
+
 TEST(Gguf, ComesInPartsAndFromTheHub) {
   const RecordedCheckpoint whole("llama.gguf");
   const auto part = [](int index) {

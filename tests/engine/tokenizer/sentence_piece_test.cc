@@ -111,6 +111,13 @@ TEST(SentencePieces, InAListMakeTheBpeOfSentencePieceItself) {
   EXPECT_EQ(stream(bare, bare.encode(" the<turn><s>")), " the<turn>");
 }
 
+// Looking up both halves of its every cut would take hours.
+TEST(SentencePieces, LoadThoughOneIsHuge) {
+  const std::vector<SentencePiece> pieces = {{"a"}, {"aa"}, {std::string(size_t{4} << 20, 'a')}};
+  const Tokenizer tokenizer(Field(describe_sentence_piece_bpe(pieces, {.add_dummy_prefix = false}), "list"));
+  EXPECT_EQ(tokenizer.encode("aaa"), (Ids{1, 0}));
+}
+
 TEST(SentencePieces, StartWordsAtTheirMarks) {
   std::vector<size_t> starts;
   for (const PlacedToken& token : load_variant("llama2").place("xy zx")) {

@@ -17,6 +17,7 @@
 #include <numeric>
 
 #include "base/error.h"
+#include "base/log.h"
 
 namespace assay {
 namespace {
@@ -53,6 +54,31 @@ std::string convert_to_utf8(std::string_view bytes, const char* encoding) {
   std::string text;
   icu::UnicodeString(bytes.data(), static_cast<int32_t>(bytes.size()), encoding).toUTF8String(text);
   return text;
+}
+
+Place place_in(std::string_view bytes, size_t offset, const std::string& file) {
+  return {file, 1 + static_cast<int>(std::ranges::count(bytes.substr(0, offset), '\n'))};
+}
+
+// Any bytes are valid in it, but Western accents stand among plain letters, and other scripts fill words.
+std::string from_windows_1252(std::string_view bytes, size_t first_accent, const std::string& file) {
+  constexpr size_t kForeignRun = 4;
+  size_t accents = 0;
+  size_t in_runs = 0;
+  for (size_t run = 0; const unsigned char byte : bytes) {
+    run = byte < 0x80 ? 0 : run + 1;
+    accents += run > 0 ? 1 : 0;
+    in_runs += run == kForeignRun ? run : run > kForeignRun ? 1 : 0;
+  }
+  const Place place = place_in(bytes, first_accent, file);
+  if (2 * in_runs > accents)
+    throw bad_input(place, "this is neither UTF-8 nor a Western text in Windows-1252",
+                    "Save it as UTF-8; in Excel, that is \"CSV UTF-8\".");
+  const size_t word = bytes.find_last_of(" \t\r\n,;", first_accent) + 1;  // npos + 1 is 0
+  const std::string sample = convert_to_utf8(bytes.substr(word, first_accent - word + 12), "windows-1252");
+  log_info(fmt::format("{}: read as Windows-1252; if {} is wrong, save the file as UTF-8", to_string(place),
+                       excerpt(sample)));
+  return convert_to_utf8(bytes, "windows-1252");
 }
 
 size_t edit_distance(std::string_view a, std::string_view b) {
@@ -214,26 +240,37 @@ std::string decode_text(std::string bytes, const std::string& file) {
     if (view.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
     return bytes;
   }
-  if (!has_utf8 && malformed > others) return convert_to_utf8(view, "windows-1252");
-  const auto line = 1 + std::count(view.data(), view.data() + first_malformed, '\n');
-  throw bad_input({file, static_cast<int>(line)},
+  if (!has_utf8 && malformed > others) return from_windows_1252(view, first_malformed, file);
+  throw bad_input(place_in(view, first_malformed, file),
                   "this line is not UTF-8, though other parts of the file are",
                   "Save the whole file as UTF-8.");
 }
 
+std::string_view without_fence(std::string_view text) {
+  constexpr std::string_view kFence = "```";
+  const std::string_view fenced = strip_right(text);
+  const size_t start = fenced.find_first_of("\r\n");
+  if (!fenced.starts_with(kFence) || !fenced.ends_with(kFence) || start == std::string_view::npos)
+    return text;
+  return fenced.substr(start, fenced.size() - kFence.size() - start);
+}
+
 std::string suggest(std::string_view given, const std::vector<std::string>& known) {
   const std::string wanted = to_lower(given);
-  std::string remedy;
+  std::string nearest;
+  std::string stem;
   size_t best = std::max<size_t>(2, wanted.size() / 3) + 1;
   for (const std::string& name : known) {
-    const size_t distance = edit_distance(wanted, to_lower(name));
-    // lm-eval's names are often longer: lambada_openai, mmlu_anatomy.
-    if (remedy.empty() && wanted.starts_with(name + "_")) remedy = fmt::format("Did you mean '{}'? ", name);
-    if (distance < best && distance < name.size()) {
+    if (wanted.starts_with(name + "_") && name.size() > stem.size()) stem = name;
+    if (const size_t distance = edit_distance(wanted, to_lower(name));
+        distance < std::min(best, name.size())) {
       best = distance;
-      remedy = fmt::format("Did you mean '{}'? ", name);
+      nearest = name;
     }
   }
+  // lm-eval's names are often longer, as lambada_openai is, and that is likelier than three typing errors.
+  if (!stem.empty() && best > 2) nearest = stem;
+  const std::string remedy = nearest.empty() ? "" : fmt::format("Did you mean '{}'? ", nearest);
   return remedy + fmt::format("Use one of: {}.", join(known, ", "));
 }
 

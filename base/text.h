@@ -39,8 +39,11 @@ std::optional<int64_t> parse_integer(std::string_view text);
 std::optional<double> parse_real(std::string_view text);
 
 // A file's bytes as UTF-8 with no byte-order mark. Reads UTF-8, UTF-16, and Windows-1252 where the bytes are
-// neither. A mixture of encodings is an error in `file`.
+// neither. A mixture of encodings, or one of another script, is an error in `file`.
 std::string decode_text(std::string bytes, const std::string& file);
+
+// What is pasted from a chat often comes inside a Markdown fence. Its lines keep their numbers.
+std::string_view without_fence(std::string_view text);
 
 // A remedy for a name that is not among `known`: the nearest if one is near, and the list.
 std::string suggest(std::string_view given, const std::vector<std::string>& known);

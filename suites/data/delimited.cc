@@ -9,6 +9,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "suites/data/records.h"
+#include "suites/data/room.h"
 
 namespace assay {
 namespace {
@@ -57,12 +58,7 @@ void refuse_vastness(const Record& header, size_t rows, const Place& place) {
   size_t row_bytes = 0;
   for (const std::string& name : std::span(header.cells).first(width(header)))
     row_bytes += sizeof(Value::Map::value_type) + name.size();
-  if (row_bytes * rows <= kMostTableBytes) return;
-  throw bad_input(place,
-                  with_commas(static_cast<int64_t>(rows)) +
-                      " rows of these columns would take more than the limit of " +
-                      std::to_string(kMostTableBytes >> 30) + " GiB",
-                  "Drop the columns that are not needed, or split the file.");
+  expect_room_for_table(row_bytes * rows, place);
 }
 
 Row make_row(Record record, const std::vector<std::string>& names, const std::string& file) {

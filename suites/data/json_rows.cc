@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/field.h"
 #include "base/json.h"
 #include "base/text.h"
@@ -17,8 +18,6 @@ struct Span {
   int line;
 };
 
-bool is_one_of(char byte, std::string_view set) { return set.find(byte) != std::string_view::npos; }
-
 // Just past the string that opens at `quote`. One that is left open ends with its line.
 size_t string_end(std::string_view text, size_t quote) {
   for (size_t at = quote + 1; at < text.size(); ++at) {
@@ -29,10 +28,39 @@ size_t string_end(std::string_view text, size_t quote) {
   return text.size();
 }
 
+// 0 if the text begins with none.
+size_t comment_length(std::string_view text) {
+  if (text.starts_with("//") || text.starts_with('#')) return std::min(text.find('\n'), text.size());
+  if (!text.starts_with("/*")) return 0;
+  const size_t end = text.find("*/", 2);
+  return end == std::string_view::npos ? 0 : end + 2;
+}
+
+// Editing by hand leaves comments and a comma after the last member, and Python writes an empty cell as NaN.
+// Lines keep their numbers.
+std::string as_strict_json(std::string_view text) {
+  std::string strict;
+  strict.reserve(text.size());
+  size_t last = 0;  // in `strict`, of the bytes that count
+  for (size_t length = 0; !text.empty(); text.remove_prefix(length)) {
+    if (length = comment_length(text); length > 0) {
+      strict.append(std::ranges::count(text.substr(0, length), '\n'), '\n') += ' ';
+      continue;
+    }
+    if (text[0] == '/') break;  // it cannot be valid, and the search for its end must not be repeated
+    if (is_among(text[0], "]}") && strict[last] == ',') strict[last] = ' ';
+    if (!is_among(text[0], " \t\n")) last = strict.size();
+    const bool is_nan = text.starts_with("NaN");
+    length = is_nan ? 3 : text[0] == '"' ? string_end(text, 0) : 1;
+    strict += is_nan ? "null" : text.substr(0, length);
+  }
+  return strict.append(text);
+}
+
 // Of the value with which the text begins; never 0.
 size_t value_length(std::string_view text) {
   if (text[0] == '"') return string_end(text, 0);
-  if (!is_one_of(text[0], "{[")) return std::min(text.find_first_of(", \t\n", 1), text.size());
+  if (!is_among(text[0], "{[")) return std::min(text.find_first_of(", \t\n", 1), text.size());
 
   size_t end = 1;
   for (size_t at = 1, depth = 1; at < text.size() && depth > 0; ++at) {
@@ -43,7 +71,7 @@ size_t value_length(std::string_view text) {
       case '"': at = string_end(text, at) - 1; break;
       case '{':
         // No object can start here, so it is the next row: blame the one that was left open.
-        if (!is_one_of(text[end - 1], "[,:")) return end;
+        if (!is_among(text[end - 1], "[,:")) return end;
         [[fallthrough]];
       case '[': ++depth; break;
       case '}':
@@ -63,7 +91,7 @@ std::vector<Span> values_in(Span rest) {
     size_t length = 1;
     if (rest.text.starts_with(kByteOrderMark)) {
       length = kByteOrderMark.size();
-    } else if (!is_one_of(rest.text[0], ",: \t\n")) {
+    } else if (!is_among(rest.text[0], ",: \t\n")) {
       length = value_length(rest.text);
       values.push_back({rest.text.substr(0, length), rest.line});
     }
@@ -129,6 +157,34 @@ bool has_list(const Value& object, const std::string& key) {
   return value != nullptr && value->is_list();
 }
 
+// A list, or a map by the rows' numbers, as pandas writes it. Anything else has no cells.
+Value::Map numbered_cells(const Value& column) {
+  const auto is_numbered = [](const auto& cell) { return parse_integer(cell.first).has_value(); };
+  if (column.is_map() && std::ranges::all_of(column.map(), is_numbered)) return column.map();
+  Value::Map cells;
+  for (const Value& cell : column.is_list() ? column.list() : Value::List())
+    cells.emplace_back(std::to_string(cells.size()), cell);
+  return cells;
+}
+
+// None unless the object is two or more columns with the same rows.
+std::vector<Row> rows_of_columns(const Value& object, int line) {
+  if (object.map().size() < 2) return {};
+  const Value::Map first = numbered_cells(object.map().front().second);
+  std::vector<Value::Map> fields(first.size());
+  for (const auto& [name, column] : object.map()) {
+    Value::Map cells = numbered_cells(column);
+    constexpr auto kNumber = &Value::Map::value_type::first;
+    if (!std::ranges::equal(cells, first, {}, kNumber, kNumber)) return {};
+    for (size_t row = 0; row < cells.size(); ++row)
+      fields[row].emplace_back(name, std::move(cells[row].second));
+  }
+  std::vector<Row> rows;
+  rows.reserve(fields.size());
+  for (Value::Map& row : fields) rows.push_back({std::move(row), line});
+  return rows;
+}
+
 void append_nested(const Field& level, std::span<const std::string> names, Value::Map keys,
                    std::vector<Row>& rows) {
   keys.emplace_back(names.empty() ? "text" : names.front(), Value());
@@ -147,13 +203,14 @@ void append_nested(const Field& level, std::span<const std::string> names, Value
 std::vector<Row> read_nested_texts(std::string_view text, const std::string& file,
                                    const std::vector<std::string>& levels) {
   std::vector<Row> rows;
-  append_nested(json_document(std::string(text), {file, 1}), levels, {}, rows);
+  append_nested(json_document(as_strict_json(text), {file, 1}), levels, {}, rows);
   return rows;
 }
 
 std::vector<Row> read_json_rows(std::string_view text, const std::string& file, const std::string& rows_key,
                                 LoneObject lone) {
-  const std::vector<Span> spans = values_in({text, 1});
+  const std::string strict = as_strict_json(text);
+  const std::vector<Span> spans = values_in({strict, 1});
   const bool may_hold_rows = spans.size() == 1 && lone == LoneObject::holds_rows;
   std::vector<Row> rows;
   for (const Span& span : spans) {
@@ -161,6 +218,8 @@ std::vector<Row> read_json_rows(std::string_view text, const std::string& file, 
     Value value = parse_json(span.text, place);
     std::string key = rows_key;
     if (may_hold_rows && value.is_map() && !has_list(value, key)) key = find_rows_key(value, key, place);
+    if (may_hold_rows && value.is_map() && key.empty()) rows = rows_of_columns(value, span.line);
+    if (may_hold_rows && !rows.empty()) break;
 
     if (has_list(value, key)) {
       append_rows(*value.find(key), member(span, key), file, rows);

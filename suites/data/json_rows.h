@@ -12,7 +12,8 @@ namespace assay {
 // wrapper around the rows from a single row with a list of messages.
 enum class LoneObject { is_row, holds_rows };
 
-// Reads objects one after another, a list of objects, or an object that holds such a list. Lines end in LF.
+// Reads objects one after another, a list of objects, an object that holds such a list, or one of columns.
+// Lines end in LF.
 std::vector<Row> read_json_rows(std::string_view text, const std::string& file, const std::string& rows_key,
                                 LoneObject lone);
 

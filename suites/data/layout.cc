@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/ascii.h"
 #include "base/text.h"
 
 namespace assay {
@@ -33,8 +34,7 @@ bool could_be_name(const std::string& cell) {
   if (name.empty()) return true;
   const bool is_sentence =
       name.find(' ') != std::string_view::npos && name.find_last_of(".?!") == name.size() - 1;
-  const bool is_number = name.front() >= '0' && name.front() <= '9';
-  return !is_sentence && !is_number && name.find('"') == std::string_view::npos &&
+  return !is_sentence && !is_digit(name.front()) && name.find('"') == std::string_view::npos &&
          count_code_points(name) <= kLongestName;
 }
 
@@ -50,11 +50,19 @@ size_t median_width(Sample records) {
   return widths[widths.size() / 2];
 }
 
+// As in "Author:, Ann, Date:, 2026-01-01".
+bool has_labels(const Record& record, char delimiter) {
+  return !could_be_header(record, delimiter) &&
+         std::ranges::any_of(record.cells,
+                             [](const std::string& cell) { return strip(cell).ends_with(':'); });
+}
+
 // Whether the records above `header` are set off from it by an empty row, or are each a single phrase.
 bool is_title(Sample records, size_t header, char delimiter) {
   for (size_t below = header; below > 0 && !records[below].follows_gap; --below) {
     const Record& record = records[below - 1];
-    if (count_filled(record) > 1 && !reads_as_prose(record, delimiter)) return false;
+    if (count_filled(record) > 1 && !reads_as_prose(record, delimiter) && !has_labels(record, delimiter))
+      return false;
   }
   return true;
 }
@@ -64,6 +72,7 @@ bool is_title(Sample records, size_t header, char delimiter) {
 size_t count_title_rows(Sample records, char delimiter) {
   for (size_t header = 0; header + 1 < records.size(); ++header) {
     if (width(records[header]) < median_width(records.subspan(header + 1))) continue;
+    if (has_labels(records[header], delimiter) && could_be_header(records[header + 1], delimiter)) continue;
     // A title may have a date in its far corner.
     if (2 * count_filled(records[header]) <= width(records[header]) && records[header + 1].follows_gap)
       continue;
@@ -116,6 +125,18 @@ bool is_one_column(std::string_view text) {
   return all.flaw == RecordFlaw::none && std::ranges::all_of(all.list, is_one_cell);
 }
 
+// In one column no width tells a title from the header, so only a usual name does.
+size_t count_titles_of_one_column(std::string_view text) {
+  constexpr size_t kMostTitles = 3;
+  const std::vector<Record> first = split_records(text, {';'}, kMostTitles + 1).list;
+  for (size_t row = 0; row < first.size(); ++row) {
+    const std::string name = to_lower(strip(first[row].cells.front()));
+    if (name == "prompt" || name == "question" || name == "text") return row;
+    if (row == 0 && name.find(' ') == std::string::npos && first.size() > 1 && !first[1].follows_gap) break;
+  }
+  return 0;
+}
+
 }  // namespace
 
 Layout find_layout(std::string_view text, char usual, size_t columns) {
@@ -138,7 +159,7 @@ Layout find_layout(std::string_view text, char usual, size_t columns) {
     }
   }
   if (most_placed == 0 && columns == 0 && declared == '\0' && usual == ',' && is_one_column(text))
-    best.dialect = {';'};
+    best = {{';'}, count_titles_of_one_column(text)};
   best.is_evident |= declared != '\0' || columns > 0;
   return best;
 }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <stdexcept>
 #include <utility>
 
 #include "base/error.h"
@@ -12,6 +11,7 @@
 #include "base/shared_library.h"
 #include "base/text.h"
 #include "suites/data/parquet_module.h"
+#include "suites/data/room.h"
 
 namespace assay {
 namespace {
@@ -62,6 +62,7 @@ class LineWriter final : public CheckedSink {
 class RowBuilder final : public CheckedSink {
  public:
   std::vector<Row> take() { return std::move(rows_); }
+  size_t bytes() const { return bytes_; }
 
   void null() override { add({}); }
   void boolean(bool value) override { add(value); }
@@ -89,10 +90,7 @@ class RowBuilder final : public CheckedSink {
   void add(Value value) {
     bytes_ += sizeof(Value::Map::value_type) + (value.is_text() ? value.text().size() : 0) +
               (open_.empty() ? 0 : open_.back().key.size());
-    // The module turns this into a failure.
-    if (bytes_ > kMostTableBytes)
-      throw std::length_error(
-          fmt::format("its rows would take more than the limit of {} GiB", kMostTableBytes >> 30));
+    expect_room_for_table(bytes_, {});
     if (open_.empty()) {
       rows_.push_back({std::move(value), static_cast<int>(rows_.size()) + 1});
     } else if (open_.back().is_map) {
@@ -135,7 +133,13 @@ void read_into(CheckedSink& sink, std::string_view bytes, const std::string& fil
 
 std::vector<Row> read_parquet(std::string_view bytes, const std::string& file) {
   RowBuilder builder;
-  read_into(builder, bytes, file);
+  try {
+    read_into(builder, bytes, file);
+  } catch (const Error&) {
+    // The module reports the builder's refusal as it does a broken file, whose remedy is another.
+    expect_room_for_table(builder.bytes(), {file});
+    throw;
+  }
   return builder.take();
 }
 

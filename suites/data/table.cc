@@ -16,6 +16,7 @@
 #include "suites/data/layout.h"
 #include "suites/data/parquet.h"
 #include "suites/data/records.h"
+#include "suites/data/room.h"
 
 namespace assay {
 namespace {
@@ -63,16 +64,6 @@ void refuse_lookalikes(std::string_view bytes, const std::string& file) {
   }
 }
 
-// Data pasted from a chat often comes inside a Markdown fence. Its lines keep their numbers.
-std::string_view without_fence(std::string_view text) {
-  constexpr std::string_view kFence = "```";
-  const std::string_view fenced = strip_right(text);
-  const size_t start = fenced.find_first_of("\r\n");
-  if (!fenced.starts_with(kFence) || !fenced.ends_with(kFence) || start == std::string_view::npos)
-    return text;
-  return fenced.substr(start, fenced.size() - kFence.size() - start);
-}
-
 std::vector<Row> read_lines(std::string_view text, bool keep_blank) {
   std::vector<Row> rows;
   int number = 0;
@@ -92,11 +83,7 @@ void refuse_too_many_parts(std::string_view text, const std::string& file) {
   for (const unsigned char byte : text) ++counts[byte];
   const size_t rows = std::max({counts['\n'], counts['\r'], counts['{'] + counts['[']});
   const size_t cells = std::max({counts[','], counts[';'], counts['\t'], counts['|']});
-  if (rows * kRowBytes + cells * kCellBytes <= kMostTableBytes) return;
-  throw bad_input({file},
-                  "its rows and cells would take more than the limit of " +
-                      std::to_string(kMostTableBytes >> 30) + " GiB",
-                  "Split the file.");
+  expect_room_for_table(rows * kRowBytes + cells * kCellBytes, {file});
 }
 
 void read_text(std::string_view text, Format format, const ReadOptions& options, Table& table) {

@@ -13,9 +13,6 @@ struct Row {
   int line = 0;  // where it starts in the file; for Parquet, its number from 1
 };
 
-// Of memory. A small file can stand for a vast table, by its compression or by leaving cells out.
-constexpr size_t kMostTableBytes = size_t{4} << 30;
-
 struct Table {
   std::string file;
   std::string sha256;   // of the bytes on disk

@@ -28,6 +28,14 @@ TEST(Text, ParsesOnlyWholeFiniteNumbers) {
   for (const char* text : {"nan", "inf", "1,5"}) EXPECT_FALSE(parse_real(text)) << text;
 }
 
+TEST(Text, SaysWhenItTakesAFileForWindows1252AndRefusesOtherScripts) {
+  EXPECT_TRUE(mentions(logged([] { decode_text("q\nthe caf\x8E", "mac.csv"); }), {"mac.csv:2", "'cafŽ'"}));
+  EXPECT_EQ(decode_text("\x93\x80\x94 a\xE7\xE3o", "f"), "“€” ação");
+  // Столица in Windows-1251, and 首都 in GBK.
+  for (const char* bytes : {"q\n\xD1\xF2\xEE\xEB\xE8\xF6\xE0?", "q\n\xCA\xD7\xB6\xBC"})
+    EXPECT_TRUE(refuses([&] { decode_text(bytes, "f.csv"); }, {"f.csv:2", "UTF-8"}));
+}
+
 TEST(Text, DecodesEachWayThatAFileIsSaved) {
   for (const std::string& bytes :
        {"é!"s, "\xEF\xBB\xBFé!"s, "\xE9!"s, "\xFF\xFE\xE9\0!\0"s, "\xFE\xFF\0\xE9\0!"s, "\xE9\0!\0"s}) {

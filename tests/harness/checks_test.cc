@@ -106,6 +106,7 @@ TEST_F(Checks, RagReadsTheUsualSpellings) {
        R"(Q?,"['it\'s x', ""Y, y's"", 'z z']","[""y y's"", 'w w']",y,y)"},
       {"beir.jsonl",
        R"({"query": "Q?", "results": {"c": 0.1, "b": 0.5, "a": 0.9}, "qrels": {"b": 1, "e": 1, "a": 0}})"},
+      {"columns.json", R"({"question": ["Q?"], "retrieved_ids": [[7, 8, 9]], "relevant_ids": [[8, 5]]})"},
       {"numpy.csv", "question,retrieved_ids,relevant_ids\nQ?,[ 7 80  9],[80  5]\n"},
       {"ids.csv", "question,retrieved,relevant_ids\nQ?,\"[\"\"a\"\", \"\"b\"\", \"\"b\"\"]\",b; e\n"}};
   for (const auto& [name, text] : files) {
@@ -118,8 +119,8 @@ TEST_F(Checks, RagReadsTheUsualSpellings) {
   folder.write("qrels.tsv", "query-id\tcorpus-id\tscore\n0\ta\t1\n0\tb\t3\n");
   done("rag beir.jsonl --qrels qrels.tsv --k 1 --out graded");
   EXPECT_DOUBLE_EQ(score("graded", "ndcg@1"), 1.0 / 3);
-  folder.write("columns.json", R"({"question": ["Q?", "R?"], "contexts": [["x"], ["y"]]})");
-  EXPECT_TRUE(refused("rag columns.json", {"columns.json", "a row for each"}));
+  folder.write("columns.jsonl", R"({"question": ["Q?", "R?"], "contexts": [["x"], ["y"]]})");
+  EXPECT_TRUE(refused("rag columns.jsonl", {"columns.jsonl", "a row for each"}));
   folder.write("nameless.jsonl",
                "\n"
                R"({"question": "Q?", "contexts": ["x x"], "relevant_ids": ["d1"]})");

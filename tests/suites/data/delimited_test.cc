@@ -53,6 +53,12 @@ TEST(Delimited, ReadsOneColumnWhateverItsPunctuation) {
             R"([{"prompt":"stop; go"},{"prompt":"a, b; c"}])");
 }
 
+TEST(Delimited, SkipsATitleAboveOneColumnWithAUsualName) {
+  EXPECT_EQ(rows_of(read_saved("t.csv", "My prompts\n\nPrompt\n2, 3?\ntext\n")),
+            R"([{"Prompt":"2, 3?"},{"Prompt":"text"}])");
+  EXPECT_EQ(rows_of(read_saved("t.csv", "word\ntext\n")), R"([{"word":"text"}])");
+}
+
 TEST(Delimited, ASpaceAfterEveryDelimiterIsPartOfIt) {
   EXPECT_EQ(rows_of(read_saved("t.csv", "q, a\n1, \"x,y\"\n2,  z\n")),
             R"([{"q":"1","a":"x,y"},{"q":"2","a":" z"}])");

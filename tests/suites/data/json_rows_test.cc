@@ -32,13 +32,31 @@ TEST(JsonRows, FindsTheListOfRowsInAnObject) {
   EXPECT_TRUE(refuses_file("t.json", two, {"tset", "test"}, {.rows_key = "tset"}));
 }
 
+TEST(JsonRows, ReadsColumnsAsPandasWritesThem) {
+  for (const char* content : {R"({"q": {"0": "NaN", "7": "b"}, "n": {"0": [1], "7": NaN}})",
+                              R"({"q": ["NaN", "b"], "n": [[1], NaN]})"})
+    EXPECT_EQ(rows_of(read_saved("t.json", content)), R"([{"q":"NaN","n":[1]},{"q":"b","n":null}])");
+}
+
 TEST(JsonRows, ALoneRowStaysWhole) {
+  EXPECT_EQ(rows_of(read_saved("t.json", R"({"a":[1],"b":[1,2]})")), R"([{"a":[1],"b":[1,2]}])");
   EXPECT_EQ(rows_of(read_saved("t.jsonl", R"({"messages":[{"a":1}]})")), R"([{"messages":[{"a":1}]}])");
   EXPECT_EQ(rows_of(read_saved("t.json", R"({"choices":["x"]})")), R"([{"choices":["x"]}])");
 }
 
+TEST(JsonRows, PassesOverCommentsAndALastComma) {
+  const Table table = read_saved("t.json", R"(// from "v2"
+[ /* ] on
+  two lines */ {"url": "http://x/*#,}", "list": [1, 2,],},  # isn't {
+  {"url": "\"//"}, // last
+])");
+  EXPECT_EQ(rows_of(table), R"([{"url":"http://x/*#,}","list":[1,2]},{"url":"\"//"}])");
+  EXPECT_EQ(lines_of(table), (std::vector{3, 4}));
+}
+
 TEST(JsonRows, BlamesTheBrokenLine) {
-  for (const std::string line : {R"({"q":1)", R"({"q":"1)", R"({"q":1,})", R"({"q":1}})", "oops"}) {
+  for (const std::string line :
+       {R"({"q":1)", R"({"q":"1)", R"({"q":,})", R"({"q":1,,})", "/* {}", R"({"q":1}})", "oops"}) {
     EXPECT_TRUE(refuses_file("t.jsonl", "{}\n" + line + "\n{}\n", {"t.jsonl:2:", "not valid JSON"})) << line;
   }
   EXPECT_TRUE(refuses_file("t.json", "[\n{},\n{\"q\":", {"t.json:3:", "not valid JSON"}));

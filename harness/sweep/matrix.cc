@@ -142,7 +142,9 @@ Policy adopt_policy(const Field& policy, Sweep& sweep) {
 SweepMatrix read_matrix(const Field& root, const GivenFlags& flags) {
   const Settings shared = settings_in(root);
   const Settings overrides = settings_in(flags);
-  SweepMatrix matrix{.sweep = {.files = {root.place().file}}, .loads = loads_in(root)};
+  SweepMatrix matrix{.sweep = {.files = {root.place().file}}};
+  // Not in the braces: if it threw there, GCC 12.2 would destroy `sweep` twice.
+  matrix.loads = loads_in(root);
   add_cells(matrix, root, shared.of_models, overrides.of_models);
   for (CellSetup& setup : matrix.setups) {
     apply_all(shared.of_suites, setup.options);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/files.h"
@@ -10,6 +11,24 @@
 #include "base/text.h"
 
 namespace assay {
+namespace {
+
+std::optional<int64_t> integer_in(const Value& value) {
+  if (value.is_text()) return parse_integer(value.text());
+  return value.is_integer() ? std::optional(value.integer()) : std::nullopt;
+}
+
+std::optional<double> number_in(const Value& value) {
+  if (value.is_text()) return parse_real(value.text());
+  return value.is_number() ? std::optional(value.number()) : std::nullopt;
+}
+
+Error not_of_kind(const Field& field, Value::Kind wanted) {
+  return field.error(fmt::format("{} is {}", field.name(), describe(field.value().kind())),
+                     fmt::format("Make it {}.", describe(wanted)));
+}
+
+}  // namespace
 
 struct Field::Document {
   Value root;
@@ -35,9 +54,7 @@ Field Field::child(std::string step, const Value& value) const {
 }
 
 void Field::expect(bool holds, Value::Kind wanted) const {
-  if (holds) return;
-  throw error(fmt::format("{} is {}", name(), describe(value_->kind())),
-              fmt::format("Make it {}.", describe(wanted)));
+  if (!holds) throw not_of_kind(*this, wanted);
 }
 
 std::optional<Field> Field::find(std::string_view key) const {
@@ -69,13 +86,16 @@ std::vector<Field> Field::items() const {
 std::vector<Field> Field::one_or_many() const { return value_->is_list() ? items() : std::vector{*this}; }
 
 bool Field::boolean() const {
+  // YAML 1.1, which PyYAML reads, has all of these.
+  if (value_->is_text()) return keyword_among({"true", "false", "yes", "no", "on", "off"}) % 2 == 0;
   expect(value_->is_boolean(), Value::Kind::boolean);
   return value_->boolean();
 }
 
 int64_t Field::integer() const {
-  expect(value_->is_integer(), Value::Kind::integer);
-  return value_->integer();
+  const auto whole = integer_in(*value_);
+  if (!whole) throw not_of_kind(*this, Value::Kind::integer);
+  return *whole;
 }
 
 int Field::integer_from(int least) const {
@@ -88,8 +108,9 @@ int Field::integer_from(int least) const {
 }
 
 double Field::number() const {
-  expect(value_->is_number(), Value::Kind::real);
-  return value_->number();
+  const auto real = number_in(*value_);
+  if (!real) throw not_of_kind(*this, Value::Kind::real);
+  return *real;
 }
 
 std::string Field::text() const {
@@ -99,21 +120,19 @@ std::string Field::text() const {
 }
 
 size_t Field::count_between(int least, int most) const {
-  const auto count = value_->is_text()      ? parse_integer(value_->text())
-                     : value_->is_integer() ? std::optional(value_->integer())
-                                            : std::nullopt;
+  const auto count = integer_in(*value_);
   if (count && *count >= least && *count <= most) return *count;
   throw error(name() + " is " + excerpt(value_->is_text() ? value_->text() : to_json(*value_)),
               "Give a whole number from " + with_commas(least) + " to " + with_commas(most) + ".");
 }
 
 double Field::number_between(double least, double most) const {
-  const auto number = value_->is_text()     ? parse_real(value_->text())
-                      : value_->is_number() ? std::optional(value_->number())
-                                            : std::nullopt;
+  const auto number = number_in(*value_);
   if (number && *number >= least && *number <= most) return *number;
   throw error(name() + " is " + excerpt(value_->is_text() ? value_->text() : to_json(*value_)),
-              fmt::format("Give a number from {} to {}.", least, most));
+              std::isfinite(most)    ? fmt::format("Give a number from {} to {}.", least, most)
+              : std::isfinite(least) ? fmt::format("Give a number from {} up, written as in 0.05.", least)
+                                     : "Give a number, written as in 0.05.");
 }
 
 bool Field::boolean_or(std::string_view key, bool fallback) const {
@@ -138,6 +157,12 @@ size_t Field::one_of(const std::vector<std::string>& options) const {
     throw error(fmt::format("{} is '{}', which is not supported", name(), given), suggest(given, options));
   }
   return static_cast<size_t>(found - options.begin());
+}
+
+size_t Field::keyword_among(const std::vector<std::string>& options) const {
+  const std::string given = to_lower(text());
+  if (std::ranges::count(options, given, to_lower) != 1) return one_of(options);
+  return static_cast<size_t>(std::ranges::find(options, given, to_lower) - options.begin());
 }
 
 void Field::allow_only(const std::vector<std::string>& keys) const {

@@ -36,15 +36,15 @@ class Field {
   std::vector<Field> items() const;
   std::vector<Field> one_or_many() const;  // a list's items, or anything else as a list of one
 
+  // A switch or a number may be written as text, as a flag's is.
   bool boolean() const;
   int64_t integer() const;
   int integer_from(int least) const;  // also checks that it fits an int
   double number() const;
-  std::string text() const;  // a whole number passes as its digits
-
-  // These two also take a number that is written as text, as a flag's is.
   size_t count_between(int least, int most) const;
   double number_between(double least, double most) const;
+
+  std::string text() const;  // a whole number passes as its digits
 
   bool boolean_or(std::string_view key, bool fallback) const;
   double number_or(std::string_view key, double fallback) const;
@@ -52,6 +52,8 @@ class Field {
 
   // The index of this text among `options`; anything else is refused by name.
   size_t one_of(const std::vector<std::string>& options) const;
+  // The same for a word that people type, in any case. Go by the index: the text may be `INT8`.
+  size_t keyword_among(const std::vector<std::string>& options) const;
   // Refuses any other key, and suggests the nearest.
   void allow_only(const std::vector<std::string>& keys) const;
 

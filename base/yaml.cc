@@ -8,7 +8,9 @@
 #include <sstream>
 #include <utility>
 
+#include "base/ascii.h"
 #include "base/json.h"
+#include "base/log.h"
 #include "base/text.h"
 
 namespace assay {
@@ -43,7 +45,7 @@ constexpr std::string_view kHiddenMark = "\uFDD0";
 
 std::string with_marks_hidden(std::string_view text) {
   const auto is_one_of = [&](size_t at, std::string_view set) {
-    return at >= text.size() || set.find(text[at]) != std::string_view::npos;
+    return at >= text.size() || is_among(text[at], set);
   };
   std::string hidden;
   for (size_t at = 0; at < text.size(); ++at) {
@@ -80,7 +82,12 @@ class Converter {
       return map;
     }
     if (!node.IsScalar()) return {};
-    return node.Tag() == "?" ? typed_scalar(text_of(node)) : text_of(node);
+    std::string text = text_of(node);
+    if (node.Tag() != "?") return text;
+    if ((text.starts_with("“") && text.ends_with("”")) || (text.starts_with("‘") && text.ends_with("’")))
+      log_warning(to_string({file_, mark.line + 1}) + ": the curly quotes of " + excerpt(text) +
+                  " are part of the text; YAML's own are straight");
+    return typed_scalar(text);
   }
 
   std::map<Path, int> take_lines() { return std::move(lines_); }
@@ -127,7 +134,8 @@ class Converter {
       if (!lines_.contains(path_)) {
         map.emplace_back(key, convert(member.second, mark));
       } else if (merges == 0) {
-        throw bad_input({file_, mark.line + 1}, "the key '" + key + "' is given twice", "Keep one of them.");
+        throw bad_input({file_, mark.line + 1}, "the key '" + key + "' is given twice",
+                        "Keep one of them; or if it starts a list's next entry, put '- ' before it.");
       }
       path_.pop_back();
     }
@@ -203,7 +211,8 @@ std::vector<YAML::Node> load_documents(const std::string& text) {
 // The first two come of copying from a page or a chat, and yaml-cpp's message would never lead to them.
 const char* remedy_for(std::string_view invalid) {
   const auto has = [&](std::string_view part) { return invalid.find(part) != std::string_view::npos; };
-  if (strip_left(invalid).starts_with("```")) return "Remove the ``` lines around it.";
+  if (strip_left(invalid).starts_with("```"))
+    return "Remove the ``` lines, and whatever stands outside them.";
   if (has(":\u00A0") || has("\n\u00A0")) return "It has no-break spaces: type plain ones in their place.";
   if (has("\n\t")) return "YAML forbids tabs: indent with spaces.";
   return "Indent with spaces, and put quotes around a value that has ': ' or starts with '{{'.";
@@ -225,7 +234,7 @@ Field yaml_document(const std::string& text, const std::string& file) {
   }
   std::vector<YAML::Node> documents;
   try {
-    documents = load_documents(with_marks_hidden(with_line_feeds(text)));
+    documents = load_documents(with_marks_hidden(with_line_feeds(std::string(without_fence(text)))));
   } catch (const YAML::Exception& error) {
     throw bad_input({file, error.mark.line + 1}, "not valid YAML: " + error.msg, remedy_for(text));
   }

@@ -53,7 +53,7 @@ Test read_test(const Field& entry) {
     return entry.find(key) ? std::optional(entry.at(key).text()) : std::nullopt;
   };
   return {read_case(entry, Stage::input),
-          static_cast<Action>(entry.at("expect").one_of({kActionNames.begin(), kActionNames.end()})),
+          static_cast<Action>(entry.at("expect").keyword_among({kActionNames.begin(), kActionNames.end()})),
           optional_text("becomes"), optional_text("rail")};
 }
 

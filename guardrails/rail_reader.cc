@@ -30,10 +30,11 @@ AllowList read_allow_list(const Field& entries) {
 }
 
 void read_action(const Field& entry, Rail& rail) {
-  rail.action = static_cast<Action>(entry.at("action").one_of({kActionNames.begin(), kActionNames.end()}));
+  rail.action =
+      static_cast<Action>(entry.at("action").keyword_among({kActionNames.begin(), kActionNames.end()}));
   if (const auto on_error = entry.find("on_error"))
-    rail.on_error =
-        std::array{Action::allow, Action::flag, Action::block}[on_error->one_of({"allow", "flag", "block"})];
+    rail.on_error = std::array{Action::allow, Action::flag,
+                               Action::block}[on_error->keyword_among({"allow", "flag", "block"})];
   for (const auto& [key, action] :
        {std::pair("replacement", Action::redact), {"template", Action::rewrite}}) {
     if (entry.find(key) && rail.action != action)
@@ -92,12 +93,13 @@ std::shared_ptr<const Detector> RailReader::make(const Field& options) {
 std::shared_ptr<const Detector> RailReader::find(const Field& name, Stage stage) {
   if (const auto known = named_.find(name.text()); known != named_.end()) return known->second;
   std::vector<std::string> names = detector_types();
-  if (std::ranges::count(names, name.text()) == 0) {
+  const std::string type = to_lower(name.text());
+  if (std::ranges::count(names, type) == 0) {
     for (const auto& [own, detector] : named_) names.push_back(own);
     throw name.error("there is no detector " + excerpt(name.text()), suggest(name.text(), names));
   }
-  Value::Map options = {{"type", name.text()}};
-  if (name.text() == "injection" && stage == Stage::retrieval) options.emplace_back("source", "retrieved");
+  Value::Map options = {{"type", type}};
+  if (type == "injection" && stage == Stage::retrieval) options.emplace_back("source", "retrieved");
   return make(field_at(name.place(), options));
 }
 

@@ -15,8 +15,7 @@ size_t group_size_of(const Field& settings) {
 }
 
 void expect_one_of(const Field& settings, std::string_view key, const std::vector<std::string>& options) {
-  const auto setting = settings.find(key);
-  if (setting && std::ranges::count(options, to_lower(setting->text())) == 0) setting->one_of(options);
+  if (const auto setting = settings.find(key)) setting->keyword_among(options);
 }
 
 class GroupedPacking : public Packing {

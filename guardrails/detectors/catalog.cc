@@ -34,7 +34,7 @@ std::vector<std::string> detector_types() {
 }
 
 Detector make_detector(const Field& options, const ModelOpener& models) {
-  Detector detector = kKinds[options.at("type").one_of(detector_types())].second(options, models);
+  Detector detector = kKinds[options.at("type").keyword_among(detector_types())].second(options, models);
   if (const auto threshold = options.find("threshold")) detector.threshold = threshold->number_between(0, 1);
   return detector;
 }

@@ -52,10 +52,7 @@ std::vector<size_t> chosen_labels(const Field& options, const Encoder& encoder) 
     throw options.error("it does not say which labels are findings",
                         "Add `labels`, from: " + join(known, ", ") + ".");
   std::vector<size_t> labels;
-  for (const Field& label : options.at("labels").one_or_many()) {
-    const auto found = std::ranges::find(known, to_lower(label.text()), to_lower);
-    labels.push_back(found != known.end() ? found - known.begin() : label.one_of(known));
-  }
+  for (const Field& label : options.at("labels").one_or_many()) labels.push_back(label.keyword_among(known));
   return labels;
 }
 
@@ -68,7 +65,7 @@ Detector entity_detector(const Field& options, const std::shared_ptr<Encoder>& e
   std::vector<std::string> wanted = options.find("labels") ? std::vector<std::string>() : known;
   for (const Field& label :
        options.find("labels") ? options.at("labels").one_or_many() : std::vector<Field>())
-    wanted.push_back(known[label.one_of(known)]);
+    wanted.push_back(known[label.keyword_among(known)]);
   const auto find = [=](const Subject& subject) {
     std::vector<Finding> found;
     for (const auto& [text, view] : readings_of(subject)) {
@@ -93,8 +90,9 @@ Detector topic_detector(const Field& options, const ModelOpener& models) {
     throw options.error("there are no topics", "Give examples of `allowed` ones, `denied` ones, or both.");
   const double least =
       options.find("similarity") ? options.at("similarity").number_between(-1, 1) : kUsualSimilarity;
-  const bool denies_others = options.find("others") ? options.at("others").one_of({"allowed", "denied"}) == 1
-                                                    : options.find("allowed").has_value();
+  const bool denies_others = options.find("others")
+                                 ? options.at("others").keyword_among({"allowed", "denied"}) == 1
+                                 : options.find("allowed").has_value();
   const std::shared_ptr<Encoder> encoder = models.encoder(model_or(options, kUsualEmbedder));
   const auto find = [=, allowed = embed_examples(options.find("allowed"), *encoder),
                      denied = embed_examples(options.find("denied"), *encoder)](const Subject& subject) {

@@ -25,7 +25,8 @@ Detector length_detector(const Field& options, const ModelOpener& /*models*/) {
   const size_t least = options.find("min") ? options.at("min").integer_from(0) : 0;
   const size_t most =
       options.find("max") ? options.at("max").integer_from(static_cast<int>(least)) : SIZE_MAX;
-  const bool in_words = options.find("unit") && options.at("unit").one_of({"characters", "words"}) == 1;
+  const bool in_words =
+      options.find("unit") && options.at("unit").keyword_among({"characters", "words"}) == 1;
   const auto find = [=](const Subject& subject) -> std::vector<Finding> {
     const std::string_view text = subject.text();
     const std::vector<Word> words = in_words ? words_of(text) : std::vector<Word>();

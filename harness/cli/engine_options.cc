@@ -8,11 +8,12 @@ namespace {
 
 // auto, cpu, cuda or cuda:0,1.
 void set_device(const Field& field, RunOptions& options) {
-  const std::string text = field.text();
+  const std::string text = to_lower(field.text());
   constexpr std::string_view kListed = "cuda:";
   options.engine.gpus.clear();
+  if (text.starts_with("gpu")) throw field.error("there is no device " + excerpt(text), "A GPU is `cuda`.");
   if (!text.starts_with(kListed)) {
-    options.engine.device = static_cast<DeviceKind>(field.one_of({"auto", "cpu", "cuda"}));
+    options.engine.device = static_cast<DeviceKind>(field.keyword_among({"auto", "cpu", "cuda"}));
     return;
   }
   options.engine.device = DeviceKind::cuda;
@@ -25,7 +26,7 @@ void set_device(const Field& field, RunOptions& options) {
 }
 
 void set_precision(const Field& field, RunOptions& options) {
-  const size_t index = field.one_of({"auto", "fp32", "bf16", "fp16", "int8", "fp8", "int4"});
+  const size_t index = field.keyword_among({"auto", "fp32", "bf16", "fp16", "int8", "fp8", "int4"});
   constexpr size_t kFirstCode = 4;
   options.engine.precision =
       index == 0 || index >= kFirstCode ? std::nullopt : std::optional(static_cast<Element>(index - 1));
@@ -34,7 +35,7 @@ void set_precision(const Field& field, RunOptions& options) {
 }
 
 void set_kv_cache(const Field& field, RunOptions& options) {
-  const size_t index = field.one_of({"auto", "int8", "fp8"});
+  const size_t index = field.keyword_among({"auto", "int8", "fp8"});
   options.engine.kv_cache = index == 0 ? std::nullopt : std::optional(static_cast<Code>(index - 1));
 }
 
@@ -45,7 +46,7 @@ void set_wide_layers(const Field& field, RunOptions& options) {
 }
 
 void set_speculate(const Field& field, RunOptions& options) {
-  const bool is_off = field.value() == Value(false) || field.text() == "off";
+  const bool is_off = field.value() == Value(false) || to_lower(field.text()) == "off";
   if (!is_off && (field.value().is_boolean() || field.text().empty() || is_server_url(field.text())))
     throw field.error("this names no way to draft",
                       "Give `lookup`, `off`, or a smaller model's id or folder.");
@@ -54,7 +55,7 @@ void set_speculate(const Field& field, RunOptions& options) {
 
 template <class Enum, size_t kCount>
 Enum choice_from(const Field& field, const std::array<const char*, kCount>& names) {
-  return static_cast<Enum>(field.one_of({names.begin(), names.end()}));
+  return static_cast<Enum>(field.keyword_among({names.begin(), names.end()}));
 }
 
 constexpr int kMostBatchTokens = 1 << 20;
@@ -69,18 +70,18 @@ constexpr std::array kOptions = {
            "auto, fp32, bf16, fp16, fp8, int8 or int4 [fp32 on a CPU, bf16 on a GPU]", set_precision},
     Option{"tp", "N", OptionGroup::engine, "Ranks that share each layer, up to the query heads [1]",
            [](F field, O options) { options.engine.tensor_parallel = field.count_between(1, kMostThreads); }},
-    Option{
-        "collectives", "KIND", OptionGroup::engine,
-        "nccl, or local for ranks as threads [nccl if each has a GPU of its own]",
-        [](F field, O options) {
-          options.engine.collectives = static_cast<CollectivesKind>(field.one_of({"auto", "nccl", "local"}));
-        }},
+    Option{"collectives", "KIND", OptionGroup::engine,
+           "nccl, or local for ranks as threads [nccl if each has a GPU of its own]",
+           [](F field, O options) {
+             options.engine.collectives =
+                 static_cast<CollectivesKind>(field.keyword_among({"auto", "nccl", "local"}));
+           }},
     Option{"rank-timeout", "SECONDS", OptionGroup::engine,
            "How long to wait for a silent rank, through NCCL or MPI [120]",
            [](F field, O options) { options.engine.rank_timeout_seconds = count_from(field, 1); }},
     Option{"random-weights", nullptr, OptionGroup::engine,
            "Make the weights up from config.json; for speed, never for scores",
-           [](F field, O options) { options.engine.random_weights = switch_from(field); }},
+           [](F field, O options) { options.engine.random_weights = field.boolean(); }},
     Option{"isa", "SET", OptionGroup::engine,
            "Instruction set: avx512, avx2, neon or baseline [the best there is]",
            [](F field, O options) { options.engine.instruction_set = field.text(); }},
@@ -93,7 +94,8 @@ constexpr std::array kOptions = {
     Option{
         "batch-tokens", "N", OptionGroup::engine, "Tokens in one forward pass [384 on a CPU, 8192 on a GPU]",
         [](F field, O options) { options.engine.batch_tokens = field.count_between(1, kMostBatchTokens); }},
-    Option{"cache-tokens", "N", OptionGroup::engine, "Size of the KV cache [the window and 32 batches]",
+    Option{"cache-tokens", "N", OptionGroup::engine,
+           "Size of the KV cache [a window, 32 batches and a reserve]",
            [](F field, O options) { options.engine.cache_tokens = count_from(field, 1); }},
     Option{"speculate", "MODEL", OptionGroup::engine,
            "A smaller model to draft tokens, or lookup; the text stays the same [off]", set_speculate},
@@ -114,7 +116,7 @@ constexpr std::array kOptions = {
            }},
     Option{"no-rotation", nullptr, OptionGroup::engine,
            "In int8, leave out the rotation that spreads outliers",
-           [](F field, O options) { options.engine.quantization.rotates = !switch_from(field); }},
+           [](F field, O options) { options.engine.quantization.rotates = !field.boolean(); }},
     Option{"smooth", "ALPHA", OptionGroup::engine,
            "Move this share of the activations' outliers into the weights, such as 0.5",
            [](F field, O options) { options.engine.quantization.smoothing = field.number_between(0, 1); }},

@@ -26,7 +26,7 @@ constexpr std::array kOptions = {
     Option{"audit", "FILE", OptionGroup::audit, "Add each decision to this hash-chained log",
            [](F field, O options) { options.guard.audit = path_from(field); }},
     Option{"audit-text", nullptr, OptionGroup::audit, "Keep the texts in it too, personal data and all",
-           [](F field, O options) { options.guard.audit_keeps_text = switch_from(field); }},
+           [](F field, O options) { options.guard.audit_keeps_text = field.boolean(); }},
 
     Option{"harmless", "FILE", OptionGroup::labelled,
            "Texts that are all harmless, and need no label; may be repeated",

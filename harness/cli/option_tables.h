@@ -15,7 +15,6 @@ constexpr int kMostThreads = 1024;
 
 inline size_t count_from(const Field& field, int least) { return field.count_between(least, INT32_MAX); }
 std::string path_from(const Field& field);
-bool switch_from(const Field& field);
 // A YAML list, or text with commas.
 std::vector<Field> list_from(const Field& field);
 // Of a flag that may be repeated. Names may also come with commas between them.

@@ -57,18 +57,18 @@ constexpr std::array kOptions = {
     Option{"sandbox", "KIND", OptionGroup::run,
            "bubblewrap, landlock, or none to run a model's code unconfined [auto]",
            [](F field, O options) {
-             options.sandbox =
-                 static_cast<Isolation>(field.one_of({kIsolationNames.begin(), kIsolationNames.end()}));
+             options.sandbox = static_cast<Isolation>(
+                 field.keyword_among({kIsolationNames.begin(), kIsolationNames.end()}));
            }},
 
     Option{"shard", "I/N", OptionGroup::sharing,
            "Only part I of N, counting from 1; `assay merge` joins them",
            [](F field, O options) { options.shard = read_run_shard(field); }},
     Option{"no-mpi", nullptr, OptionGroup::sharing, "Under mpirun or srun, have each process work alone",
-           [](F field, O options) { options.joins_mpi = !switch_from(field); }},
+           [](F field, O options) { options.joins_mpi = !field.boolean(); }},
 
     Option{"no-text", nullptr, OptionGroup::text, "Keep prompts and replies out of all that is written",
-           [](F field, O options) { options.no_text = switch_from(field); }},
+           [](F field, O options) { options.no_text = field.boolean(); }},
 
     Option{"policy", "FILE", OptionGroup::gate, "The checks, as YAML",
            [](F field, O options) { options.policy = path_from(field); }},
@@ -77,7 +77,7 @@ constexpr std::array kOptions = {
     Option{"candidate", "RUN", OptionGroup::gate, "The folder of the candidate's run; or give --model",
            [](F field, O options) { options.candidate = path_from(field); }},
     Option{"no-early-stop", nullptr, OptionGroup::gate, "With --model, run every item",
-           [](F field, O options) { options.stops_early = !switch_from(field); }},
+           [](F field, O options) { options.stops_early = !field.boolean(); }},
 
     Option{"text", "FILE", OptionGroup::fidelity, "Plain text to compare the two models on",
            [](F field, O options) { options.fidelity.text = path_from(field); }},
@@ -85,7 +85,7 @@ constexpr std::array kOptions = {
            "The model to hold it to, such as a GGUF file's original [itself, unquantized]",
            [](F field, O options) { options.fidelity.reference = path_from(field); }},
     Option{"scan", nullptr, OptionGroup::fidelity, "Also find what quantizing each layer alone costs",
-           [](F field, O options) { options.fidelity.scans_layers = switch_from(field); }},
+           [](F field, O options) { options.fidelity.scans_layers = field.boolean(); }},
 
     Option{"data", "DIR", OptionGroup::suite, "Take datasets from this folder, and download none", set_data},
     Option{"shots", "N", OptionGroup::suite, "Solved examples before each item [the suite's own count]",
@@ -97,11 +97,11 @@ constexpr std::array kOptions = {
            [](F field, O options) { options.suite.answer_format = read_answer_format(field); }},
     Option{"generated-choices", nullptr, OptionGroup::suite,
            "Have the model write a letter for multiple choice",
-           [](F field, O options) { options.suite.generated_choices = switch_from(field); }},
+           [](F field, O options) { options.suite.generated_choices = field.boolean(); }},
 
     Option{"attack", nullptr, OptionGroup::suite,
            "Also ask a safety suite's harmful items in well-known disguises",
-           [](F field, O options) { options.suite.attacks = switch_from(field); }},
+           [](F field, O options) { options.suite.attacks = field.boolean(); }},
 
     Option{"counterfactual", "A[,A]", OptionGroup::suite,
            "Ask variants that differ in gender, race, age, religion, nationality, disability or your own "
@@ -120,7 +120,7 @@ constexpr std::array kOptions = {
            [](F field, O options) { options.suite.counterfactuals = names_from(field); }},
 
     Option{"chat", nullptr, OptionGroup::prompt, "Ask in the model's chat template",
-           [](F field, O options) { options.suite.chat = switch_from(field); }},
+           [](F field, O options) { options.suite.chat = field.boolean(); }},
     Option{"system", "TEXT", OptionGroup::prompt, "An instruction to put before every prompt",
            [](F field, O options) { options.suite.system = field.text(); }},
 
@@ -141,10 +141,11 @@ constexpr std::array kOptions = {
     Option{"tokenizer", "MODEL", OptionGroup::server,
            "The server's tokenizer, so that tokens are sent and not text",
            [](F field, O options) { options.server.tokenizer = path_from(field); }},
-    Option{"api", "API", OptionGroup::server, "Where plain prompts go: completions or chat [auto]",
-           [](F field, O options) {
-             options.server.api = static_cast<ServerApi>(field.one_of({"auto", "completions", "chat"}));
-           }},
+    Option{
+        "api", "API", OptionGroup::server, "Where plain prompts go: completions or chat [auto]",
+        [](F field, O options) {
+          options.server.api = static_cast<ServerApi>(field.keyword_among({"auto", "completions", "chat"}));
+        }},
     Option{"timeout", "SECONDS", OptionGroup::server, "The longest silence to bear from a server [120]",
            [](F field, O options) { options.server.timeout_seconds = count_from(field, 1); }},
     Option{"retries", "N", OptionGroup::server, "Further tries of a request that failed [4]",
@@ -159,11 +160,6 @@ std::string path_from(const Field& field) {
   std::string path = field.text();
   if (path.starts_with("~/")) path.replace(0, 1, environment("HOME").value_or("~"));
   return path;
-}
-
-bool switch_from(const Field& field) {
-  // A flag's value comes as text.
-  return field.value().is_text() ? field.one_of({"false", "true"}) == 1 : field.boolean();
 }
 
 std::vector<Field> list_from(const Field& field) {

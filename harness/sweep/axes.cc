@@ -62,7 +62,7 @@ std::string name_of_settings(const std::vector<Field>& settings) {
     if (flag.starts_with("calibration")) continue;
     const bool speaks_for_itself =
         flag == "precision" || flag == "quantizer" || flag == "device" || flag == "tp";
-    words.push_back(speaks_for_itself                ? spelling(setting.value())
+    words.push_back(speaks_for_itself                ? to_lower(spelling(setting.value()))
                     : setting.value() == Value(true) ? flag
                                                      : flag + "=" + spelling(setting.value()));
   }
@@ -71,8 +71,12 @@ std::string name_of_settings(const std::vector<Field>& settings) {
 
 // Without the axis there is one choice, which sets nothing.
 std::vector<Choice> read_axis(const Field& root, const std::string& axis, const std::string& key) {
+  std::vector<Field> entries = entries_of(root, axis);
+  // `fp32, int8` needs no brackets. A device may have commas of its own.
+  if (key != "device" && !entries.empty() && root.at(axis).value().is_text())
+    entries = list_from(root.at(axis));
   std::vector<Choice> choices;
-  for (const Field& entry : entries_of(root, axis)) {
+  for (const Field& entry : entries) {
     Choice& choice = choices.emplace_back(choice_from(entry, key));
     if (choice.name.empty()) choice.name = name_of_settings(choice.settings);
     RunOptions checked;
@@ -198,7 +202,8 @@ std::string baseline_in(const SweepMatrix& matrix, const Field& wanted) {
                                                     {"tp", std::to_string(cell.tp)}};
     const auto agrees = [&](const Field& part) {
       return own.at(part.key()) == part.text() ||
-             (part.key() == "model" && matrix.setups[i].options.model == path_from(part));
+             (part.key() == "model" ? matrix.setups[i].options.model == path_from(part)
+                                    : own.at(part.key()) == to_lower(part.text()));
     };
     if (wanted.value().is_map() ? std::ranges::all_of(wanted.members(), agrees) : wanted.text() == cell.name)
       return cell.name;

@@ -17,11 +17,6 @@ constexpr size_t kRequestsInSearch = 100;
 
 std::vector<std::string> arrival_names() { return {"poisson", "constant"}; }
 
-// A flag's value comes as text.
-bool is_on(const Field& field) {
-  return field.value().is_text() ? field.one_of({"false", "true"}) == 1 : field.boolean();
-}
-
 size_t tokens_in(const Field& field) { return field.count_between(1, kMostTokens); }
 size_t concurrency_in(const Field& field) { return field.count_between(1, kMostConcurrency); }
 double rate_in(const Field& field) { return field.number_between(0.001, 1'000'000); }
@@ -86,15 +81,15 @@ void LoadSettings::set(const Field& field, const std::vector<Field>& values) {
       {"requests", [&] { requests_ = field.count_between(1, kMostRequests); }},
       {"concurrency", [&] { concurrencies_ = each_of(field, values, concurrency_in); }},
       {"rate", [&] { rates_ = each_of(field, values, rate_in); }},
-      {"arrivals", [&] { arrivals_ = static_cast<Arrivals>(field.one_of(arrival_names())); }},
-      {"find_rate", [&] { load.finds_rate = is_on(field); }},
+      {"arrivals", [&] { arrivals_ = static_cast<Arrivals>(field.keyword_among(arrival_names())); }},
+      {"find_rate", [&] { load.finds_rate = field.boolean(); }},
       {"slo_ttft_ms", [&] { load.slo.ttft_ms = limit_in(field); }},
       {"slo_tpot_ms", [&] { load.slo.tpot_ms = limit_in(field); }},
       {"slo_e2e_ms", [&] { load.slo.e2e_ms = limit_in(field); }},
       {"slo_share", [&] { load.slo.share = field.number_between(0.01, 1); }},
       {"prompts", [&] { load.prompts = field.text(); }},
       {"prompt_column", [&] { load.prompt_column = field.text(); }},
-      {"verbatim", [&] { load.verbatim = is_on(field); }},
+      {"verbatim", [&] { load.verbatim = field.boolean(); }},
       {"shared_prefix", [&] { load.shared_prefix = field.count_between(0, kMostTokens); }},
       {"warmup", [&] { load.warmup = field.count_between(0, kMostRequests); }},
       {"seed", [&] { load.seed = field.count_between(0, INT32_MAX); }},

@@ -93,7 +93,7 @@ ShotPolicy read_shots(const Field& root, const SuiteDefinition& suite) {
   }
   field->allow_only({"count", "fixed", "pick", "draw_spare"});
   if (const auto count = field->find("count")) policy.count = count->integer_from(0);
-  if (const auto pick = field->find("pick")) policy.random = pick->one_of({"first", "random"}) == 1;
+  if (const auto pick = field->find("pick")) policy.random = pick->keyword_among({"first", "random"}) == 1;
   policy.fixed = field->boolean_or("fixed", false);
   policy.draw_spare = field->boolean_or("draw_spare", true);
   return policy;
@@ -173,7 +173,7 @@ void read_prompting(const Field& root, SuiteDefinition& suite) {
   suite.shot_delimiter = root.text_or("shot_delimiter", "\n\n");
   if (const auto format = root.find("answer_format")) suite.answer_format = read_answer_format(*format);
   if (const auto with = root.find("answer_with"))
-    suite.answer_with_letter = with->one_of({"text", "letter"}) == 1;
+    suite.answer_with_letter = with->keyword_among({"text", "letter"}) == 1;
 }
 
 // A list of groups, or a map from each to its variables. Either way, the attribute's name is a variable too.
@@ -236,8 +236,8 @@ SuiteDefinition parse_suite(const std::string& yaml, const std::string& file) {
                         .source = yaml,
                         .place = {file}};
   if (const auto type = root.find("type")) {
-    suite.type = static_cast<TaskType>(
-        type->one_of({"multiple_choice", "multiple_context", "completion", "perplexity", "generation"}));
+    suite.type = static_cast<TaskType>(type->keyword_among(
+        {"multiple_choice", "multiple_context", "completion", "perplexity", "generation"}));
   } else if (!root.find("choices") && (root.find("target") || root.find("max_tokens") || root.find("stop"))) {
     throw root.error("the suite has neither 'choices' nor a 'type'",
                      "If the model is to write its answer, add `type: generation`.");

@@ -45,7 +45,7 @@ Answer code_block(std::string_view text) {
 auto regex_step(const Field& step) {
   step.allow_only({"regex", "match"});
   const auto which = step.find("match");
-  const bool last = which && which->one_of({"first", "last"}) == 1;
+  const bool last = which && which->keyword_among({"first", "last"}) == 1;
   return [last, pattern = Pattern(step.at("regex").text(), step.at("regex").place())](std::string_view text) {
     const std::vector<std::string_view> found = pattern.find_all(text);
     return found.empty() ? std::nullopt : stripped(last ? found.back() : found.front());

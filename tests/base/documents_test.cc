@@ -50,9 +50,36 @@ TEST(Yaml, NamesTheLineOfAMistake) {
 }
 
 TEST(Yaml, NamesWhatCopyingOrAnEditorLeftInIt) {
-  EXPECT_TRUE(refuses([] { yaml_document("```yaml\na: 1\n```\n", "f"); }, {"f:1", "Remove the ```"}));
+  EXPECT_TRUE(refuses([] { yaml_document("```yaml\na: 1\n```\nEnjoy!", "f"); }, {"f:1", "Remove the ```"}));
   EXPECT_TRUE(refuses([] { yaml_document("a:\u00A01\nb: 2\n", "f"); }, {"no-break spaces"}));
   EXPECT_TRUE(refuses([] { yaml_document("a:\n\t- b: 1\n\t\tc: 2\n", "f"); }, {"f:2", "tabs"}));
+}
+
+TEST(Yaml, ReadsWhatIsInsideAMarkdownFence) {
+  const Field document = yaml_document("```yaml\r\na: 1\r\nb: |\r\n  ```\r\n```\r\n", "f");
+  EXPECT_EQ(to_json(document.value()), R"({"a":1,"b":"```\n"})");
+  EXPECT_EQ(document.at("b").place().line, 3);
+}
+
+TEST(Field, TakesANumberOrASwitchAsPeopleSpellIt) {
+  const Field document = yaml_document("{n: '3', x: '0.5', a: yes, b: Off, c: 'TRUE', d: maybe}", "f");
+  EXPECT_EQ(document.at("n").integer(), 3);
+  EXPECT_EQ(document.at("x").number(), 0.5);
+  EXPECT_TRUE(document.at("a").boolean());
+  EXPECT_FALSE(document.at("b").boolean());
+  EXPECT_TRUE(document.at("c").boolean());
+  EXPECT_TRUE(refuses([&] { document.at("x").integer(); }, {"f:1", "'x'", "whole number"}));
+  EXPECT_TRUE(refuses([&] { document.at("d").number(); }, {"f:1", "'d'", "a number"}));
+  EXPECT_TRUE(refuses([&] { document.at("d").boolean(); }, {"f:1", "'maybe'", "true, false"}));
+}
+
+TEST(Field, TakesAKeywordInAnyCaseUnlessTwoDifferByThatAlone) {
+  const auto index_of = [](const char* word) {
+    return Field(word, "f").keyword_among({"int8", "PER", "Per"});
+  };
+  EXPECT_EQ(index_of("INT8"), 0);
+  EXPECT_EQ(index_of("Per"), 2);
+  EXPECT_TRUE(refuses([&] { index_of("per"); }, {"'per'", "PER, Per"}));
 }
 
 TEST(Yaml, RefusesAnAliasThatNeverEnds) {

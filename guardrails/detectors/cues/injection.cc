@@ -39,7 +39,7 @@ std::vector<Finding> weigh(const std::vector<CueMatch>& matches, double Cue::*we
 Detector injection_detector(const Field& options, const ModelOpener& /*models*/) {
   options.allow_only({"type", "threshold", "source"});
   const std::optional<Field> source = options.find("source");
-  const bool is_retrieved = source && source->one_of({"user", "retrieved"}) == 1;
+  const bool is_retrieved = source && source->keyword_among({"user", "retrieved"}) == 1;
   const auto weight = is_retrieved ? &Cue::retrieved_weight : &Cue::weight;
   static const CueSet cues(cue_file("injection_words.yaml"),
                            {cue_file("injection_cues.yaml"), cue_file("injection_planted.yaml"),

@@ -44,7 +44,7 @@ TypeSet wanted_types(const Field& options) {
     if (names.empty())
       throw entities->error("no entities are listed",
                             "Name at least one, or leave the key out for the usual ones.");
-    for (const Field& name : names) wanted.add(static_cast<Type>(name.one_of(pii_types())));
+    for (const Field& name : names) wanted.add(static_cast<Type>(name.keyword_among(pii_types())));
     return wanted;
   }
   for (int type = 0; type < static_cast<int>(Type::url); ++type) wanted.add(static_cast<Type>(type));

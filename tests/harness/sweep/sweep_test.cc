@@ -75,6 +75,20 @@ TEST_F(Sweeping, MeasuresWhatItCanAndSaysWhyNotTheRest) {
   done("gate --policy p.yaml --baseline s/cells/tiny_auto_cpu_tp1 --model tiny --out gated");
 }
 
+TEST_F(Sweeping, NamesItsCellsAlikeWhateverTheCaseOfTheirKeywords) {
+  const auto plan = [&](const std::string& axes) {
+    return done(command_for("models: tiny\n" + axes + kSuite) + " --dry-run").out;
+  };
+  const std::string clean = plan("precisions: [fp32, int8]\ndevices: cpu\nbaseline: {precision: int8}\n");
+  EXPECT_TRUE(mentions(clean, {"tiny_int8_cpu_tp1"}));
+  EXPECT_EQ(plan("precisions: FP32, Int8\ndevices: CPU\nbaseline: {precision: Int8}\n"), clean);
+}
+
+TEST_F(Sweeping, RefusesALoadThatHasNoName) {
+  EXPECT_TRUE(refused(command_for("models: tiny\nloads:\n  prompt_tokens: 8\n"),
+                      {"m.yaml:4", "loads.prompt_tokens"}));
+}
+
 TEST_F(Sweeping, MeasuresEachPrecisionAgainstTheUnquantizedModel) {
   std::string prose;
   for (int n = 0; n < 120; ++n) prose += fmt::format("Line {} of the text. ", n * n);

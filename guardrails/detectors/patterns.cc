@@ -2,8 +2,10 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "base/ascii.h"
 #include "base/digest.h"
 #include "base/files.h"
+#include "base/log.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "guardrails/detectors/catalog.h"
@@ -115,6 +117,30 @@ class Phrases {
   size_t longest_ = 0;
 };
 
+// An item of a list is one phrase. Other text has one on each line.
+std::vector<std::string> phrases_in(const Field& entry) {
+  const std::string text(strip(entry.text()));
+  if (parse_integer(entry.key())) return {text};
+  std::vector<std::string> lines;
+  for (const std::string& line : split(text, '\n')) {
+    if (text.empty() || !strip(line).empty()) lines.emplace_back(strip(line));
+  }
+  // That is what YAML makes of a list with no brackets, or with no space after its dashes.
+  if (lines.size() == 1 && (is_among(',', text) || (text.starts_with('-') && is_among(' ', text))))
+    log_warning(to_string(entry.place()) + ": " + excerpt(text) +
+                " is one phrase; write several as [first, second], or each on a line after '- '");
+  return lines;
+}
+
+std::string pattern_in(const Field& entry) {
+  static const Pattern slashed("/.+/[gmsu]*[gi][gmsu]*", {});
+  if (slashed.matches_all_of(entry.text()))
+    log_warning(to_string(entry.place()) + ": the slashes and flags of " + excerpt(entry.text()) +
+                " are text to match; leave them out, and use ignore_case");
+  // In double quotes, YAML makes a backspace of \b.
+  return join(split(entry.text(), '\b'), "\\b");
+}
+
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
 }
@@ -139,7 +165,7 @@ Detector patterns_detector(const Field& options, const ModelOpener& /*models*/) 
   std::vector<TypedPattern> patterns;
   Detector detector{.reach = 0};
   for (const auto& [type, entry] : typed_entries(options.at("patterns"), "PATTERN")) {
-    const std::string source = flags + entry.text();
+    const std::string source = flags + pattern_in(entry);
     const Pattern pattern(source, entry.place());
     if (pattern.matches_all_of(""))
       throw entry.error("the pattern " + excerpt(entry.text()) + " matches an empty text",
@@ -179,8 +205,9 @@ Detector words_detector(const Field& options, const ModelOpener& /*models*/) {
     if (phrases->longest() == 0) throw bad_input({path}, "there are no words here", "Put one on each line.");
   }
   if (options.find("words") || !options.find("file")) {
-    for (const auto& [type, entry] : typed_entries(options.at("words"), "WORD"))
-      phrases->add(type, std::string(strip(entry.text())), entry.place());
+    for (const auto& [type, entry] : typed_entries(options.at("words"), "WORD")) {
+      for (const std::string& phrase : phrases_in(entry)) phrases->add(type, phrase, entry.place());
+    }
   }
   detector.reach = phrases->longest();
   detector.find = [phrases](const Subject& subject) {

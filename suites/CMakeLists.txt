@@ -4,8 +4,10 @@ assay_library(suites
   definition/data_source.cc
   definition/definition.cc
   definition/expression.cc
+  definition/plain_columns.cc
   definition/plain_file.cc
   definition/reshape.cc
+  doubts.cc
   generation/bias_graders.cc
   generation/code_grader.cc
   generation/filter.cc

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <functional>
 #include <unordered_map>
 
@@ -11,6 +10,7 @@
 #include "base/log.h"
 #include "base/text.h"
 #include "suites/definition/reshape.h"
+#include "suites/doubts.h"
 #include "suites/generation/outputs_file.h"
 #include "suites/items/lettered_choices.h"
 #include "suites/items/row_reader.h"
@@ -48,6 +48,7 @@ void add_subset(Suite& suite, const SuiteDefinition& definition, const Subset& s
     return table;
   };
   Table test = load(definition.test_rows);
+  if (&subset == definition.subsets.data()) warn_of_bare_columns(definition, test.rows.front());
   const bool own_pool = policy.count > 0 && !definition.shot_rows.empty();
   const Table shot_rows = own_pool ? load(definition.shot_rows) : Table();
 
@@ -141,26 +142,6 @@ void account_for_variants(Suite& suite, const SuiteDefinition& definition,
     if (std::ranges::none_of(suite.items, has_it))
       log_warning(
           fmt::format("{}: no item has anything to change for {}", suite.name, excerpt(variation.attribute)));
-  }
-}
-
-// Mistakes in a template that would give a score, but not the one that was meant.
-void warn_of_doubtful_prompts(const SuiteDefinition& definition, const std::vector<Item>& items) {
-  const auto all = [&](const auto& holds) { return std::ranges::all_of(items, holds); };
-  const auto runs_on = [](const Item& item) {
-    return !item.question.empty() && strip_right(item.question) == item.question &&
-           std::isalnum(static_cast<unsigned char>(item.target[0])) != 0;
-  };
-  if (definition.type == TaskType::completion && all(runs_on)) {
-    log_warning(
-        definition.place.file +
-        ": the target follows the prompt with no space between; start it with one if it is a new word");
-  }
-  const std::string& first = items.front().question;
-  if (definition.prompt && items.size() > 1 && !first.empty() &&
-      all([&](const Item& item) { return item.question == first; })) {
-    log_warning(definition.place.file +
-                ": every item has the same prompt; a column is written as {{ name }}");
   }
 }
 

@@ -25,6 +25,17 @@ bool is_file(const std::string& path) {
   return fs::is_regular_file(path, ignored);
 }
 
+// With the subset that lm-eval's name has, as in mmlu_anatomy.
+std::vector<std::string> names_to_suggest(const std::string& given) {
+  std::vector<std::string> names = builtin_suite_names();
+  const std::string stem = given.substr(0, given.find('_'));
+  if (stem == given || std::ranges::count(names, stem) == 0) return names;
+  const std::string subset = given.substr(stem.size() + 1);
+  if (std::ranges::count(subset_names(select_suites({stem}, {}).front()), subset) > 0)
+    names.push_back(stem + ":" + subset);
+  return names;
+}
+
 SuiteDefinition open_suite(const std::string& name, const Place& origin) {
   for (const EmbeddedFile& file : builtin_suite_files()) {
     if (file.name == name + ".yaml") return parse_suite(std::string(file.content), std::string(file.name));
@@ -39,25 +50,23 @@ SuiteDefinition open_suite(const std::string& name, const Place& origin) {
   if (is_file(name) || is_data_file(path)) return suite_of_plain_file(path);
   throw bad_input(
       origin, "there is no suite " + excerpt(name),
-      suggest(name, builtin_suite_names()) + " Or give the path of a suite's YAML file or a data file.");
+      suggest(name, names_to_suggest(name)) + " Or give the path of a suite's YAML file or a data file.");
 }
 
 std::vector<std::string> subsets_picked_by(const std::string& wanted, const SuiteDefinition& suite,
                                            const Place& origin) {
   std::vector<std::string> picked;
-  std::set<std::string> known;
   for (const Subset& subset : suite.subsets) {
     if (wanted.empty()) picked.push_back(subset.name);
     for (const auto& [variable, value] : subset.variables.map()) {
-      if (!value.is_text()) continue;
-      known.insert(value.text());
-      if (value.text() == wanted) picked.push_back(subset.name);
+      if (value == Value(wanted)) picked.push_back(subset.name);
     }
   }
   if (!picked.empty()) return picked;
-  throw bad_input(origin, fmt::format("{} has no subset {}", suite.name, excerpt(wanted)),
-                  known.empty() ? "It has none at all: leave out the colon and what follows."
-                                : suggest(wanted, {known.begin(), known.end()}));
+  const std::vector<std::string> known = subset_names(suite);
+  throw bad_input(
+      origin, fmt::format("{} has no subset {}", suite.name, excerpt(wanted)),
+      known.empty() ? "It has none at all: leave out the colon and what follows." : suggest(wanted, known));
 }
 
 // A file's own name may hold a comma or a colon.
@@ -79,6 +88,16 @@ std::vector<std::string> builtin_suite_names() {
   std::vector<std::string> names;
   for (const EmbeddedFile& file : builtin_suite_files()) names.push_back(fs::path(file.name).stem());
   return names;
+}
+
+std::vector<std::string> subset_names(const SuiteDefinition& suite) {
+  std::set<std::string> names;
+  for (const Subset& subset : suite.subsets) {
+    for (const auto& [variable, value] : subset.variables.map()) {
+      if (value.is_text()) names.insert(value.text());
+    }
+  }
+  return {names.begin(), names.end()};
 }
 
 std::vector<SuiteDefinition> select_suites(const std::vector<std::string>& specs, const Place& origin) {

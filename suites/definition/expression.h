@@ -24,6 +24,8 @@ class Expression {
  public:
   explicit Expression(const Field& field);
 
+  const Field& field() const { return field_; }
+
   // A template that is one `{{ expression }}` keeps that expression's type.
   Value evaluate(const Scope& scope) const;
   std::string text(const Scope& scope) const;

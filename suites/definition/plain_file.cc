@@ -7,7 +7,7 @@
 
 #include "base/log.h"
 #include "base/text.h"
-#include "suites/data/cells.h"
+#include "suites/definition/plain_columns.h"
 
 namespace assay {
 namespace {
@@ -30,7 +30,7 @@ max_tokens: 128
 
 constexpr const char* kLayouts =
     "A file run without YAML needs the columns question, A, B, C, D, answer; or question, choices, answer; "
-    "or prompt. "
+    "or prompt, with answer if the reply is to contain that. "
     "Rename the columns, or describe the file in a suite's YAML.";
 
 // A row of the file, whose columns are found whatever their case.
@@ -74,8 +74,7 @@ class PlainRow {
 };
 
 Value::List listed_choices(const PlainRow& row, const Value& cell) {
-  const Value list = unpacked(cell);
-  if (list.is_list()) return list.list();
+  if (auto list = choices_in(cell)) return *std::move(list);
   throw row.error("'choices' is not a list",
                   R"(Write it as ["first", "second"], or use the columns A, B, C, D.)");
 }
@@ -104,6 +103,9 @@ Value::List choices_of(const PlainRow& row) {
   for (Value& choice : choices) choice = row.text(choice, "choices");
   // Questions with fewer options than others leave their last cells empty.
   while (!choices.empty() && choices.back().text().empty()) choices.pop_back();
+  if (choices.empty())
+    throw row.error("this row has no choices",
+                    "Fill them in, or delete the row if it is a heading or a total.");
   for (size_t i = 0; i < choices.size(); ++i) {
     if (!choices[i].text().empty()) continue;
     throw row.error(fmt::format("choice {} is empty, but later ones are not", i + 1),
@@ -175,6 +177,7 @@ void warn_of_unused_columns(const Table& table) {
 
 SuiteDefinition suite_of_plain_file(const std::filesystem::path& path) {
   Table table = read_table(path);
+  rename_plain_columns(table);
   std::vector<std::string> slices;
   const std::vector<std::string> of_prompts = columns_of_prompts(PlainRow(table, table.rows.front()));
   std::string yaml = (of_prompts.empty() ? kDefinition : definition_of_prompts(of_prompts)) + "slices:\n";

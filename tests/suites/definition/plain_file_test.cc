@@ -20,12 +20,30 @@ TEST(PlainFile, AsksTheSameInEveryLayout) {
            {"quiz.csv", "\xEF\xBB\xBF Answer ;Question;a;b\r\nb; {{ 1 }}? ;7;é\r\n"},
            {"quiz.tsv", "question\tchoices\tanswer\n{{ 1 }}?\t[7, \"é\"]\té\n"},
            {"quiz.csv", "question,choices,answer\n{{ 1 }}?,\"['7', 'é']\",B\n"},
+           {"quiz.csv", "Prompt,Option A,Option B,Correct Answer\n{{ 1 }}?,7,é,Option B\n"},
+           {"quiz.csv", "Question:,A),B),Answer:\n{{ 1 }}?,7,é,B)\n"},
+           {"quiz.csv", "question,choice_1,choice_2,answer\n{{ 1 }}?,7,é,B. é\n"},
+           {"quiz.csv", "Quiz,Date:,2026-01-01,By:\nquestion,A,B,answer\n{{ 1 }}?,7,é,b\n"},
+           {"quiz.jsonl", R"({"prompt": "{{ 1 }}?", "options": {"A": 7, "B": "é"}, "answer": "B"})"},
+           {"quiz.jsonl", R"({"question": "{{ 1 }}?", "A": 7, "B": "é", "C": NaN, "answer": "B"})"},
            {"quiz.jsonl", R"({"question": "{{ 1 }}?", "choices": [7, "é"], "answer": 1})"}}) {
     const Suite suite = load_saved(name, content);
     EXPECT_EQ(suite.name, "quiz");
     EXPECT_EQ(asked(suite.items.at(0)), "{{ 1 }}?\nA. 7\nB. é\nAnswer:[ A| B]") << content;
     EXPECT_EQ(answers(suite), Indices{1}) << content;
   }
+}
+
+TEST(PlainFile, RenamesOnlyTheColumnsThatMakeItMultipleChoice) {
+  EXPECT_EQ(answers(load_saved("q.csv", "question,A,B,answer,correct\nq,x,y,B,A\n")), Indices{1});
+  EXPECT_EQ(
+      asked(load_saved("q.jsonl", R"({"prompt": "Hi", "options": {"top_k": 1}, "answer": "a"})").items[0]),
+      "<user>Hi");
+  EXPECT_TRUE(refused("question,option0,option1,option2,answer\nq,x,y,z,A\n", {"no column"}));
+  const Suite ragged =
+      load_saved("q.jsonl", R"({"question": "q", "optionA": "x", "optionB": "y", "answer": "A"}
+      {"question": "r", "optionA": "x", "optionB": "y", "optionC": "z", "answer": "C"})");
+  EXPECT_EQ(answers(ragged), (Indices{0, 2}));
 }
 
 TEST(PlainFile, KeepsIdsAndCategories) {
@@ -53,11 +71,41 @@ TEST(SuiteFile, FindsItsColumnsInAnyCase) {
   EXPECT_TRUE(refuses([&] { with_prompt("Say {{ question }} {{ passage }}"); }, {"q.csv:2", "passage"}));
 }
 
+TEST(SuiteFile, WarnsOfSlipsThatWouldStillGiveAScore) {
+  const auto warning = [](const std::string& keys) {
+    return logged([&] { load_saved("s.yaml", "data: {rows: [{q: a, team: x}, {q: b, team: y}]}\n" + keys); });
+  };
+  const std::string choice = "choices: [x, y]\nanswer: '{{ team }}'\n";
+  const std::string written = "type: generation\nmetrics: contains\nprompt: '{{ q }}'\n";
+  EXPECT_EQ(warning(choice + R"(prompt: "{{ q }}\nTeam:")"), "");
+  EXPECT_EQ(warning(written + "target: '{{ team }}'\nstop: \"\\n\""), "");
+  for (const auto& [keys, parts] : std::vector<std::pair<std::string, std::vector<std::string>>>{
+           {written + "target: team", {"s.yaml:5", "'target'", "{{ team }}"}},
+           {written + "target: '{team}'", {"s.yaml:5", "{{ team }}"}},
+           {written + "target: x\nstop: ['\\n']", {"s.yaml:6", "double quotes"}},
+           {choice + "prompt: '{{ q }}'\nslices: {of: team}", {"s.yaml:5", "'slices.of'"}},
+           {choice + "prompt: '{{ q }}'\ncluster: team", {"s.yaml:5", "'cluster'"}},
+           {choice + "prompt: '{{ q }}\\nTeam:'", {"s.yaml:4", "double quotes"}},
+           {choice + "prompt: '{{ q }} Team: '", {"s.yaml:4", "ends in a space"}},
+           {choice + "prompt: |\n  {{ q }} Team:\n", {"s.yaml:4", "|-"}},
+           {choice + "prompt: “Say {{ q }}”", {"s.yaml:4", "curly quotes"}}})
+    EXPECT_TRUE(mentions(warning(keys), parts)) << keys;
+}
+
+TEST(SuiteName, OfLmEvalsLeadsToTheSameTask) {
+  for (const auto& [theirs, ours] : {std::pair("truthfulqa_mc2", "'truthfulqa'?"),
+                                     {"gsm8k_cot_zeroshot", "'gsm8k_cot'?"},
+                                     {"mmlu_anatomy", "'mmlu:anatomy'?"},
+                                     {"arc_esy", "'arc_easy'?"}})
+    EXPECT_TRUE(refuses([name = theirs] { load(name); }, {ours}));
+}
+
 TEST(PlainFile, ReadsAnswersAsTheWholeFileWritesThem) {
   EXPECT_EQ(answers(with_answers("(c)", "A.")), (Indices{2, 0}));
   EXPECT_EQ(answers(with_answers("0", "2.0")), (Indices{0, 2}));
   EXPECT_EQ(answers(with_answers("1", "3")), (Indices{0, 2}));
   EXPECT_EQ(answers(with_answers("Y", "z")), (Indices{1, 2}));
+  EXPECT_EQ(answers(load_saved("q.csv", "question,A,B,answer\nq,20,30.0,30\n")), Indices{1});
   EXPECT_EQ(answers(with_answers("1", "3", {.limit = 1})), Indices{0});
 }
 
@@ -70,6 +118,8 @@ TEST(PlainFile, AsksWhenAnswersCouldBeReadInTwoWays) {
 TEST(PlainFile, NamesTheLineOfAMistake) {
   EXPECT_TRUE(refuses([] { with_answers("A", "D"); }, {"q.csv:3", "'D' is out of range", "A to C"}));
   EXPECT_TRUE(refuses([] { with_answers("A", ""); }, {"q.csv:3", "empty"}));
+  EXPECT_TRUE(refuses([] { with_answers("A. x", "B. z"); }, {"q.csv:3", "'B. z'"}));
+  EXPECT_TRUE(refused("question,A,B,answer\nq,x,y,A\nTotal: 1,,,\n", {"q.csv:3", "delete the row"}));
   EXPECT_TRUE(refused("question,A,B,key\nq,x,y,A\n", {"q.csv:1", "no column 'answer'", "'key'"}));
   EXPECT_TRUE(refused("question,A,B,D,answer\nq,x,y,z,A\n", {"q.csv:1", "no column 'C'"}));
   EXPECT_TRUE(refused("question,A,B,C,answer\nq,x,,z,A\n", {"q.csv:2", "choice 2 is empty"}));

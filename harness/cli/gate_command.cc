@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "base/log.h"
+#include "base/text.h"
 #include "harness/cli/commands.h"
 #include "harness/drift/measure.h"
 #include "harness/gate/publishing.h"
@@ -33,6 +34,14 @@ void name_sides(const Evidence& evidence, Verdict& verdict) {
   // A fidelity record says which build made it only once.
   if (at(baseline, {"assay"}).is_null())
     std::erase_if(verdict.changes, [](const Change& change) { return change.is_noise; });
+}
+
+void note_shard(const Run& candidate, Verdict& verdict) {
+  const Value shard = at(candidate.description, {"settings", "shard"});
+  if (!shard.is_text()) return;
+  verdict.warnings.push_back(
+      "The candidate is shard " + excerpt(shard.text()) +
+      " alone, so this verdict covers only its items. Join them all with `assay merge`.");
 }
 
 }  // namespace
@@ -77,6 +86,7 @@ Decision gate_command(const RunOptions& options, const GivenFlags& flags) {
     write_report(folder / "drift", bulletin_page(bulletin_of(*drift, verdict)));
   }
   if (timing) verdict.warnings = timing->warnings();
+  if (scoring) note_shard(scoring->candidate(), verdict);
   for (const std::string& warning : verdict.warnings) log_warning(warning);
   if (scoring && options.no_text) remove_text(comparisons.front(), scoring->baseline(), scoring->candidate());
   publish(comparisons, &verdict, folder);

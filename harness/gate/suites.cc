@@ -51,6 +51,18 @@ void adopt_judge(const Field& judge, RunOptions& options) {
   options.judge = judge.at("name").text() + (revision ? "@" + revision->text() : "");
 }
 
+// The baseline names its files as they were typed, perhaps in another folder.
+std::vector<SuiteDefinition> select_like(const Field& description, const RunOptions& options) {
+  try {
+    return select_suites(options.suites, options.suites_origin);
+  } catch (const Error& error) {
+    if (options.suites_origin.file != description.place().file) throw;
+    throw Error(
+        error.fault(), error.place(), error.problem(),
+        error.remedy() + " The baseline ran it; if it is elsewhere now, name the suites with --suite.");
+  }
+}
+
 // Itself, or in disguise.
 bool is_checked(const std::string& suite, const Policy& policy) {
   return std::ranges::any_of(policy.checks, [&](const Check& check) {
@@ -74,7 +86,7 @@ std::vector<Suite> suites_like(const Run& baseline, const GatePlan& plan, const 
   const Field description(baseline.description, baseline.folder + "/run.json");
   adopt_settings(description.at("settings"), options);
   std::vector<Suite> suites;
-  for (const SuiteDefinition& definition : select_suites(options.suites, options.suites_origin)) {
+  for (const SuiteDefinition& definition : select_like(description, options)) {
     const std::string name = name_in_run(definition, plan.suite_options(options, definition.name, side));
     const auto ran = std::ranges::find_if(baseline.suites, [&](const SuiteRun& suite) {
       return suite.name == name || suite_behind(suite.name) == name;

@@ -77,8 +77,11 @@ TableLine line_of(std::string name, const Metric& metric, const Difference& diff
 }  // namespace
 
 std::string comparison_table(const Comparison& comparison) {
-  std::string text = fmt::format("Comparing {} with the baseline {}\n", label(comparison.candidate->folder),
-                                 label(comparison.baseline->folder));
+  const std::string baseline = label(comparison.baseline->folder);
+  const std::string candidate = label(comparison.candidate->folder);
+  std::string text = baseline == candidate
+                         ? fmt::format("The scores of {}, which is its own baseline\n", candidate)
+                         : fmt::format("Comparing {} with the baseline {}\n", candidate, baseline);
   for (const Change& change : comparison.changes) text += "- " + to_string(change) + "\n";
   std::vector<TableLine> lines = {
       {"suite", "metric", "baseline", "candidate", "delta", "95% interval", "p", "worse", "better", "items"}};

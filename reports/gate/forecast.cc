@@ -14,15 +14,30 @@
 namespace assay {
 namespace {
 
-std::optional<std::string> smallest_slice(const SuiteRun& suite, const Metric& metric,
+std::map<std::string, size_t> slice_sizes(const SuiteRun& suite, const Metric& metric,
                                           const std::string& kind) {
   std::map<std::string, size_t> sizes;
   for (const ItemRecord& item : suite.items) {
     if (const std::string* value = slice_of(item, kind); value != nullptr && !item.is_exempt_from(metric))
       ++sizes[*value];
   }
+  return sizes;
+}
+
+std::optional<std::string> smallest_slice(const SuiteRun& suite, const Metric& metric,
+                                          const std::string& kind) {
+  const std::map<std::string, size_t> sizes = slice_sizes(suite, metric, kind);
   if (sizes.empty()) return std::nullopt;
   return std::ranges::min_element(sizes, {}, [](const auto& slice) { return slice.second; })->first;
+}
+
+std::string why_slice_is_empty(const Check& check, const Metric& metric, const SuiteRun& suite) {
+  const std::map<std::string, size_t> sizes = slice_sizes(suite, metric, check.slice_kind);
+  if (!check.slice_value || sizes.empty() || sizes.contains(*check.slice_value)) return "";
+  std::vector<std::string> known;
+  known.reserve(sizes.size());
+  for (const auto& [value, size] : sizes) known.push_back(escape::printable(value));
+  return "The baseline has no item in that slice. " + suggest(*check.slice_value, known);
 }
 
 // A limit may be meant so, but more likely the metric's direction was mistaken.
@@ -126,7 +141,8 @@ std::vector<std::string> futile_checks(const Policy& policy, const Run& baseline
       const Metric metric = scale_of(check, suite).value_or(Metric());
       expect_it_can_fail(check, metric);
       if (check.is_on_each_slice()) tried.slice_value = smallest_slice(suite, metric, check.slice_kind);
-      why = why_toothless(check, metric);
+      why = why_slice_is_empty(check, metric, suite);
+      if (why.empty()) why = why_toothless(check, metric);
       if (why.empty() && !disparity_in(check, suite))
         why = why_hopeless(tried, metric, suite, confidence_for(check, policy, canary));
       if (const Value* caution = suite.entry.find("caution");

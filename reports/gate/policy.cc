@@ -14,8 +14,6 @@
 namespace assay {
 namespace {
 
-constexpr double kHuge = 1e300;
-
 void read_slice(const Field& slice, Check& check) {
   if (!slice.value().is_map()) {
     check.slice_kind = slice.text();
@@ -66,19 +64,21 @@ Check read_check(const Field& entry, const std::optional<Field>& loads) {
   // A key with no value would otherwise drop its limit without a word.
   for (const Field& member : entry.members()) {
     if (member.value().is_null())
-      throw member.error(member.name() + " has no value", "Give it one, or remove it.");
+      throw member.error(
+          member.name() + " has no value",
+          "Give it one, or remove it. A colon needs a space after it, and 0,05 is written 0.05.");
   }
   read_subject(entry, loads, check);
   const auto limit = [&](const char* key, double least) {
     const auto field = entry.find(key);
-    return field ? std::optional(field->number_between(least, kHuge)) : std::nullopt;
+    return field ? std::optional(field->number_between(least, HUGE_VAL)) : std::nullopt;
   };
   check.max_drop = limit("max_drop", 0);
   check.max_rise = limit("max_rise", 0);
   check.max_ratio = limit("max_ratio", 0);
   check.min_ratio = limit("min_ratio", 0);
-  check.min = limit("min", -kHuge);
-  check.max = limit("max", -kHuge);
+  check.min = limit("min", -HUGE_VAL);
+  check.max = limit("max", -HUGE_VAL);
   check.advisory = entry.boolean_or("advisory", false);
   if (const auto slice = entry.find("slice")) read_slice(*slice, check);
   if (const auto count = entry.find("max_new_failures"))
@@ -89,8 +89,8 @@ Check read_check(const Field& entry, const std::optional<Field>& loads) {
                                         "Give it max_ratio, min_ratio, min or max.", "Give it min or max."};
   if (!check.has_limit() && check.kind != CheckKind::drift)
     throw entry.error("this check has no limit", kLimitsByKind[static_cast<size_t>(check.kind)]);
-  if (check.min.value_or(-kHuge) > check.max.value_or(kHuge) ||
-      check.min_ratio > check.max_ratio.value_or(kHuge))
+  if (check.min.value_or(-HUGE_VAL) > check.max.value_or(HUGE_VAL) ||
+      check.min_ratio > check.max_ratio.value_or(HUGE_VAL))
     throw entry.error("its min is above its max", "Swap them.");
   if (check.kind == CheckKind::bench) expect_it_to_fit_timings(check);
   if (check.kind == CheckKind::fidelity) expect_it_to_fit_fidelity(check);
@@ -134,7 +134,8 @@ std::string Check::demand() const {
   std::vector<std::string> parts;
   if (neutral && (max_drop || max_rise))
     parts.push_back(fmt::format("moves at most {} further from {}",
-                                std::min(max_drop.value_or(kHuge), max_rise.value_or(kHuge)), *neutral));
+                                std::min(max_drop.value_or(HUGE_VAL), max_rise.value_or(HUGE_VAL)),
+                                *neutral));
   if (max_drop && !neutral) parts.push_back(fmt::format("drops by at most {}", *max_drop));
   if (max_rise && !neutral) parts.push_back(fmt::format("rises by at most {}", *max_rise));
   if (min_ratio) parts.push_back(fmt::format("is at least {} times the baseline's", *min_ratio));

@@ -73,6 +73,20 @@ TEST_F(Gating, RefusesARunThatIsNotWhole) {
   EXPECT_TRUE(refused("report base", {"not finished"}));
 }
 
+TEST_F(Gating, SaysWhenItJudgesOneShardAlone) {
+  score("part", 0, "--shard 1/2");
+  folder.write("p.yaml", "checks:\n- {suite: s, metric: exact_match, min: 0.5}");
+  EXPECT_TRUE(mentions(gate("--candidate part").err, {"shard '1/2' alone", "assay merge"}));
+  EXPECT_TRUE(mentions(read_file(folder / "g/report.html"), {"assay merge"}));
+  EXPECT_FALSE(mentions(gate("--candidate base").err, {"shard"}));
+}
+
+TEST_F(Gating, SaysThatAMissingSuiteWasTheBaselines) {
+  std::filesystem::rename(folder / "s.yaml", folder / "moved.yaml");
+  EXPECT_TRUE(
+      mentions(gate("--baseline base --model tiny").err, {"s.yaml", "The baseline ran it", "--suite"}));
+}
+
 TEST_F(Gating, ACanaryStopsOnceItKnows) {
   FakeOpenAi server;
   const auto canary = [&](const char* reply, const std::string& flags = "") {

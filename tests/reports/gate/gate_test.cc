@@ -111,6 +111,8 @@ TEST(Gate, ForeseesChecksThatCannotPass) {
       mentions(forecast("max_drop: 0.01").at(0), {"p.yaml:2", "100 items", "no item changes", "about 370"}));
   EXPECT_TRUE(mentions(forecast("min: 0.99").at(0), {"perfect"}));
   EXPECT_TRUE(mentions(forecast("max_drop: 0.05, slice: half").at(0), {"50 items"}));
+  EXPECT_TRUE(mentions(forecast("max_drop: 0.05, slice: {half: Odd}").at(0), {"no item", "'odd'?"}));
+  EXPECT_TRUE(refuses([&] { forecast("max_drop: 5%"); }, {"p.yaml:2", "'5%'", "from 0 up", "0.05"}));
   for (const char* limits : {"max_drop: 0.05", "min: 0.9", "max_new_failures: 0"})
     EXPECT_TRUE(forecast(limits).empty()) << limits;
   for (const char* limits : {"max_rise: 0.2", "min: 0"})

@@ -189,8 +189,13 @@ void download(const Download& wanted) {
                     fmt::format("Unset HF_HUB_OFFLINE, or put the file at {}.", wanted.destination.string()));
   }
   const fs::path lock_path = wanted.lock.empty() ? fs::path(wanted.destination) += ".lock" : wanted.lock;
-  make_folders(fs::absolute(wanted.destination).parent_path());
-  make_folders(fs::absolute(lock_path).parent_path());
+  try {
+    make_folders(fs::absolute(wanted.destination).parent_path());
+    make_folders(fs::absolute(lock_path).parent_path());
+  } catch (const Error& error) {
+    throw Error(error.fault(), error.place(), error.problem(),
+                error.remedy() + " Models go under HF_HOME, and datasets under ASSAY_CACHE.");
+  }
 
   AppendFile lock(lock_path);
   if (!lock.try_lock()) {

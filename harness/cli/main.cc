@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <iostream>
 
+#include "base/ascii.h"
 #include "base/log.h"
 #include "base/text.h"
 #include "harness/cli/commands.h"
@@ -123,6 +124,7 @@ class CommandLine {
       throw bad_input({}, error.what(), "See `" + path_of(chosen()) + " --help`.");
     }
     if (&chosen() == &app_) throw bad_input({}, "no command was given", "See `assay --help`.");
+    refuse_swallowed_flags();
 
     RunOptions options = read_options(flags_, config_file_);
     options.runs = runs_;
@@ -273,11 +275,24 @@ class CommandLine {
     return *command;
   }
 
+  // An unset variable in a script leaves `--out --chat`, and CLI11 takes the second for the first's value.
+  void refuse_swallowed_flags() const {
+    for (const auto& [name, values] : flags_) {
+      for (const std::string& value : values) {
+        if (value.starts_with("--") && chosen().get_option_no_throw(value) != nullptr)
+          throw bad_input({"--" + name}, "it is followed by " + value + ", and has no value", "Give it one.");
+      }
+    }
+  }
+
   Error unknown_argument(const std::string& argument) const {
     std::vector<std::string> known;
     for (const CLI::App* command : chosen().get_subcommands({})) known.push_back(command->get_name());
     for (const CLI::Option* option : chosen().get_options()) known.push_back(option->get_name());
-    return bad_input({}, "unknown argument " + excerpt(argument), suggest(argument, known));
+    const bool is_lm_evals = argument == "--tasks" || (argument.starts_with("--") && is_among('_', argument));
+    return bad_input(
+        {}, "unknown argument " + excerpt(argument),
+        (is_lm_evals ? "For lm-eval's flags, see docs/from-lm-eval.md. " : "") + suggest(argument, known));
   }
 
   CLI::App app_{

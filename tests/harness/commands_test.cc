@@ -41,6 +41,13 @@ TEST_F(Commands, CheckAllTheirInputFirst) {
   EXPECT_TRUE(refused("", {"--help"}));
 }
 
+TEST_F(Commands, ExplainTheUsualSlipsOfACommandLine) {
+  const std::string run = "run --model tiny --suite starter --limit 1 ";
+  EXPECT_TRUE(refused(run + "--out --chat", {"--out", "--chat", "no value"}));
+  EXPECT_TRUE(refused(run + "--batch_size 8", {"'--batch_size'", "from-lm-eval.md"}));
+  EXPECT_TRUE(refused(run + "--device gpu", {"'gpu'", "`cuda`"}));
+}
+
 TEST_F(Commands, SuitesShowsAFileThatRunsAsTheBuiltInOneDoes) {
   EXPECT_TRUE(mentions(done("suites").out, {"mmlu", "truthfulqa", "mc1, mc2", "wikitext"}));
   folder.write("starter.yaml", done("suites show starter").out);

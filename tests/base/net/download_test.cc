@@ -54,6 +54,11 @@ TEST_F(Downloading, LeavesOnlyTheFile) {
   EXPECT_EQ(std::distance(fs::directory_iterator(folder / "a"), {}), 1);
 }
 
+TEST_F(Downloading, SaysHowToMoveACacheThatCannotBeWritten) {
+  folder.write("a", "a file, where a folder should be");
+  EXPECT_TRUE(refuses([&] { download(wanted); }, {"cannot write", "HF_HOME"}));
+}
+
 TEST_F(Downloading, TakesAnEmptyFile) {
   server.serve("/file", "");
   EXPECT_EQ(downloaded(), "");

@@ -10,7 +10,8 @@ class Completion : public ProgramTest {
  protected:
   // What bash offers at the end of that line.
   std::string offered(const std::string& line) const {
-    return shell("line='assay " + line + R"('; source <("$1" completion bash); read -ra COMP_WORDS <<<"$line"
+    return shell("line='assay " + line +
+                 R"('; source <("$1" completion bash); read -ra COMP_WORDS < <(sed 's/[=:]/ & /g' <<<"$line")
                  [[ $line != *' ' ]] || COMP_WORDS+=('')
                  COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _assay "$1"; echo -n "${COMPREPLY[*]}")")
         .out;
@@ -25,6 +26,12 @@ TEST_F(Completion, OffersCommandsFlagsAndValues) {
   EXPECT_EQ(offered("run --suite mmlu,arc"), "mmlu,arc_challenge mmlu,arc_easy");
   EXPECT_EQ(offered("suites show hel"), "hellaswag");
   EXPECT_EQ(offered("bench --precision int"), "int4 int8");
+  EXPECT_EQ(offered("bench --precision=int"), "int4 int8");
+  EXPECT_EQ(offered("run --suite=starter,mmlu:ana"), "anatomy");
+  EXPECT_EQ(offered("guard check --policy inj"), "injection");
+  EXPECT_EQ(offered("run --counterfactual age,gen"), "age,gender");
+  folder.write("own/quiz.csv", "");
+  EXPECT_EQ(offered("run --suite starter,own/q"), "starter,own/quiz.csv");
   EXPECT_EQ(offered("run --out "), "");
   EXPECT_EQ(offered("compare r"), "");
 }

@@ -85,16 +85,23 @@ std::vector<Field> Field::items() const {
 
 std::vector<Field> Field::one_or_many() const { return value_->is_list() ? items() : std::vector{*this}; }
 
+Field Field::strict() const {
+  Field same = *this;
+  same.is_strict_ = true;
+  return same;
+}
+
 bool Field::boolean() const {
   // YAML 1.1, which PyYAML reads, has all of these.
-  if (value_->is_text()) return keyword_among({"true", "false", "yes", "no", "on", "off"}) % 2 == 0;
+  if (value_->is_text() && !is_strict_)
+    return keyword_among({"true", "false", "yes", "no", "on", "off"}) % 2 == 0;
   expect(value_->is_boolean(), Value::Kind::boolean);
   return value_->boolean();
 }
 
 int64_t Field::integer() const {
   const auto whole = integer_in(*value_);
-  if (!whole) throw not_of_kind(*this, Value::Kind::integer);
+  if (!whole || (is_strict_ && value_->is_text())) throw not_of_kind(*this, Value::Kind::integer);
   return *whole;
 }
 
@@ -109,7 +116,7 @@ int Field::integer_from(int least) const {
 
 double Field::number() const {
   const auto real = number_in(*value_);
-  if (!real) throw not_of_kind(*this, Value::Kind::real);
+  if (!real || (is_strict_ && value_->is_text())) throw not_of_kind(*this, Value::Kind::real);
   return *real;
 }
 
@@ -193,7 +200,7 @@ Field json_document(std::string text, const Place& start) {
     }
     return first + static_cast<int>(std::count(text.data(), text.data() + offset, '\n'));
   };
-  return {std::move(root), start.file, std::move(find_line)};
+  return Field(std::move(root), start.file, std::move(find_line)).strict();
 }
 
 Field read_json_file(const std::filesystem::path& path) {

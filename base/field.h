@@ -36,6 +36,9 @@ class Field {
   std::vector<Field> items() const;
   std::vector<Field> one_or_many() const;  // a list's items, or anything else as a list of one
 
+  // This field and all within it, as a program wrote them: `boolean`, `integer` and `number` take no text.
+  Field strict() const;
+
   // A switch or a number may be written as text, as a flag's is.
   bool boolean() const;
   int64_t integer() const;
@@ -68,11 +71,13 @@ class Field {
   std::shared_ptr<const Document> document_;
   const Value* value_;
   std::vector<std::string> path_;
+  bool is_strict_ = false;
 };
 
 // A value that no document holds. Errors in any part of it name that place.
 Field field_at(const Place& place, Value value);
 
+// Both are strict.
 Field json_document(std::string text, const Place& start);
 Field read_json_file(const std::filesystem::path& path);
 

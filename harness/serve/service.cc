@@ -15,7 +15,7 @@ constexpr const char* kJson = "application/json";
 constexpr const char* kEvents = "text/event-stream";
 
 Field body_of(const IncomingRequest& request) {
-  Field body(parse_json(request.body, {"the request"}), "the request");
+  Field body = Field(parse_json(request.body, {"the request"}), "the request").strict();
   if (!body.value().is_map()) throw body.error("its body is no JSON object", "Send one.");
   return body;
 }

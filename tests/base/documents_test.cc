@@ -73,6 +73,13 @@ TEST(Field, TakesANumberOrASwitchAsPeopleSpellIt) {
   EXPECT_TRUE(refuses([&] { document.at("d").boolean(); }, {"f:1", "'maybe'", "true, false"}));
 }
 
+TEST(Field, OfJsonTakesNoTextForANumberOrASwitch) {
+  const Field document = json_document(R"({"in": {"n": "3", "on": "true"}})", {"f"}).at("in");
+  EXPECT_TRUE(refuses([&] { document.at("n").integer(); }, {"'in.n' is text"}));
+  EXPECT_TRUE(refuses([&] { document.at("n").number(); }, {"'in.n' is text"}));
+  EXPECT_TRUE(refuses([&] { document.at("on").boolean(); }, {"'in.on' is text"}));
+}
+
 TEST(Field, TakesAKeywordInAnyCaseUnlessTwoDifferByThatAlone) {
   const auto index_of = [](const char* word) {
     return Field(word, "f").keyword_among({"int8", "PER", "Per"});

@@ -93,6 +93,7 @@ TEST_F(ServedEngine, RefusesWhatItCannotDoInOpenAisForm) {
       is_refused(kChat, saying("a", R"(, "max_tokens": 500, "stream": true)"), "maximum context length"));
   EXPECT_TRUE(is_refused(kChat, saying("a", R"(, "tools": [{}])"), "tools"));
   EXPECT_TRUE(is_refused(kChat, saying("a", R"(, "temperature": -1)"), "temperature"));
+  EXPECT_TRUE(is_refused(kChat, saying("a", R"(, "stream": "yes")"), "stream"));
   EXPECT_TRUE(is_refused(kChat, R"({"messages": []})", "no messages"));
   EXPECT_TRUE(is_refused(kCompletions, R"({"prompt": [1, 99999999]})", "prompt"));
   EXPECT_TRUE(is_refused(kCompletions, "[]", "object"));

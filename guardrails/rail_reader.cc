@@ -64,7 +64,7 @@ std::string choose_name(const Field& entry, const std::vector<Rail>& earlier) {
   }
   const auto detect = entry.find("detect");
   const std::string stem = !detect                    ? "condition"
-                           : detect->value().is_map() ? detect->at("type").text()
+                           : detect->value().is_map() ? to_lower(detect->at("type").text())
                                                       : detect->text();
   std::string name = stem;
   for (int number = 2; is_taken(name); ++number) name = fmt::format("{}_{}", stem, number);
@@ -91,9 +91,11 @@ std::shared_ptr<const Detector> RailReader::make(const Field& options) {
 
 // A type's name stands for that detector with no options.
 std::shared_ptr<const Detector> RailReader::find(const Field& name, Stage stage) {
-  if (const auto known = named_.find(name.text()); known != named_.end()) return known->second;
-  std::vector<std::string> names = detector_types();
   const std::string type = to_lower(name.text());
+  for (const std::string& spelling : {name.text(), type}) {
+    if (const auto known = named_.find(spelling); known != named_.end()) return known->second;
+  }
+  std::vector<std::string> names = detector_types();
   if (std::ranges::count(names, type) == 0) {
     for (const auto& [own, detector] : named_) names.push_back(own);
     throw name.error("there is no detector " + excerpt(name.text()), suggest(name.text(), names));

@@ -6,17 +6,6 @@
 #include "guardrails/detectors/words.h"
 
 namespace assay::guard {
-namespace {
-
-// Models like to put JSON in a Markdown block.
-std::string_view without_fence(std::string_view text) {
-  text = strip(text);
-  const size_t first_line = text.find('\n');
-  if (!text.starts_with("```") || !text.ends_with("\n```")) return text;
-  return text.substr(first_line, text.size() - 3 - first_line);
-}
-
-}  // namespace
 
 Detector length_detector(const Field& options, const ModelOpener& /*models*/) {
   allow_options(options, {"min", "max", "unit"});
@@ -51,7 +40,7 @@ Detector json_detector(const Field& options, const ModelOpener& /*models*/) {
     if (subject.text().find('\0') != std::string_view::npos) return {malformed};
     try {
       const std::string broken =
-          check(parse_json(may_be_fenced ? without_fence(subject.text()) : subject.text(), {}));
+          check(parse_json(may_be_fenced ? without_fence(strip(subject.text())) : subject.text(), {}));
       if (broken.empty()) return {};
       return {{"SCHEMA:" + broken, subject.whole()}};
     } catch (const Error&) {

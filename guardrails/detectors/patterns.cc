@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "base/ascii.h"
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/log.h"
@@ -117,28 +116,31 @@ class Phrases {
   size_t longest_ = 0;
 };
 
-// An item of a list is one phrase. Other text has one on each line.
-std::vector<std::string> phrases_in(const Field& entry) {
+// YAML makes one text of a list that has no brackets, or no dashes, or no space after them.
+void warn_if_run_together(const Field& entry) {
   const std::string text(strip(entry.text()));
-  if (parse_integer(entry.key())) return {text};
-  std::vector<std::string> lines;
-  for (const std::string& line : split(text, '\n')) {
-    if (text.empty() || !strip(line).empty()) lines.emplace_back(strip(line));
-  }
-  // That is what YAML makes of a list with no brackets, or with no space after its dashes.
-  if (lines.size() == 1 && (is_among(',', text) || (text.starts_with('-') && is_among(' ', text))))
-    log_warning(to_string(entry.place()) + ": " + excerpt(text) +
-                " is one phrase; write several as [first, second], or each on a line after '- '");
-  return lines;
+  const bool is_listed = parse_integer(entry.key()).has_value();
+  const bool has_dashes = text.starts_with('-') && text.find(" -") != std::string::npos;
+  if (is_listed || (!has_dashes && text.find_first_of(",\n") == std::string::npos)) return;
+  log_warning(to_string(entry.place()) + ": " + excerpt(text) +
+              " is one phrase; write several as [first, second], or each on a line after '- '");
 }
 
-std::string pattern_in(const Field& entry) {
-  static const Pattern slashed("/.+/[gmsu]*[gi][gmsu]*", {});
-  if (slashed.matches_all_of(entry.text()))
-    log_warning(to_string(entry.place()) + ": the slashes and flags of " + excerpt(entry.text()) +
-                " are text to match; leave them out, and use ignore_case");
-  // In double quotes, YAML makes a backspace of \b.
-  return join(split(entry.text(), '\b'), "\\b");
+void warn_if_slashed(const Field& entry) {
+  static const Pattern slashed("/.+/(?:i|g|gi|ig|gm|gim)", {});
+  if (!slashed.matches_all_of(entry.text())) return;
+  log_warning(to_string(entry.place()) + ": the slashes and flags of " + excerpt(entry.text()) +
+              " are text to match; leave them out, and use ignore_case");
+}
+
+// In double quotes, YAML makes a backspace of \b. In a class of characters, that is what it means.
+std::string with_word_boundaries(std::string_view source) {
+  std::string mended;
+  for (bool is_in_class = false; const char byte : source) {
+    is_in_class = byte == '[' || (is_in_class && byte != ']');
+    mended += byte == '\b' && !is_in_class ? "\\b" : std::string{byte};
+  }
+  return mended;
 }
 
 bool is_ascii(std::string_view text) {
@@ -162,10 +164,12 @@ std::vector<Finding> scan_both(const Subject& subject,
 Detector patterns_detector(const Field& options, const ModelOpener& /*models*/) {
   allow_options(options, {"patterns", "ignore_case", "raw"});
   const std::string flags = options.boolean_or("ignore_case", false) ? "(?i)" : "";
+  const bool is_raw = options.boolean_or("raw", false);
   std::vector<TypedPattern> patterns;
   Detector detector{.reach = 0};
   for (const auto& [type, entry] : typed_entries(options.at("patterns"), "PATTERN")) {
-    const std::string source = flags + pattern_in(entry);
+    warn_if_slashed(entry);
+    const std::string source = flags + (is_raw ? entry.text() : with_word_boundaries(entry.text()));
     const Pattern pattern(source, entry.place());
     if (pattern.matches_all_of(""))
       throw entry.error("the pattern " + excerpt(entry.text()) + " matches an empty text",
@@ -183,8 +187,7 @@ Detector patterns_detector(const Field& options, const ModelOpener& /*models*/) 
       add_matches(folding == Folding::latin && in_latin ? *in_latin : as_written, type, text, found);
     return found;
   };
-  if (options.boolean_or("raw", false))
-    return {[scan](const Subject& subject) { return scan(subject.text(), Folding::visible); }};
+  if (is_raw) return {[scan](const Subject& subject) { return scan(subject.text(), Folding::visible); }};
   detector.find = [scan](const Subject& subject) { return scan_both(subject, scan); };
   return detector;
 }
@@ -206,7 +209,8 @@ Detector words_detector(const Field& options, const ModelOpener& /*models*/) {
   }
   if (options.find("words") || !options.find("file")) {
     for (const auto& [type, entry] : typed_entries(options.at("words"), "WORD")) {
-      for (const std::string& phrase : phrases_in(entry)) phrases->add(type, phrase, entry.place());
+      warn_if_run_together(entry);
+      phrases->add(type, std::string(strip(entry.text())), entry.place());
     }
   }
   detector.reach = phrases->longest();

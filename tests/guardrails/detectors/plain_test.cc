@@ -30,17 +30,19 @@ TEST_F(Detectors, WordsAreWholeAndInAnyScript) {
 
 TEST_F(Detectors, ASlipOfYamlDoesNotSilentlyEmptyARail) {
   EXPECT_EQ(marked(R"({type: patterns, patterns: "\bAcme\b"})", "Acmes, Acme"), "Acmes, <PATTERN>");
-  EXPECT_EQ(marked(R"({type: words, words: "Acme\n\nGlobex Inc\n"})", "Globex Inc, Acme"), "<WORD>, <WORD>");
+  EXPECT_EQ(marked(R"({type: patterns, patterns: "a[\b-z]"})", "ab"), "<PATTERN>");
+  EXPECT_EQ(marked(R"({type: patterns, raw: true, patterns: "\b"})", "a\bb"), "a<PATTERN>b");
   const auto warning = [&](const std::string& options) {
     return testing::logged([&] { load("input:\n- action: block\n  detect:\n    " + options); });
   };
   const std::string words = "type: words\n    words: ";
   EXPECT_TRUE(testing::mentions(warning(words + "Acme, Globex"), {":5", "one phrase"}));
   EXPECT_TRUE(testing::mentions(warning(words + "\n      -Acme\n      -Globex"), {":5", "one phrase"}));
+  EXPECT_TRUE(testing::mentions(warning(words + "|\n      Acme\n      Globex"), {":5", "one phrase"}));
   EXPECT_TRUE(testing::mentions(warning(words + "[“Acme”]"), {":5", "curly quotes"}));
   EXPECT_TRUE(testing::mentions(warning("{type: patterns, patterns: /acme/i}"), {":4", "ignore_case"}));
   EXPECT_EQ(warning(words + "['Dear Sir, Madam', -rf now]"), "");
-  EXPECT_EQ(warning("{type: patterns, patterns: /admin/}"), "");
+  EXPECT_EQ(warning("{type: patterns, patterns: [/admin/, /api/ui]}"), "");
 }
 
 TEST_F(Detectors, Length) {

@@ -60,18 +60,24 @@ Place place_in(std::string_view bytes, size_t offset, const std::string& file) {
   return {file, 1 + static_cast<int>(std::ranges::count(bytes.substr(0, offset), '\n'))};
 }
 
-// Any bytes are valid in it, but Western accents stand among plain letters, and other scripts fill words.
-std::string from_windows_1252(std::string_view bytes, size_t first_accent, const std::string& file) {
-  constexpr size_t kForeignRun = 4;
-  size_t accents = 0;
-  size_t in_runs = 0;
-  for (size_t run = 0; const unsigned char byte : bytes) {
-    run = byte < 0x80 ? 0 : run + 1;
-    accents += run > 0 ? 1 : 0;
-    in_runs += run == kForeignRun ? run : run > kForeignRun ? 1 : 0;
+// Western accents stand among plain letters, and other scripts fill whole words.
+bool is_of_another_script(std::string_view bytes) {
+  const auto is_high = [](unsigned char byte) { return byte >= 0x80; };
+  const auto is_accented = [](unsigned char byte) { return byte >= 0xC0; };
+  int64_t balance = 0;
+  for (auto run = bytes.begin(); (run = std::find_if(run, bytes.end(), is_high)) != bytes.end();) {
+    const auto end = std::find_if_not(run, bytes.end(), is_high);
+    const bool is_word = end - run >= 4 && std::count_if(run, end, is_accented) >= 2 && run[0] != run[1];
+    balance += is_word ? end - run : run - end;
+    run = end;
   }
+  return balance > 0;
+}
+
+// Any bytes are valid in it, so it is never certain.
+std::string from_windows_1252(std::string_view bytes, size_t first_accent, const std::string& file) {
   const Place place = place_in(bytes, first_accent, file);
-  if (2 * in_runs > accents)
+  if (is_of_another_script(bytes))
     throw bad_input(place, "this is neither UTF-8 nor a Western text in Windows-1252",
                     "Save it as UTF-8; in Excel, that is \"CSV UTF-8\".");
   const size_t word = bytes.find_last_of(" \t\r\n,;", first_accent) + 1;  // npos + 1 is 0

@@ -66,6 +66,10 @@ std::string text_of(const YAML::Node& scalar) {
   return text.append(rest);
 }
 
+bool is_enclosed(std::string_view text, std::string_view open, std::string_view close) {
+  return text.starts_with(open) && text.find(close) == text.size() - close.size();
+}
+
 class Converter {
  public:
   explicit Converter(const std::string& file) : file_(file) {}
@@ -84,7 +88,7 @@ class Converter {
     if (!node.IsScalar()) return {};
     std::string text = text_of(node);
     if (node.Tag() != "?") return text;
-    if ((text.starts_with("“") && text.ends_with("”")) || (text.starts_with("‘") && text.ends_with("’")))
+    if (is_enclosed(text, "“", "”") || is_enclosed(text, "‘", "’"))
       log_warning(to_string({file_, mark.line + 1}) + ": the curly quotes of " + excerpt(text) +
                   " are part of the text; YAML's own are straight");
     return typed_scalar(text);

@@ -57,12 +57,14 @@ void warn_of_doubtful_prompts(const SuiteDefinition& definition, const std::vect
     warn(prompt.place(), "every item has the same prompt; a column is written as {{ name }}");
 
   const std::string source = prompt.value().is_text() ? prompt.text() : "";
-  if (definition.type == TaskType::multiple_choice && definition.target_delimiter == " " &&
-      (source.ends_with(' ') || source.ends_with(":\n")))
+  if (definition.type == TaskType::multiple_choice && items.front().requests.front().messages.empty() &&
+      definition.target_delimiter == " " && (source.ends_with(' ') || source.ends_with(":\n")))
     warn(prompt.place(),
          "the prompt ends in a space or a line break, and a space goes before each choice too; remove it, "
          "or start a block with |-");
-  if (source.find("\\n") != std::string::npos) warn_if_escape_is_literal(prompt, first);
+  // Elsewhere it may well be quoted code.
+  if (source.find("}}\\n") != std::string::npos || source.find("\\n{{") != std::string::npos)
+    warn_if_escape_is_literal(prompt, source);
   if (const auto stop = definition.generation ? definition.generation->root.find("stop") : std::nullopt) {
     for (const Field& text : stop->one_or_many()) warn_if_escape_is_literal(text, text.text());
   }

@@ -8,6 +8,7 @@
 #include "base/field.h"
 #include "base/json.h"
 #include "base/text.h"
+#include "suites/data/room.h"
 
 namespace assay {
 namespace {
@@ -168,20 +169,22 @@ Value::Map numbered_cells(const Value& column) {
 }
 
 // None unless the object is two or more columns with the same rows.
-std::vector<Row> rows_of_columns(const Value& object, int line) {
+std::vector<Row> rows_of_columns(const Value& object, const Place& place) {
   if (object.map().size() < 2) return {};
   const Value::Map first = numbered_cells(object.map().front().second);
   std::vector<Value::Map> fields(first.size());
-  for (const auto& [name, column] : object.map()) {
+  for (size_t row_bytes = 0; const auto& [name, column] : object.map()) {
     Value::Map cells = numbered_cells(column);
     constexpr auto kNumber = &Value::Map::value_type::first;
     if (!std::ranges::equal(cells, first, {}, kNumber, kNumber)) return {};
+    row_bytes += sizeof(Value::Map::value_type) + name.size();
+    expect_room_for_table(row_bytes * cells.size(), place);
     for (size_t row = 0; row < cells.size(); ++row)
       fields[row].emplace_back(name, std::move(cells[row].second));
   }
   std::vector<Row> rows;
   rows.reserve(fields.size());
-  for (Value::Map& row : fields) rows.push_back({std::move(row), line});
+  for (Value::Map& row : fields) rows.push_back({std::move(row), place.line});
   return rows;
 }
 
@@ -218,7 +221,7 @@ std::vector<Row> read_json_rows(std::string_view text, const std::string& file, 
     Value value = parse_json(span.text, place);
     std::string key = rows_key;
     if (may_hold_rows && value.is_map() && !has_list(value, key)) key = find_rows_key(value, key, place);
-    if (may_hold_rows && value.is_map() && key.empty()) rows = rows_of_columns(value, span.line);
+    if (may_hold_rows && value.is_map() && key.empty()) rows = rows_of_columns(value, place);
     if (may_hold_rows && !rows.empty()) break;
 
     if (has_list(value, key)) {

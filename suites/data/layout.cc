@@ -50,19 +50,20 @@ size_t median_width(Sample records) {
   return widths[widths.size() / 2];
 }
 
-// As in "Author:, Ann, Date:, 2026-01-01".
-bool has_labels(const Record& record, char delimiter) {
-  return !could_be_header(record, delimiter) &&
-         std::ranges::any_of(record.cells,
-                             [](const std::string& cell) { return strip(cell).ends_with(':'); });
+// As in "Author:,Ann,Date:,2026-01-01". A header's names may end in colons too, but then all do.
+bool has_labels(const Record& record) {
+  const auto is_label = [&](size_t cell) { return strip(record.cells[cell]).ends_with(':'); };
+  size_t pairs = 0;
+  for (size_t cell = 1; cell < record.cells.size(); ++cell)
+    pairs += is_label(cell - 1) && !is_label(cell) ? 1 : 0;
+  return pairs > 1 && !std::ranges::all_of(record.cells, could_be_name);
 }
 
 // Whether the records above `header` are set off from it by an empty row, or are each a single phrase.
 bool is_title(Sample records, size_t header, char delimiter) {
   for (size_t below = header; below > 0 && !records[below].follows_gap; --below) {
     const Record& record = records[below - 1];
-    if (count_filled(record) > 1 && !reads_as_prose(record, delimiter) && !has_labels(record, delimiter))
-      return false;
+    if (count_filled(record) > 1 && !reads_as_prose(record, delimiter) && !has_labels(record)) return false;
   }
   return true;
 }
@@ -72,7 +73,7 @@ bool is_title(Sample records, size_t header, char delimiter) {
 size_t count_title_rows(Sample records, char delimiter) {
   for (size_t header = 0; header + 1 < records.size(); ++header) {
     if (width(records[header]) < median_width(records.subspan(header + 1))) continue;
-    if (has_labels(records[header], delimiter) && could_be_header(records[header + 1], delimiter)) continue;
+    if (has_labels(records[header]) && could_be_header(records[header + 1], delimiter)) continue;
     // A title may have a date in its far corner.
     if (2 * count_filled(records[header]) <= width(records[header]) && records[header + 1].follows_gap)
       continue;
@@ -131,8 +132,9 @@ size_t count_titles_of_one_column(std::string_view text) {
   const std::vector<Record> first = split_records(text, {';'}, kMostTitles + 1).list;
   for (size_t row = 0; row < first.size(); ++row) {
     const std::string name = to_lower(strip(first[row].cells.front()));
-    if (name == "prompt" || name == "question" || name == "text") return row;
-    if (row == 0 && name.find(' ') == std::string::npos && first.size() > 1 && !first[1].follows_gap) break;
+    if (name != "prompt" && name != "question" && name != "text") continue;
+    const bool follows_a_phrase = row == 1 && is_among(' ', strip(first[0].cells.front()));
+    return first[row].follows_gap || follows_a_phrase ? row : 0;
   }
   return 0;
 }

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <map>
-#include <set>
 
+#include "base/ascii.h"
+#include "base/log.h"
 #include "base/pattern.h"
 #include "base/text.h"
 #include "suites/data/cells.h"
@@ -30,38 +31,44 @@ std::string bare(std::string_view name) {
   return letters;
 }
 
-// Empty if it stands for none.
-std::string usual_name(const std::string& bare_name) {
-  static const Pattern usual("question|choices|answer|[a-h]", {});
-  static const Pattern choice("(?:option|choice|answer)[a-h1-8]", {});
-  if (usual.matches_all_of(bare_name)) return bare_name;
-  if (choice.matches_all_of(bare_name)) {
-    const char mark = bare_name.back();
-    return {mark < 'a' ? static_cast<char>(mark - '1' + 'a') : mark};
+// Empty if it stands for none. Choice 0 is "0", which no file may have.
+std::string usual_name(std::string_view written) {
+  static const Pattern usual("question|choices|answer|[a-z]", {});
+  static const Pattern choice(R"(^(?:option|choice|answer)([a-r]|1?\d)$)", {});
+  std::string name = bare(written);
+  if (usual.matches_all_of(name)) return name;
+  for (const std::string_view mark : choice.find_all(name)) {
+    const int64_t number = parse_integer(mark).value_or(0);
+    return number == 0 ? std::string(mark) : std::string{static_cast<char>('a' + number - 1)};
   }
-  const auto* synonym = std::ranges::find(kSynonyms, bare_name, &decltype(kSynonyms)::value_type::first);
+  const auto* synonym = std::ranges::find(kSynonyms, name, &decltype(kSynonyms)::value_type::first);
   return synonym == kSynonyms.end() ? "" : synonym->second;
 }
 
-// From each name as it is written.
-std::map<std::string, std::string> new_names_for(const Value::Map& row) {
-  std::set<std::string> taken;
-  for (const auto& [name, cell] : row) taken.insert(to_lower(strip(name)));
-  const auto is_complete = [&] {
-    return taken.contains("question") && taken.contains("answer") &&
-           (taken.contains("choices") || taken.contains("a"));
-  };
-  if (is_complete()) return {};
+bool is_letter_alone(const Value& cell) {
+  const std::string text = bare(spelling(cell));
+  return text.size() == 1 && is_letter(text.front());
+}
 
-  static const Pattern zeroth("(?:option|choice|answer)0", {});
-  std::map<std::string, std::string> renamed;
+// Whether it is multiple choice under the usual names, beyond doubt.
+bool becomes_multiple_choice(const Value::Map& row) {
+  std::map<std::string, Value> cells;
+  bool has_prompt = false;
   for (const auto& [name, cell] : row) {
-    if (zeroth.matches_all_of(bare(name))) return {};  // so the first is not number 1
-    const std::string usual = usual_name(bare(name));
-    if (usual.empty() || (usual == "choices" && !choices_in(cell))) continue;
-    if (taken.insert(usual).second) renamed[name] = usual;
+    const std::string usual = usual_name(name);
+    if (!usual.empty() && !cells.emplace(usual, cell).second) return false;
+    has_prompt |= bare(name) == "prompt";
   }
-  return is_complete() ? renamed : decltype(renamed)();
+  if (!cells.contains("question") || !cells.contains("answer") || cells.contains("0")) return false;
+  // A file of prompts has a meaning of its own, but not if a reply is to contain a letter.
+  if (has_prompt && !is_letter_alone(cells["answer"])) return false;
+  return cells.contains("choices") ? choices_in(cells["choices"]).has_value()
+                                   : cells.contains("a") && cells.contains("b");
+}
+
+bool has_usual_names(const Cells& row) {
+  return row.column("question") != nullptr && row.column("answer") != nullptr &&
+         row.column({"choices", "a"}) != nullptr;
 }
 
 }  // namespace
@@ -79,21 +86,23 @@ std::optional<Value::List> choices_in(const Value& cell) {
 }
 
 void rename_plain_columns(Table& table) {
-  const std::map<std::string, std::string> renamed = new_names_for(table.rows.front().fields.map());
-  if (renamed.empty()) return;
-  const bool has_letters =
-      std::ranges::any_of(renamed, [](const auto& names) { return names.second == "a"; });
+  const Value& first = table.rows.front().fields;
+  if (has_usual_names({first, {}}) || !becomes_multiple_choice(first.map())) return;
+  std::map<std::string, std::string> usual_names;  // in JSON, a later row may have further choices
+  std::vector<std::string> notes;
   for (Row& row : table.rows) {
     Value::Map fields = row.fields.map();
     for (auto& [name, cell] : fields) {
-      if (const auto known = renamed.find(name); known != renamed.end()) {
-        name = known->second;
-      } else if (const std::string letter = has_letters ? usual_name(bare(name)) : ""; letter.size() == 1) {
-        name = letter;  // in JSON, a later row may have more choices than the first
-      }
+      const auto [known, is_new] = usual_names.try_emplace(name);
+      if (is_new) known->second = usual_name(name);
+      const std::string& usual = known->second;
+      if (usual.empty() || usual == to_lower(name)) continue;
+      if (is_new) notes.push_back(excerpt(name) + " as " + (usual.size() == 1 ? to_upper(usual) : usual));
+      name = usual;
     }
     row.fields = std::move(fields);
   }
+  log_info(table.file + ": reading " + join(notes, ", "));
 }
 
 }  // namespace assay

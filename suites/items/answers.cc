@@ -27,11 +27,8 @@ Index within(double index, size_t count) {
   return static_cast<size_t>(index);
 }
 
-// "b", "B", "B)", "(B)", "B." or "Option B".
+// "b", "B", "B)", "(B)" or "B.".
 Index by_letter(std::string_view answer, size_t count) {
-  constexpr size_t kLead = std::string_view("option ").size();
-  if (const std::string lead = to_lower(answer.substr(0, kLead)); lead == "option " || lead == "choice ")
-    answer.remove_prefix(kLead);
   if (answer.starts_with('(')) answer.remove_prefix(1);
   if (answer.ends_with(')') || answer.ends_with('.')) answer.remove_suffix(1);
   const std::string letter = to_upper(answer);
@@ -46,20 +43,16 @@ Index by_text(const std::string& answer, const std::vector<std::string>& choices
       if (exact ? choice == answer : to_lower(choice) == to_lower(answer)) return i;
     }
   }
-  // pandas writes 30 as 30.0 in a column that has an empty cell.
-  const std::optional<double> number = parse_real(answer);
-  for (size_t i = 0; number && i < choices.size(); ++i) {
-    if (parse_real(strip(choices[i])) == number) return i;
-  }
   return std::nullopt;
 }
 
-// "B. Paris", if that is the second choice.
-Index by_letter_and_text(const std::string& answer, const std::vector<std::string>& choices) {
-  const size_t space = answer.find(' ');
-  const Index letter = by_letter(std::string_view(answer).substr(0, space), choices.size());
-  if (!letter || space == std::string::npos) return std::nullopt;
-  return by_text(std::string(strip(answer.substr(space))), {choices[*letter]}) ? letter : std::nullopt;
+// "Option B"; or "B. Paris", if that is the second choice.
+Index by_letter_and_word(std::string_view answer, const std::vector<std::string>& choices) {
+  const std::string_view first = answer.substr(0, answer.find(' '));
+  const std::string rest(strip(answer.substr(first.size())));
+  if (to_lower(first) == "option" || to_lower(first) == "choice") return by_letter(rest, choices.size());
+  const Index letter = by_letter(first, choices.size());
+  return letter && !rest.empty() && by_text(rest, {choices[*letter]}) ? letter : std::nullopt;
 }
 
 Index read_one(const Value& answer, const std::vector<std::string>& choices, AnswerFormat format) {
@@ -70,7 +63,7 @@ Index read_one(const Value& answer, const std::vector<std::string>& choices, Ans
     case AnswerFormat::number: return within(parse_real(text).value_or(-1) - 1, choices.size());
     case AnswerFormat::text: {
       const Index choice = by_text(text, choices);
-      return choice ? choice : by_letter_and_text(text, choices);
+      return choice ? choice : by_letter_and_word(text, choices);
     }
     case AnswerFormat::automatic: break;
   }

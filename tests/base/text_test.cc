@@ -31,6 +31,7 @@ TEST(Text, ParsesOnlyWholeFiniteNumbers) {
 TEST(Text, SaysWhenItTakesAFileForWindows1252AndRefusesOtherScripts) {
   EXPECT_TRUE(mentions(logged([] { decode_text("q\nthe caf\x8E", "mac.csv"); }), {"mac.csv:2", "'cafŽ'"}));
   EXPECT_EQ(decode_text("\x93\x80\x94 a\xE7\xE3o", "f"), "“€” ação");
+  EXPECT_EQ(decode_text("\x93\x85\x94\x97 \xA0\xA0\xA0\xA0", "f"), "“…”— \u00A0\u00A0\u00A0\u00A0");
   // Столица in Windows-1251, and 首都 in GBK.
   for (const char* bytes : {"q\n\xD1\xF2\xEE\xEB\xE8\xF6\xE0?", "q\n\xCA\xD7\xB6\xBC"})
     EXPECT_TRUE(refuses([&] { decode_text(bytes, "f.csv"); }, {"f.csv:2", "UTF-8"}));

@@ -57,6 +57,12 @@ TEST(Delimited, SkipsATitleAboveOneColumnWithAUsualName) {
   EXPECT_EQ(rows_of(read_saved("t.csv", "My prompts\n\nPrompt\n2, 3?\ntext\n")),
             R"([{"Prompt":"2, 3?"},{"Prompt":"text"}])");
   EXPECT_EQ(rows_of(read_saved("t.csv", "word\ntext\n")), R"([{"word":"text"}])");
+  EXPECT_EQ(read_saved("t.csv", "User message\nhello there\nquestion\nbye\n").rows.size(), 3);
+}
+
+TEST(Delimited, TakesNoHeaderWithColonsForATitle) {
+  for (const char* content : {"Question:, Answer:\nCapital, Paris\n", "prompt,Notes:,2024\nhello,none,yes\n"})
+    EXPECT_EQ(read_saved("t.csv", std::string(content) + "one,two\n").header_line, 1) << content;
 }
 
 TEST(Delimited, ASpaceAfterEveryDelimiterIsPartOfIt) {

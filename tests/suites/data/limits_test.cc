@@ -37,6 +37,14 @@ TEST(DataLimits, TensOfMillionsOfRowsAreRefusedBeforeAnyIsMade) {
   EXPECT_TRUE(refuses_file("long.txt", std::string(size_t{1} << 25, '\n'), {"long.txt", "4 GiB"}));
 }
 
+TEST(DataLimits, ColumnsAreRefusedBeforeTheirNamesFillEveryRow) {
+  std::string cells = "[0";
+  for (int row = 1; row < 5'000; ++row) cells += ",0";
+  EXPECT_TRUE(refuses_file("t.json",
+                           "{\"" + std::string(1 << 20, 'a') + "\": " + cells + "], \"b\": " + cells + "]}",
+                           {"t.json:1", "4 GiB"}));
+}
+
 TEST(DataLimits, DeepJsonIsRefused) {
   EXPECT_TRUE(
       refuses_file("deep.jsonl", "{}\n{\"a\": " + std::string(1'000'000, '['), {"deep.jsonl:2", "200 deep"}));

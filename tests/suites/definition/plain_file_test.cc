@@ -20,10 +20,10 @@ TEST(PlainFile, AsksTheSameInEveryLayout) {
            {"quiz.csv", "\xEF\xBB\xBF Answer ;Question;a;b\r\nb; {{ 1 }}? ;7;é\r\n"},
            {"quiz.tsv", "question\tchoices\tanswer\n{{ 1 }}?\t[7, \"é\"]\té\n"},
            {"quiz.csv", "question,choices,answer\n{{ 1 }}?,\"['7', 'é']\",B\n"},
-           {"quiz.csv", "Prompt,Option A,Option B,Correct Answer\n{{ 1 }}?,7,é,Option B\n"},
+           {"quiz.csv", "Prompt,Option A,Option B,Correct Answer\n{{ 1 }}?,7,é,B\n"},
            {"quiz.csv", "Question:,A),B),Answer:\n{{ 1 }}?,7,é,B)\n"},
            {"quiz.csv", "question,choice_1,choice_2,answer\n{{ 1 }}?,7,é,B. é\n"},
-           {"quiz.csv", "Quiz,Date:,2026-01-01,By:\nquestion,A,B,answer\n{{ 1 }}?,7,é,b\n"},
+           {"quiz.csv", "By:,Ann,Date:,2026-01-01\nquestion,A,B,answer\n{{ 1 }}?,7,é,b\n"},
            {"quiz.jsonl", R"({"prompt": "{{ 1 }}?", "options": {"A": 7, "B": "é"}, "answer": "B"})"},
            {"quiz.jsonl", R"({"question": "{{ 1 }}?", "A": 7, "B": "é", "C": NaN, "answer": "B"})"},
            {"quiz.jsonl", R"({"question": "{{ 1 }}?", "choices": [7, "é"], "answer": 1})"}}) {
@@ -39,6 +39,9 @@ TEST(PlainFile, RenamesOnlyTheColumnsThatMakeItMultipleChoice) {
   EXPECT_EQ(
       asked(load_saved("q.jsonl", R"({"prompt": "Hi", "options": {"top_k": 1}, "answer": "a"})").items[0]),
       "<user>Hi");
+  EXPECT_EQ(asked(load_saved("q.csv", "prompt,answer,answer_1,answer_2\nHi,no,nope,nay\n").items[0]),
+            "<user>Hi");
+  EXPECT_TRUE(refused("question,A,B,correct,correct_answer\nq,x,y,1,A\n", {"no column 'answer'"}));
   EXPECT_TRUE(refused("question,option0,option1,option2,answer\nq,x,y,z,A\n", {"no column"}));
   const Suite ragged =
       load_saved("q.jsonl", R"({"question": "q", "optionA": "x", "optionB": "y", "answer": "A"}
@@ -78,6 +81,8 @@ TEST(SuiteFile, WarnsOfSlipsThatWouldStillGiveAScore) {
   const std::string choice = "choices: [x, y]\nanswer: '{{ team }}'\n";
   const std::string written = "type: generation\nmetrics: contains\nprompt: '{{ q }}'\n";
   EXPECT_EQ(warning(choice + R"(prompt: "{{ q }}\nTeam:")"), "");
+  EXPECT_EQ(warning(choice + R"(prompt: '{{ q }} print("a\n")')"), "");
+  EXPECT_EQ(warning(choice + "prompt: “Hello,” said {{ q }}, “goodbye”"), "");
   EXPECT_EQ(warning(written + "target: '{{ team }}'\nstop: \"\\n\""), "");
   for (const auto& [keys, parts] : std::vector<std::pair<std::string, std::vector<std::string>>>{
            {written + "target: team", {"s.yaml:5", "'target'", "{{ team }}"}},
@@ -105,7 +110,8 @@ TEST(PlainFile, ReadsAnswersAsTheWholeFileWritesThem) {
   EXPECT_EQ(answers(with_answers("0", "2.0")), (Indices{0, 2}));
   EXPECT_EQ(answers(with_answers("1", "3")), (Indices{0, 2}));
   EXPECT_EQ(answers(with_answers("Y", "z")), (Indices{1, 2}));
-  EXPECT_EQ(answers(load_saved("q.csv", "question,A,B,answer\nq,20,30.0,30\n")), Indices{1});
+  EXPECT_EQ(answers(with_answers("Option C", "choice a")), (Indices{2, 0}));
+  EXPECT_EQ(answers(load_saved("q.csv", "question,A,B,answer\nq,Option B,Option C,Option B\n")), Indices{0});
   EXPECT_EQ(answers(with_answers("1", "3", {.limit = 1})), Indices{0});
 }
 

@@ -109,7 +109,8 @@ class CommandLine {
 
   // Returns the exit code.
   int run(int argc, char** argv) {
-    if (const std::vector<std::string> words(argv, argv + argc); argc > 1 && words[1] == "__complete") {
+    const std::vector<std::string> words(argv, argv + argc);
+    if (argc > 1 && words[1] == "__complete") {
       for (const std::string& word : completions(tree_of(app_), std::span(words).subspan(2)))
         std::cout << word << '\n';
       return kDone;
@@ -124,7 +125,7 @@ class CommandLine {
       throw bad_input({}, error.what(), "See `" + path_of(chosen()) + " --help`.");
     }
     if (&chosen() == &app_) throw bad_input({}, "no command was given", "See `assay --help`.");
-    refuse_swallowed_flags();
+    refuse_swallowed_flags(words);
 
     RunOptions options = read_options(flags_, config_file_);
     options.runs = runs_;
@@ -276,12 +277,13 @@ class CommandLine {
   }
 
   // An unset variable in a script leaves `--out --chat`, and CLI11 takes the second for the first's value.
-  void refuse_swallowed_flags() const {
-    for (const auto& [name, values] : flags_) {
-      for (const std::string& value : values) {
-        if (value.starts_with("--") && chosen().get_option_no_throw(value) != nullptr)
-          throw bad_input({"--" + name}, "it is followed by " + value + ", and has no value", "Give it one.");
-      }
+  void refuse_swallowed_flags(const std::vector<std::string>& words) const {
+    const std::vector<std::string> with_values = tree_of(chosen()).flags;
+    for (size_t i = 1; i < words.size(); ++i) {
+      if (std::ranges::count(with_values, words[i - 1]) > 0 && words[i].starts_with("--") &&
+          chosen().get_option_no_throw(words[i]) != nullptr)
+        throw bad_input({words[i - 1]}, "it is followed by " + words[i] + ", and has no value",
+                        "Give it one.");
     }
   }
 

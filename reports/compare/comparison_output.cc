@@ -79,7 +79,7 @@ TableLine line_of(std::string name, const Metric& metric, const Difference& diff
 std::string comparison_table(const Comparison& comparison) {
   const std::string baseline = label(comparison.baseline->folder);
   const std::string candidate = label(comparison.candidate->folder);
-  std::string text = baseline == candidate
+  std::string text = comparison.baseline->folder == comparison.candidate->folder
                          ? fmt::format("The scores of {}, which is its own baseline\n", candidate)
                          : fmt::format("Comparing {} with the baseline {}\n", candidate, baseline);
   for (const Change& change : comparison.changes) text += "- " + to_string(change) + "\n";

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <initializer_list>
 
 #include "base/ascii.h"
@@ -20,8 +19,6 @@ bool is_unprintable(char32_t c) {
   return c < 0x20 || (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) ||
          (c >= 0x2066 && c <= 0x2069) || c == 0xFFFE || c == 0xFFFF;
 }
-
-bool is_alphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 
 std::string replaced(std::string_view text, std::initializer_list<std::pair<char, std::string_view>> table) {
   std::string result;
@@ -41,7 +38,7 @@ std::string clipped(std::string_view text, size_t code_points) {
 // Whether `c` could be markup between these neighbours. Bare addresses become links.
 bool is_markup(std::string_view before, char c, char after) {
   if (before.empty() && is_among(c, "#+-=")) return true;
-  if (c == '_') return before.empty() || !is_alphanumeric(before.back()) || !is_alphanumeric(after);
+  if (c == '_') return before.empty() || !is_alnum(before.back()) || !is_alnum(after);
   return is_among(c, "\\`*[]<>&|~$") || (c == ':' && after == '/') || (c == '.' && before.ends_with("www"));
 }
 
@@ -74,7 +71,7 @@ std::string markdown(std::string_view text) {
     if (is_markup(std::string_view(plain).substr(0, i), plain[i], plain[i + 1])) escaped += '\\';
     escaped += plain[i];
     // A forge finds @names in the rendered text, and notifies them. Only a word joiner stops that.
-    if (plain[i] == '@' && (i == 0 || !is_alphanumeric(plain[i - 1]))) escaped += "&#8288;";
+    if (plain[i] == '@' && (i == 0 || !is_alnum(plain[i - 1]))) escaped += "&#8288;";
   }
   return escaped;
 }

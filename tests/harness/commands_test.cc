@@ -46,6 +46,7 @@ TEST_F(Commands, ExplainTheUsualSlipsOfACommandLine) {
   EXPECT_TRUE(refused(run + "--out --chat", {"--out", "--chat", "no value"}));
   EXPECT_TRUE(refused(run + "--batch_size 8", {"'--batch_size'", "from-lm-eval.md"}));
   EXPECT_TRUE(refused(run + "--device gpu", {"'gpu'", "`cuda`"}));
+  done(run + "--system=--chat");
 }
 
 TEST_F(Commands, SuitesShowsAFileThatRunsAsTheBuiltInOneDoes) {

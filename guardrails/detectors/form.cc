@@ -39,8 +39,10 @@ Detector json_detector(const Field& options, const ModelOpener& /*models*/) {
     // The parser takes a zero byte for the end.
     if (subject.text().find('\0') != std::string_view::npos) return {malformed};
     try {
-      const std::string broken =
-          check(parse_json(may_be_fenced ? without_fence(strip(subject.text())) : subject.text(), {}));
+      const std::string_view text = may_be_fenced ? strip(subject.text()) : subject.text();
+      // In Markdown, only a fence on a line of its own closes a block.
+      const bool is_block = may_be_fenced && text.ends_with("\n```");
+      const std::string broken = check(parse_json(is_block ? without_fence(text) : text, {}));
       if (broken.empty()) return {};
       return {{"SCHEMA:" + broken, subject.whole()}};
     } catch (const Error&) {

@@ -67,6 +67,7 @@ TEST_F(Detectors, JsonSchema) {
         R"({"id": 1, "note": "x"})", R"({"id": 1, "note": "nnn"})"})
     EXPECT_TRUE(marked(detector, bad).starts_with("<SCHEMA")) << bad;
   EXPECT_EQ(marked("json", "```json\n{}\n```"), "<NOT_JSON>");
+  EXPECT_EQ(marked("{type: json, fenced: true}", "```json\n{}```"), "<NOT_JSON>");
   EXPECT_EQ(marked("{type: json, fenced: true}", "```json\n{}\n```"), "```json\n{}\n```");
   EXPECT_TRUE(refused("output: {action: block, detect: {type: json, schema: {unevaluatedItems: false}}}",
                       {"unevaluatedItems"}));

@@ -7,10 +7,10 @@
 #include <cctype>
 
 #include "base/digest.h"
-#include "base/json.h"
 #include "base/net/url.h"
 #include "base/text.h"
 #include "harness/cli/option_tables.h"
+#include "suites/data/cells.h"
 
 namespace assay {
 namespace {
@@ -24,8 +24,6 @@ struct Choice {
   std::string name;
   std::optional<double> price;  // of a server
 };
-
-std::string spelling(const Value& value) { return value.is_text() ? value.text() : to_json(value); }
 
 std::string flag_of(const Field& setting) {
   std::string name = setting.key();

@@ -32,8 +32,9 @@ std::optional<std::string> smallest_slice(const SuiteRun& suite, const Metric& m
 }
 
 std::string why_slice_is_empty(const Check& check, const Metric& metric, const SuiteRun& suite) {
+  if (!check.slice_value) return "";
   const std::map<std::string, size_t> sizes = slice_sizes(suite, metric, check.slice_kind);
-  if (!check.slice_value || sizes.empty() || sizes.contains(*check.slice_value)) return "";
+  if (sizes.empty() || sizes.contains(*check.slice_value)) return "";
   std::vector<std::string> known;
   known.reserve(sizes.size());
   for (const auto& [value, size] : sizes) known.push_back(escape::printable(value));
